@@ -1,0 +1,109 @@
+//! What can go wrong. Every error names the cause and a way out.
+
+use std::io;
+use std::path::Path;
+
+/// The result of anything that can fail in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an operation failed. What it was called on is still valid.
+///
+/// ```
+/// use lifeleap::{Error, Int};
+///
+/// let error = "9^9^9".parse::<Int>().unwrap_err();
+/// assert!(matches!(error, Error::Limit { .. }));
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A fault at a known place in a file.
+    #[error("{file}:{line}:{column}: {problem}\n  hint: {hint}")]
+    #[non_exhaustive]
+    Syntax {
+        /// The file's name.
+        file: String,
+        /// The line, counted from 1.
+        line: usize,
+        /// The column, counted from 1.
+        column: usize,
+        /// What was found.
+        problem: String,
+        /// What to do about it.
+        hint: String,
+    },
+    /// A value or a request that makes no sense.
+    #[error("{problem}\n  hint: {hint}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong.
+        problem: String,
+        /// What to do about it.
+        hint: String,
+    },
+    /// A request that makes sense, but is past one of the documented limits.
+    #[error("{problem}\n  hint: {hint}")]
+    #[non_exhaustive]
+    Limit {
+        /// Which limit, and by how much.
+        problem: String,
+        /// What to do about it.
+        hint: String,
+    },
+    /// The work does not fit in the memory limit, even with every cache dropped.
+    #[error(
+        "this does not fit in the memory limit of {}\n  hint: allow more with --memory, or ask for less",
+        format_bytes(*limit)
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// A file could not be read or written.
+    #[error("{file}: {source}\n  hint: {}", io_hint(source))]
+    #[non_exhaustive]
+    Io {
+        /// The file's name.
+        file: String,
+        /// What the operating system said.
+        source: io::Error,
+    },
+    /// The interrupt flag was raised.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn invalid(problem: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::Invalid { problem: problem.into(), hint: hint.into() }
+    }
+
+    pub(crate) fn limit(problem: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::Limit { problem: problem.into(), hint: hint.into() }
+    }
+
+    pub(crate) fn io(file: impl AsRef<Path>, source: io::Error) -> Self {
+        Self::Io { file: file.as_ref().display().to_string(), source }
+    }
+}
+
+fn io_hint(error: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound | NotADirectory => "check the spelling, and that the folder exists",
+        PermissionDenied | ReadOnlyFilesystem => "check the permissions, or choose another place",
+        IsADirectory => "name a file, not a folder",
+        StorageFull | QuotaExceeded | FileTooLarge => "make room, or choose another place",
+        _ => "check the file and try again",
+    }
+}
+
+/// A size for messages, such as `1.5 GB`, in the binary units that `--memory` takes.
+pub(crate) fn format_bytes(bytes: u64) -> String {
+    match bytes {
+        0..0x10_0000 => format!("{} kB", bytes.div_ceil(1 << 10)),
+        0x10_0000..0x4000_0000 => format!("{} MB", bytes >> 20),
+        _ => format!("{:.1} GB", bytes as f64 / f64::from(1 << 30)),
+    }
+}

@@ -1,0 +1,38 @@
+//! How much memory this process can still get.
+
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Assumed where the system does not say.
+const FALLBACK_BYTES: u64 = 2 << 30;
+
+/// The least of what the machine, the container and `ulimit -v` leave.
+pub(crate) fn free_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let machine = Some(system.available_memory()).filter(|bytes| *bytes > 0);
+    let process = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+        system.process(pid)
+    });
+    // A container's own figure for free memory leaves out file cache that would give way.
+    let container = process
+        .and_then(|process| process.cgroup_limits())
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let mapped = process.map_or(0, |process| process.virtual_memory());
+    let address_space = address_space_limit().map(|limit| limit.saturating_sub(mapped));
+    [container, address_space]
+        .into_iter()
+        .flatten()
+        .fold(machine.unwrap_or(FALLBACK_BYTES), u64::min)
+}
+
+#[cfg(unix)]
+fn address_space_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(unix))]
+fn address_space_limit() -> Option<u64> {
+    None
+}

@@ -1,0 +1,5 @@
+//! The `lifeleap` program.
+
+fn main() -> std::process::ExitCode {
+    lifeleap::run_program()
+}

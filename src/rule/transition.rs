@@ -1,0 +1,25 @@
+//! What a rule means to a stepper: the next state of every 3x3 neighbourhood.
+
+/// A truth table over the 512 neighbourhoods.
+///
+/// From bit 8 down to bit 0, a neighbourhood's index holds NW, N, NE, W, the centre, E, SW, S, SE.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Transition([u64; 8]);
+
+impl Transition {
+    /// The centre cell's bit in a neighbourhood's index.
+    pub(crate) const CENTRE: usize = 1 << 4;
+
+    pub(crate) fn from_fn(mut is_alive_next: impl FnMut(usize) -> bool) -> Self {
+        let mut words = [0; 8];
+        for neighbourhood in 0..512 {
+            words[neighbourhood / 64] |=
+                u64::from(is_alive_next(neighbourhood)) << (neighbourhood % 64);
+        }
+        Self(words)
+    }
+
+    pub(crate) fn is_alive_next(&self, neighbourhood: usize) -> bool {
+        self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 == 1
+    }
+}

@@ -1,0 +1,23 @@
+//! The integration tests, as one program so that they link once.
+
+mod analysis;
+mod boards;
+mod catalogue;
+mod colour;
+mod editing;
+mod engine;
+mod formats;
+mod golly;
+mod limits;
+mod lua;
+mod manual;
+mod model;
+mod oracle;
+mod pictures;
+mod program;
+mod repl;
+mod rules;
+mod scripts;
+mod shell;
+mod terminal;
+mod viewer;
