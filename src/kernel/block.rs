@@ -1,0 +1,105 @@
+//! Advances blocks: four leaves, 64x64 cells, one lane a row.
+//!
+//! Cells beyond the edge are unknown, so each generation spoils one more ring. After 16
+//! generations only the middle 32x32 can be trusted.
+//!
+//! The rows are interleaved. With eight registers of eight lanes:
+//!
+//! ```text
+//! register 0:  rows 0,  8, 16, ... 56
+//! register 1:  rows 1,  9, 17, ... 57
+//!    ...
+//! register 7:  rows 7, 15, 23, ... 63
+//! ```
+//!
+//! So the rows above and below a register are other registers, and only the first and the last
+//! need their lanes moved.
+
+use super::circuit::Program;
+use super::counting::{Row, Sum};
+use super::lanes::Lanes;
+use super::strip::{self, Logic, Rows, STRIP_ROWS};
+use super::{Leaf, life};
+
+/// `N` is how many registers hold a block.
+#[inline(always)]
+pub(super) fn advance<V: Lanes, const N: usize>(
+    logic: Logic,
+    blocks: &[[&Leaf; 4]],
+    generations: u32,
+    centres: &mut [Leaf],
+) {
+    const { assert!(N * V::COUNT == 64) };
+    match logic {
+        Logic::Life => {
+            for (leaves, centre) in blocks.iter().zip(centres) {
+                let mut block = [V::zero(); N];
+                V::load_block(leaves, &mut block);
+                for _ in 0..generations {
+                    step_life(&mut block);
+                }
+                V::store_centre(&block, centre);
+            }
+        }
+        Logic::Programs(programs) => {
+            let mut scratch = vec![V::zero(); programs[0].registers().max(programs[1].registers())];
+            for (leaves, centre) in blocks.iter().zip(centres) {
+                let mut block = [V::zero(); N];
+                V::load_block(leaves, &mut block);
+                for generation in 0..generations as usize {
+                    step_program(&mut block, programs[generation % 2], &mut scratch);
+                }
+                V::store_centre(&block, centre);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn step_life<V: Lanes, const N: usize>(block: &mut [V; N]) {
+    let (first, last) = (Row::alone(block[0]).sum(), Row::alone(block[N - 1]).sum());
+    let mut above = Sum { low: last.low.previous_lanes(), high: last.high.previous_lanes() };
+    let mut level = first;
+    for index in 0..N - 2 {
+        let below = Row::alone(block[index + 1]).sum();
+        block[index] = life::next(above, level, below, block[index]);
+        (above, level) = (level, below);
+    }
+    let beyond = Sum { low: first.low.next_lanes(), high: first.high.next_lanes() };
+    block[N - 2] = life::next(above, level, last, block[N - 2]);
+    block[N - 1] = life::next(level, last, beyond, block[N - 1]);
+}
+
+#[inline(always)]
+fn step_program<V: Lanes, const N: usize>(
+    block: &mut [V; N],
+    program: &Program,
+    scratch: &mut [V],
+) {
+    let mut above = block[N - 1].previous_lanes();
+    let beyond = block[0].next_lanes();
+    let strips = block.as_chunks_mut::<STRIP_ROWS>().0;
+    for index in 0..N / STRIP_ROWS {
+        let below = if index + 1 < N / STRIP_ROWS { strips[index + 1][0] } else { beyond };
+        let rows = BlockRows { above, strip: &strips[index], below };
+        above = strips[index][STRIP_ROWS - 1];
+        strips[index] = strip::step_program(&rows, program, scratch);
+    }
+}
+
+struct BlockRows<'a, V> {
+    above: V,
+    strip: &'a [V; STRIP_ROWS],
+    below: V,
+}
+
+impl<V: Lanes> Rows<V> for BlockRows<'_, V> {
+    #[inline(always)]
+    fn row(&self, index: usize) -> Row<V> {
+        Row::alone(match index {
+            0 => self.above,
+            1..=STRIP_ROWS => self.strip[index - 1],
+            _ => self.below,
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Checks every path that this CPU can run against a cell-by-cell stepper.
+
+use super::{Kernel, Leaf, STRIP_ROWS, paths};
+use crate::rule::Transition;
+
+/// Arbitrary but repeatable bits.
+fn noise(seed: u64, index: usize) -> u64 {
+    let mixed = (seed << 32 | index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    mixed ^ mixed >> 32
+}
+
+/// Bit `n` of `births` and of `survivals` is for `n` live cells among `neighbours`.
+fn totalistic(births: u64, survivals: u64, neighbours: usize) -> Transition {
+    Transition::from_fn(|cells| {
+        let counts = if cells & Transition::CENTRE == 0 { births & !1 } else { survivals };
+        counts >> (cells & neighbours).count_ones() & 1 == 1
+    })
+}
+
+/// The least of a neighbourhood's rotations and reflections.
+fn isotropic_class(cells: usize) -> usize {
+    let moved = |cells: usize, places: [usize; 9]| -> usize {
+        (0..9).map(|bit| (cells >> bit & 1) << places[bit]).sum()
+    };
+    let turns = (0..4).scan(cells, |cells, _| {
+        *cells = moved(*cells, [2, 5, 8, 1, 4, 7, 0, 3, 6]);
+        Some((*cells).min(moved(*cells, [2, 1, 0, 5, 4, 3, 8, 7, 6])))
+    });
+    turns.min().unwrap()
+}
+
+/// Life, rules that are hardly rules, and random ones of every family.
+fn rules() -> Vec<[Transition; 2]> {
+    const MOORE: usize = 0b111_101_111;
+    let life = totalistic(0b1000, 0b1100, MOORE);
+    let mut steady = vec![life, Transition::from_fn(|_| false), Transition::from_fn(|n| n != 0)];
+    steady.extend([0, 4, 7].map(|bit| Transition::from_fn(|cells| cells >> bit & 1 == 1)));
+    for seed in 1..4 {
+        for neighbours in [MOORE, 0b010_101_010, 0b110_101_011] {
+            steady.push(totalistic(noise(seed, neighbours), noise(seed, 0), neighbours));
+        }
+        let chance = |cells: usize, odds: u64| cells != 0 && noise(seed, cells) % odds == 0;
+        let near_life = |cells| life.is_alive_next(cells) != chance(isotropic_class(cells), 30);
+        steady.push(Transition::from_fn(near_life));
+        steady.push(Transition::from_fn(|cells| chance(isotropic_class(cells), 2)));
+        steady.push(Transition::from_fn(|cells| chance(cells, 2)));
+    }
+    let alternating = [[life, steady[6]], [steady[9], steady[12]]];
+    steady.iter().map(|rule| [*rule; 2]).chain(alternating).collect()
+}
+
+/// Each rule on each path, with its drafted circuit and with its shortened one.
+fn for_each_kernel(rule: [Transition; 2], mut check: impl FnMut(&Kernel)) {
+    let mut kernel = Kernel::new(rule);
+    for words_stepped in [0, 1 << 30] {
+        kernel.logic(false, words_stepped);
+        for path in paths::available() {
+            kernel.path = path;
+            check(&kernel);
+        }
+    }
+}
+
+/// Steps cells laid out row after row, in which each row's end touches the next row's start.
+fn step_naively(cells: &[bool], width: usize, rule: &Transition) -> Vec<bool> {
+    let next = |index: usize| {
+        let places = (0..9).map(|n| (index + n / 3 * width + n % 3).wrapping_sub(width + 1));
+        let states = places.map(|place| usize::from(cells.get(place) == Some(&true)));
+        rule.is_alive_next(states.fold(0, |bits, state| bits << 1 | state))
+    };
+    (0..cells.len()).map(next).collect()
+}
+
+#[test]
+fn blocks_advance_as_their_cells_do() {
+    for (seed, rule) in (0..).zip(rules()) {
+        let leaves = [0, 32, 64, 96]
+            .map(|first| Leaf(std::array::from_fn(|row| noise(seed, first + row) as u32)));
+        let state = |x: usize, y: usize| leaves[y / 32 * 2 + x / 32].0[y % 32] >> (x % 32) & 1 == 1;
+        let mut cells: Vec<bool> =
+            (0..64 * 64).map(|index| state(index % 64, index / 64)).collect();
+        let starts_odd = seed % 2 == 1;
+        let mut expected = Vec::new();
+        for generation in 0..16 {
+            cells = step_naively(&cells, 64, &rule[(generation + usize::from(starts_odd)) % 2]);
+            let row =
+                |y: usize| (0..32).map(|x| u32::from(cells[(y + 16) * 64 + x + 16]) << x).sum();
+            expected.push(Leaf(std::array::from_fn(row)));
+        }
+        for_each_kernel(rule, |kernel| {
+            for (generations, expected) in (1..).zip(&expected) {
+                let mut centres = [Leaf([1; 32]); 2];
+                let blocks = [leaves.each_ref(), [&Leaf([0; 32]); 4]];
+                kernel.advance(&blocks, starts_odd, generations, &mut centres);
+                let case = format!("{}, rule {seed}, {generations} generations", kernel.path.name);
+                assert_eq!(centres, [*expected, Leaf::default()], "{case}");
+            }
+        });
+    }
+}
+
+#[test]
+fn bitmaps_step_as_their_cells_do() {
+    for (seed, rule) in (0..).zip(rules()) {
+        let (stride, is_odd) = (8 + seed as usize % 11, seed % 2 == 1);
+        let (margin, words) = (stride + 1, 2 * STRIP_ROWS * stride);
+        let source: Vec<u64> = (0..words + 2 * margin).map(|index| noise(seed, index)).collect();
+        let bits = |word: u64| (0..64).map(move |bit| word >> bit & 1 == 1);
+        let cells: Vec<bool> = source.iter().copied().flat_map(bits).collect();
+        let expected = step_naively(&cells, 64 * stride, &rule[usize::from(is_odd)]);
+        for_each_kernel(rule, |kernel| {
+            let mut target = vec![0; words];
+            kernel.step_bitmap(&source, stride, is_odd, &mut target);
+            let stepped: Vec<bool> = target.into_iter().flat_map(bits).collect();
+            let is_right = stepped == expected[64 * margin..64 * (margin + words)];
+            assert!(is_right, "{}, rule {seed}", kernel.path.name);
+        });
+    }
+}
