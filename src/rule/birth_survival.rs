@@ -1,0 +1,126 @@
+//! Birth/survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B2-a/S12`.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use super::{Rule, Transition, hensel};
+
+/// Which cells count as neighbours.
+#[derive(Clone, Copy, PartialEq)]
+struct Neighbourhood {
+    ending: &'static str,
+    /// As bits of a neighbourhood's index.
+    cells: usize,
+}
+
+const MOORE: Neighbourhood = Neighbourhood { ending: "", cells: hensel::NEIGHBOURS };
+const VON_NEUMANN: Neighbourhood = Neighbourhood { ending: "V", cells: 0b010_101_010 };
+const HEXAGONAL: Neighbourhood = Neighbourhood { ending: "H", cells: 0b110_101_011 };
+
+/// For each count of neighbours, one bit for each Hensel letter that gives a live cell.
+type Conditions = [u16; 9];
+
+/// Every letter of a count. 0 and 8 have one arrangement, with no letter.
+fn all_letters(count: usize) -> u16 {
+    (1 << hensel::letters(count).count().max(1)) - 1
+}
+
+/// Whether lower-case text sets out to be in this notation, and is not some word.
+pub(super) fn is_attempt(text: &str) -> bool {
+    let rest = ["bs", "sb", "b", "s"].iter().find_map(|label| text.strip_prefix(label));
+    let starts_well = |first: char| first.is_ascii_digit() || first == '/' || first == '_';
+    rest == Some("") || rest.unwrap_or(text).starts_with(starts_well)
+}
+
+/// Reads lower-case text with no spaces. The error is the reason alone.
+pub(super) fn parse(text: &str) -> Result<Rule, String> {
+    let (text, neighbourhood) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
+        (Some(rest), _) => (rest, VON_NEUMANN),
+        (_, Some(rest)) => (rest, HEXAGONAL),
+        _ => (text, MOORE),
+    };
+    let is_label = |found: &char| matches!(found, 'b' | 's');
+    let mut rest = text.chars().peekable();
+    let first_label = rest.next_if(is_label);
+    let first = conditions(&mut rest, neighbourhood)?;
+    let is_parted = rest.next_if(|found| matches!(found, '/' | '_')).is_some();
+    let second_label = rest.next_if(is_label);
+    let second = conditions(&mut rest, neighbourhood)?;
+    if let Some(found) = rest.next() {
+        return Err(format!("unexpected {found:?}"));
+    }
+    let (births, survivals) = match (first_label, second_label) {
+        (None, None) if !is_parted => return Err("it has no B, S or `/`".into()),
+        (Some('b'), Some('b')) => return Err("it has two B parts".into()),
+        (Some('s'), Some('s')) => return Err("it has two S parts".into()),
+        (Some('b'), _) | (_, Some('s')) => (first, second),
+        _ => (second, first),
+    };
+    let table = Transition::from_fn(|seen| {
+        let half = if seen & Transition::CENTRE == 0 { &births } else { &survivals };
+        let neighbours = seen & neighbourhood.cells;
+        half[neighbours.count_ones() as usize] >> hensel::letter_index(neighbours) & 1 == 1
+    });
+    Ok(Rule::new(name(&births, &survivals, neighbourhood), table))
+}
+
+/// Reads counts and their letters for as long as they last.
+fn conditions(
+    rest: &mut Peekable<Chars>,
+    neighbourhood: Neighbourhood,
+) -> Result<Conditions, String> {
+    let most = neighbourhood.cells.count_ones() as usize;
+    let mut conditions = Conditions::default();
+    while let Some(digit) = rest.next_if(char::is_ascii_digit) {
+        let count = digit as usize - '0' as usize;
+        if count > most {
+            return Err(format!("the count {count} is too high, as a cell has {most} neighbours"));
+        }
+        let is_negated = neighbourhood == MOORE && rest.next_if_eq(&'-').is_some();
+        let mut named = 0;
+        while let Some(letter) = rest.next_if(|c| matches!(c, 'a' | 'c'..='r' | 't'..='z')) {
+            let index = hensel::letters(count).position(|(known, _)| known == letter);
+            let index = index.filter(|_| neighbourhood == MOORE);
+            named |= 1 << index.ok_or_else(|| bad_letter(letter, count, neighbourhood))?;
+        }
+        conditions[count] |=
+            if is_negated || named == 0 { all_letters(count) ^ named } else { named };
+    }
+    Ok(conditions)
+}
+
+fn bad_letter(letter: char, count: usize, neighbourhood: Neighbourhood) -> String {
+    let allowed = spell(count, all_letters(count));
+    let takes = if allowed.is_empty() || neighbourhood != MOORE { "no letters" } else { &allowed };
+    format!("the letter {letter} is not valid after the count {count}, which takes {takes}")
+}
+
+/// The rule with this table, which no rotation or reflection may change.
+pub(super) fn isotropic(table: Transition) -> Rule {
+    let mut halves = [Conditions::default(); 2];
+    for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
+        let half = &mut halves[usize::from(seen & Transition::CENTRE != 0)];
+        half[(seen & MOORE.cells).count_ones() as usize] |= 1 << hensel::letter_index(seen);
+    }
+    Rule::new(name(&halves[0], &halves[1], MOORE), table)
+}
+
+fn name(births: &Conditions, survivals: &Conditions, neighbourhood: Neighbourhood) -> String {
+    let half = |conditions: &Conditions| -> String {
+        let term = |(count, &kept): (usize, &u16)| match all_letters(count) ^ kept {
+            _ if kept == 0 => String::new(),
+            0 => count.to_string(),
+            missing if missing.count_ones() + 1 < kept.count_ones() => {
+                format!("{count}-{}", spell(count, missing))
+            }
+            _ => format!("{count}{}", spell(count, kept)),
+        };
+        conditions.iter().enumerate().map(term).collect()
+    };
+    format!("B{}/S{}{}", half(births), half(survivals), neighbourhood.ending)
+}
+
+fn spell(count: usize, letters: u16) -> String {
+    let chosen = hensel::letters(count).enumerate().filter(|(index, _)| letters >> index & 1 == 1);
+    chosen.map(|(_, (letter, _))| letter).collect()
+}

@@ -1,0 +1,50 @@
+//! Notations that spell out a table: `MAP` in base64, and Wolfram's numbers.
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::NO_PAD;
+
+use super::{Rule, Transition};
+
+/// Spare bits in the last character are ignored, and written as 0.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// The cells that index a table of so many characters, the most significant first, as bits of a
+/// neighbourhood's index.
+fn cells(characters: usize) -> Option<&'static [usize]> {
+    match characters {
+        86 => Some(&[8, 7, 6, 5, 4, 3, 2, 1, 0]),
+        // Hexagonal, in the order of Golly's two-state engines: S SE W centre E NW N.
+        22 => Some(&[1, 0, 5, 4, 3, 8, 7]),
+        6 => Some(&[7, 5, 4, 3, 1]),
+        _ => None,
+    }
+}
+
+/// Reads what follows `MAP`. The error is the reason alone.
+pub(super) fn parse_map(data: &str) -> Result<Rule, String> {
+    let data = data.strip_suffix("==").unwrap_or(data);
+    if let Some(found) = data.chars().find(|c| !c.is_ascii_alphanumeric() && !"+/".contains(*c)) {
+        return Err(format!("{found:?} is not a base64 character"));
+    }
+    let cells = cells(data.len())
+        .ok_or_else(|| format!("MAP takes 6, 22 or 86 characters, not {}", data.len()))?;
+    let bytes = BASE64.decode(data).map_err(|error| error.to_string())?;
+    let table = Transition::from_fn(|seen| {
+        let index = cells.iter().fold(0, |index, cell| index << 1 | seen >> cell & 1);
+        bytes[index / 8] >> (7 - index % 8) & 1 == 1
+    });
+    Ok(Rule::new(format!("MAP{}", BASE64.encode(&bytes)), table))
+}
+
+/// Reads the digits after `W`. Live cells stay, so each generation draws one more row.
+pub(super) fn parse_wolfram(digits: &str) -> Result<Rule, String> {
+    let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
+    let number = number.ok_or("a Wolfram rule's number must be even, from 0 to 254")?;
+    let table = Transition::from_fn(|seen| {
+        seen & Transition::CENTRE != 0 || number >> (seen >> 6) & 1 == 1
+    });
+    Ok(Rule::new(format!("W{number}"), table))
+}

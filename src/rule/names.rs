@@ -1,0 +1,82 @@
+//! Rules that people know by name, and the families of rules that are not run.
+
+const NAMES: [(&str, &str); 26] = [
+    ("Life", "b3/s23"),
+    ("Conway", "b3/s23"),
+    ("Conway's Life", "b3/s23"),
+    ("Conway's Game of Life", "b3/s23"),
+    ("2x2", "b36/s125"),
+    ("3-4 Life", "b34/s34"),
+    ("Anneal", "b4678/s35678"),
+    ("AntiLife", "b0123478/s01234678"),
+    ("Coral", "b3/s45678"),
+    ("Day & Night", "b3678/s34678"),
+    ("Diamoeba", "b35678/s5678"),
+    ("DryLife", "b37/s23"),
+    ("Fredkin", "b1357/s02468"),
+    ("HighLife", "b36/s23"),
+    ("Just Friends", "b2-a/s12"),
+    ("Life without Death", "b3/s012345678"),
+    ("LongLife", "b345/s5"),
+    ("Maze", "b3/s12345"),
+    ("Morley", "b368/s245"),
+    ("Move", "b368/s245"),
+    ("Pedestrian Life", "b38/s23"),
+    ("Persian Rug", "b234/s"),
+    ("Replicator", "b1357/s1357"),
+    ("Seeds", "b2/s"),
+    ("Serviettes", "b234/s"),
+    ("tlife", "b3/s2-i34q"),
+];
+
+/// The most slips of the finger that still earn a suggestion.
+const MAX_TYPOS: usize = 2;
+
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_', '\'', '’'], "").replace('&', "and")
+}
+
+/// The birth/survival notation, in lower case, of a named rule.
+pub(super) fn definition(name: &str) -> Option<&'static str> {
+    let name = plain(name);
+    NAMES.iter().find(|(known, _)| plain(known) == name).map(|(_, rule)| *rule)
+}
+
+/// The name that was probably meant.
+pub(super) fn nearest(name: &str) -> Option<&'static str> {
+    let name = plain(name);
+    let scored = NAMES.map(|(known, _)| (strsim::osa_distance(&plain(known), &name), known));
+    let (typos, known) = scored.into_iter().min()?;
+    (typos <= MAX_TYPOS && 2 * typos < name.len()).then_some(known)
+}
+
+/// The family of a rule that is not run, from lower-case text with no spaces.
+pub(super) fn unsupported_family(text: &str) -> Option<&'static str> {
+    let is_digit = |found: char| found.is_ascii_digit();
+    let after_number = |letter: char| {
+        let rest = text.strip_prefix(letter).filter(|rest| rest.starts_with(is_digit))?;
+        rest.trim_start_matches(is_digit).chars().next()
+    };
+    let numbers = text.split(',').map(|field| field.parse::<u32>().is_ok());
+    let has_letters = |text: &str| {
+        let is_letter = |byte: u8| matches!(byte, b'-' | b'm' | b'o' | b'p');
+        text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && is_letter(pair[1]))
+    };
+    if text.starts_with("3d") && text.contains('/') {
+        Some("3D")
+    } else if text.ends_with("investigator") {
+        Some("Investigator")
+    } else if after_number('r').is_some_and(|next| next == ',' || next.is_ascii_alphabetic())
+        || numbers.eq([true; 5])
+    {
+        Some("Larger than Life")
+    } else if text.split('/').nth(2).is_some_and(|states| states.contains(is_digit))
+        || after_number('g') == Some('b')
+    {
+        Some("Generations")
+    } else if text.strip_suffix('h').is_some_and(has_letters) {
+        Some("hexagonal isotropic")
+    } else {
+        None
+    }
+}
