@@ -7,7 +7,9 @@ const FALLBACK_BYTES: u64 = 2 << 30;
 
 /// The least of what the machine, the container and `ulimit -v` leave.
 pub(crate) fn free_memory() -> u64 {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else {
+        return address_space_limit().unwrap_or(u64::MAX).min(FALLBACK_BYTES);
+    };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let machine = Some(system.available_memory()).filter(|bytes| *bytes > 0);
     let process = sysinfo::get_current_pid().ok().and_then(|pid| {

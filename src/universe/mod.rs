@@ -1,1 +1,185 @@
-//! The universe layer.
+//! The public values: a [`Pattern`] of cells, and a [`Universe`] that runs it under a rule.
+
+mod builder;
+mod colouring;
+mod find;
+mod pattern;
+mod stepping;
+
+use std::sync::Arc;
+
+pub(crate) use builder::Builder;
+pub(crate) use colouring::Raster;
+pub use find::{FindOptions, Found, Match};
+pub use pattern::{PasteMode, Pattern};
+
+use crate::control::{Control, Options};
+use crate::error::{Error, Result};
+use crate::geometry::Int;
+use crate::hashlife::Store;
+use crate::rule::Rule;
+
+/// What a pattern's file says about it.
+///
+/// ```
+/// use lifeleap::{Description, Pattern, Rule, Universe};
+///
+/// let mut description = Description::default();
+/// description.name = Some("Nothing yet".to_owned());
+/// let universe = Universe::new(Pattern::default(), Rule::life())?.with_description(description);
+/// assert_eq!(universe.description().name.as_deref(), Some("Nothing yet"));
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Other remarks, a line each.
+    pub comments: Vec<String>,
+}
+
+/// A pattern at a generation, under a rule.
+///
+/// A clone is cheap and independent, so keeping one is all that undo takes.
+///
+/// ```
+/// use lifeleap::{Int, Pattern, Rule, Universe};
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// let mut universe = Universe::new(glider, Rule::life())?;
+/// universe.step(Int::from(4) << 100)?;
+/// assert_eq!(universe.pattern().bounds().unwrap().x, Int::from(1) << 100);
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Universe {
+    now: Moment,
+    /// The latest load, edit or rule change. Going back runs forward again from here.
+    earliest: Moment,
+    rule: Rule,
+    description: Arc<Description>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Moment {
+    pattern: Pattern,
+    generation: Int,
+}
+
+impl Universe {
+    /// The pattern at generation 0. Cells outside the rule's bounded grid are dropped.
+    pub fn new(pattern: Pattern, rule: Rule) -> Result<Self> {
+        let now = Moment { pattern: stepping::fit(pattern, &rule)?.0, generation: Int::ZERO };
+        Ok(Self { earliest: now.clone(), now, rule, description: Arc::default() })
+    }
+
+    /// Calls the present this generation. The cells stay as they are.
+    #[must_use]
+    pub fn with_generation(mut self, generation: impl Into<Int>) -> Self {
+        self.now.generation = generation.into();
+        self.earliest = self.now.clone();
+        self
+    }
+
+    /// Replaces the name, author and comments.
+    #[must_use]
+    pub fn with_description(self, description: Description) -> Self {
+        Self { description: Arc::new(description), ..self }
+    }
+
+    /// Moves to memory of its own, under these options. Whatever is made from it shares that memory.
+    pub fn with_options(self, options: &Options) -> Result<Self> {
+        self.in_store(&Store::new(Control::new(options, None)))
+    }
+
+    pub(crate) fn in_store(mut self, store: &Store) -> Result<Self> {
+        self.now.pattern = self.now.pattern.in_store(store)?;
+        self.earliest.pattern = self.earliest.pattern.in_store(store)?;
+        Ok(self)
+    }
+
+    /// The cells at the present generation.
+    pub fn pattern(&self) -> &Pattern {
+        &self.now.pattern
+    }
+
+    /// The rule, with its bounded grid if it has one.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The present generation.
+    pub fn generation(&self) -> &Int {
+        &self.now.generation
+    }
+
+    /// The name, author and comments.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// How far back [`goto`](Self::goto) can go: the generation of the latest change of cells or rule.
+    pub fn earliest_generation(&self) -> &Int {
+        &self.earliest.generation
+    }
+
+    /// Replaces the cells, keeping the generation. Gives how many lay outside a bounded grid, and
+    /// were dropped.
+    pub fn set_pattern(&mut self, pattern: Pattern) -> Result<Int> {
+        self.restart(pattern.in_store(self.pattern().store())?, self.rule.clone())
+    }
+
+    /// Replaces the rule, keeping the generation. Gives how many cells lay outside its bounded
+    /// grid, and were dropped.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<Int> {
+        self.restart(self.pattern().clone(), rule)
+    }
+
+    fn restart(&mut self, pattern: Pattern, rule: Rule) -> Result<Int> {
+        let dropped;
+        (self.now.pattern, dropped) = stepping::fit(pattern, &rule)?;
+        self.earliest = self.now.clone();
+        self.rule = rule;
+        Ok(dropped)
+    }
+
+    /// Advances by any number of generations. A negative number goes back as [`goto`](Self::goto) does.
+    pub fn step(&mut self, generations: impl Into<Int>) -> Result<()> {
+        self.goto(self.generation() + generations)
+    }
+
+    /// Goes to a generation, forward or back as far as [`earliest_generation`](Self::earliest_generation).
+    ///
+    /// After [`Error::Interrupted`], the universe stands at the generation it had reached. After any
+    /// other error it is as it was.
+    pub fn goto(&mut self, generation: impl Into<Int>) -> Result<()> {
+        let target: Int = generation.into();
+        let earliest = self.earliest_generation();
+        if target < *earliest {
+            return Err(Error::invalid(
+                format!(
+                    "cannot go back to generation {target}: the past before {earliest} is unknown"
+                ),
+                "generations go back only as far as the latest load, edit or rule change",
+            ));
+        }
+        let mut moment =
+            if target < self.now.generation { &self.earliest } else { &self.now }.clone();
+        let outcome =
+            stepping::advance(&mut moment.pattern, &self.rule, &mut moment.generation, &target);
+        if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
+            self.now = moment;
+        }
+        outcome
+    }
+
+    /// A copy that is this many generations on.
+    pub fn advanced(&self, generations: impl Into<Int>) -> Result<Self> {
+        let mut later = self.clone();
+        later.step(generations)?;
+        Ok(later)
+    }
+}

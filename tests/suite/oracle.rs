@@ -40,3 +40,24 @@ pub fn totalistic_name(births: u16, survivals: u16) -> String {
 pub fn life(seen: usize) -> bool {
     totalistic(1 << 3, 1 << 2 | 1 << 3)(seen)
 }
+
+/// A square with about half its cells alive.
+pub fn soup(seed: u64, side: i64) -> Cells {
+    let mut state = seed;
+    let mut is_alive = || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        state >> 63 == 1
+    };
+    (0..side * side).filter(|_| is_alive()).map(|at| (at % side, at / side)).collect()
+}
+
+pub fn pattern_of(cells: &Cells) -> lifeleap::Pattern {
+    lifeleap::Pattern::from_cells(cells.iter().copied()).unwrap()
+}
+
+pub fn cells_of(pattern: &lifeleap::Pattern) -> Cells {
+    pattern
+        .cells()
+        .map(|cell| ((&cell.x).try_into().unwrap(), (&cell.y).try_into().unwrap()))
+        .collect()
+}

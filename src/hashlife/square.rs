@@ -1,0 +1,141 @@
+//! A square of the plane in the store, and the moves between levels: padding, trimming, centres.
+
+use std::array::from_fn;
+
+use super::BLOCK_LEVEL;
+use super::store::{Forest, Halt, Id, Quad, Writer};
+use crate::geometry::{Int, Point, Rect};
+use crate::kernel::Leaf;
+
+const EMPTY: Id = Id::EMPTY;
+
+/// The 4x4 squares one level below a quad, by row and column.
+pub(super) struct Grid([[Id; 4]; 4]);
+
+impl Grid {
+    #[inline(always)]
+    pub(super) fn under(forest: &Forest, [nw, ne, sw, se]: Quad) -> Self {
+        let [nw, ne] = [forest.children(nw), forest.children(ne)];
+        let [sw, se] = [forest.children(sw), forest.children(se)];
+        Self([
+            [nw[0], nw[1], ne[0], ne[1]],
+            [nw[2], nw[3], ne[2], ne[3]],
+            [sw[0], sw[1], se[0], se[1]],
+            [sw[2], sw[3], se[2], se[3]],
+        ])
+    }
+
+    /// The 2x2 squares from this row and column, each 0, 1 or 2.
+    #[inline(always)]
+    pub(super) fn quad(&self, row: usize, column: usize) -> Quad {
+        let (top, bottom) = (self.0[row], self.0[row + 1]);
+        [top[column], top[column + 1], bottom[column], bottom[column + 1]]
+    }
+
+    /// The row and column of a quad that holds every live cell. The centre is preferred.
+    fn quad_with_everything(&self) -> Option<(usize, usize)> {
+        let start = |is_live: &dyn Fn(usize, usize) -> bool| {
+            let live = |line: usize| (0..4).any(|along| is_live(line, along));
+            let holds_all =
+                |at: &usize| (0..4).all(|line| line == *at || line == at + 1 || !live(line));
+            [1, 0, 2].into_iter().find(holds_all)
+        };
+        let row = start(&|row, column| !self.0[row][column].is_empty())?;
+        Some((row, start(&|column, row| !self.0[row][column].is_empty())?))
+    }
+}
+
+/// The 32x32 cells at (x, y) in a block of four leaves, for x and y below 32.
+#[inline(always)]
+pub(super) fn leaf_within(forest: &Forest, block: Quad, x: u32, y: u32) -> Leaf {
+    let rows = block_rows(forest, block);
+    Leaf(from_fn(|row| (rows[row + y as usize] >> x) as u32))
+}
+
+/// The 64 rows of a block of four leaves.
+#[inline(always)]
+pub(super) fn block_rows(forest: &Forest, block: Quad) -> [u64; 64] {
+    let mut rows = [0; 64];
+    for (half, pair) in rows.chunks_exact_mut(32).zip(block.chunks_exact(2)) {
+        let (west, east) = (forest.leaf(pair[0]), forest.leaf(pair[1]));
+        for (row, (west, east)) in half.iter_mut().zip(west.0.iter().zip(&east.0)) {
+            *row = u64::from(*west) | u64::from(*east) << 32;
+        }
+    }
+    rows
+}
+
+/// A node and where it lies. All outside it is dead. Its id holds until the next collection.
+#[derive(Clone)]
+pub(super) struct Square {
+    pub(super) id: Id,
+    pub(super) level: u32,
+    /// The top-left cell.
+    pub(super) corner: Point,
+}
+
+impl Square {
+    pub(super) fn empty() -> Self {
+        Self { id: EMPTY, level: BLOCK_LEVEL, corner: Point::default() }
+    }
+
+    pub(super) fn area(&self) -> Rect {
+        area_at(&self.corner, self.level)
+    }
+
+    /// The same cells in the middle of a square of `level`.
+    pub(super) fn padded(&self, writer: &mut Writer<'_>, level: u32) -> Result<Self, Halt> {
+        let mut id = self.id;
+        for _ in self.level..level {
+            let [nw, ne, sw, se] = writer.children(id);
+            let children = [
+                writer.make_node([EMPTY, EMPTY, EMPTY, nw])?,
+                writer.make_node([EMPTY, EMPTY, ne, EMPTY])?,
+                writer.make_node([EMPTY, sw, EMPTY, EMPTY])?,
+                writer.make_node([se, EMPTY, EMPTY, EMPTY])?,
+            ];
+            id = writer.make_node(children)?;
+        }
+        let margin = Int::power_of_two(level - 1) - Int::power_of_two(self.level - 1);
+        Ok(Self { id, level, corner: self.corner.map(|at| at - &margin) })
+    }
+
+    /// The same cells in a square less than four times as wide as they are, or in one block.
+    pub(super) fn trimmed(mut self, writer: &mut Writer<'_>) -> Result<Self, Halt> {
+        if self.id.is_empty() {
+            return Ok(Self::empty());
+        }
+        let mut children = writer.children(self.id);
+        while self.level > BLOCK_LEVEL {
+            let grid = Grid::under(writer, children);
+            let Some((row, column)) = grid.quad_with_everything() else { break };
+            children = grid.quad(row, column);
+            self.corner.x += Int::from(column) << (self.level - 2);
+            self.corner.y += Int::from(row) << (self.level - 2);
+            self.level -= 1;
+        }
+        self.id = writer.make_node(children)?;
+        Ok(self)
+    }
+}
+
+pub(super) fn area_at(corner: &Point, level: u32) -> Rect {
+    let side = Int::power_of_two(level);
+    Rect::new(&corner.x, &corner.y, &side, &side)
+}
+
+/// The least level, `at_least` or above, at which a square centred on `centre` encloses `area`.
+pub(super) fn level_enclosing(centre: &Point, area: &Rect, at_least: u32) -> u32 {
+    let (before, after) = (centre - &area.corner(), &area.end() - centre);
+    let reach: Int = before.x.max(before.y).max(after.x).max(after.y);
+    ((reach - 1).bits() + 1).max(at_least)
+}
+
+/// The node whose child at each place, from 0 to 3, is what `child` gives.
+pub(super) fn node_from(
+    writer: &mut Writer<'_>,
+    mut child: impl FnMut(&mut Writer<'_>, usize) -> Result<Id, Halt>,
+) -> Result<Id, Halt> {
+    let children = [child(writer, 0)?, child(writer, 1)?, child(writer, 2)?, child(writer, 3)?];
+    writer.make_node(children)
+}

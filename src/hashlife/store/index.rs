@@ -1,0 +1,179 @@
+//! The hash index: from a square's hash to its id, in one cache line.
+//!
+//! A bucket holds eight hashes (*tags*) and their ids, and fills from the left. A full bucket
+//! overflows into the next. Entries are never removed: a collection builds a new index.
+//! Threads insert without a lock, by claiming a tag and then publishing its id.
+
+use std::hint::{select_unpredictable, spin_loop};
+use std::io;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::Id;
+use super::pages::{Pages, Zeroed, prefetch};
+use crate::control::Control;
+use crate::error::Result;
+
+const SLOTS: usize = 8;
+
+/// Entries a bucket holds on average when the table is full. More would overflow too often.
+pub(super) const ENTRIES_PER_BUCKET: usize = 6;
+
+/// A hash that is never 0, which marks a free slot.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tag(u32);
+
+impl Tag {
+    #[inline(always)]
+    pub(super) fn new(hash: u64) -> Self {
+        Self((hash >> 32) as u32 | 1)
+    }
+}
+
+#[repr(C, align(64))]
+pub(super) struct Bucket {
+    tags: [AtomicU32; SLOTS],
+    ids: [AtomicU32; SLOTS],
+}
+
+// SAFETY: a bucket is plain integers.
+unsafe impl Zeroed for Bucket {}
+
+impl Bucket {
+    /// Two masks with a bit for each slot: those that hold `tag`, and those that are free.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn scan(&self, tag: Tag) -> (u32, u32) {
+        use std::arch::x86_64::*;
+        // SAFETY: SSE2 is part of x86-64, and `tags` is 32 aligned bytes. Rust has no atomic vector
+        // load, but this instruction never tears a tag, so it acts as eight relaxed loads.
+        unsafe {
+            let (low, high): (__m128i, __m128i);
+            std::arch::asm!(
+                "movdqa {low}, [{tags}]",
+                "movdqa {high}, [{tags} + 16]",
+                tags = in(reg) self.tags.as_ptr(),
+                low = out(xmm_reg) low,
+                high = out(xmm_reg) high,
+                options(nostack, readonly, preserves_flags),
+            );
+            let slots_with = |value: u32| {
+                let value = _mm_set1_epi32(value as i32);
+                let equal =
+                    _mm_packs_epi32(_mm_cmpeq_epi32(low, value), _mm_cmpeq_epi32(high, value));
+                _mm_movemask_epi8(_mm_packs_epi16(equal, _mm_setzero_si128())) as u32
+            };
+            (slots_with(tag.0), slots_with(0))
+        }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    #[inline(always)]
+    fn scan(&self, tag: Tag) -> (u32, u32) {
+        let tags: [u32; SLOTS] = std::array::from_fn(|slot| self.tags[slot].load(Relaxed));
+        let slots_with = |value: u32| (0..SLOTS).map(|at| u32::from(tags[at] == value) << at).sum();
+        (slots_with(tag.0), slots_with(0))
+    }
+
+    /// The id in a claimed slot. Its thread publishes it a few instructions after the claim.
+    #[inline(always)]
+    fn published_id(&self, slot: usize) -> Id {
+        loop {
+            match self.ids[slot].load(Acquire) {
+                0 => spin_loop(),
+                id => return Id(id),
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    buckets: Pages<Bucket>,
+}
+
+impl Index {
+    pub(super) fn with_capacity(entries: usize) -> io::Result<Self> {
+        Ok(Self { buckets: Pages::new(entries.div_ceil(ENTRIES_PER_BUCKET))? })
+    }
+
+    /// Scaling keeps the order of the tags, so an index can have any size and grows in one pass.
+    #[inline(always)]
+    fn home(&self, tag: Tag) -> usize {
+        ((u64::from(tag.0) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, tag: Tag) {
+        prefetch(self.buckets.as_ptr().wrapping_add(self.home(tag)));
+    }
+
+    /// The likeliest id for `tag`, or the empty id. A guess that takes no branch.
+    #[inline(always)]
+    pub(super) fn candidate(&self, tag: Tag) -> Id {
+        let bucket = &self.buckets[self.home(tag)];
+        let (matching, _) = bucket.scan(tag);
+        let id = bucket.ids[matching.trailing_zeros() as usize % SLOTS].load(Acquire);
+        Id(select_unpredictable(matching != 0, id, 0))
+    }
+
+    /// The id that `is_match` accepts, or else the one that `create` gives.
+    /// `contended` says that other threads may be inserting. There must be a free slot.
+    #[inline(always)]
+    pub(super) fn find_or_insert(
+        &self,
+        tag: Tag,
+        contended: bool,
+        is_match: impl Fn(Id) -> bool,
+        create: impl FnOnce() -> Id,
+    ) -> Id {
+        let mut place = self.home(tag);
+        loop {
+            let bucket = &self.buckets[place];
+            let (mut matching, free) = bucket.scan(tag);
+            while matching != 0 {
+                let id = bucket.published_id(matching.trailing_zeros() as usize % SLOTS);
+                if is_match(id) {
+                    return id;
+                }
+                matching &= matching - 1;
+            }
+            if free == 0 {
+                place = if place + 1 == self.buckets.len() { 0 } else { place + 1 };
+                continue;
+            }
+            let slot = free.trailing_zeros() as usize % SLOTS;
+            if !contended {
+                bucket.tags[slot].store(tag.0, Relaxed);
+            } else if bucket.tags[slot].compare_exchange(0, tag.0, Relaxed, Relaxed).is_err() {
+                // The winner may have inserted this very key, so look at the bucket again.
+                continue;
+            }
+            let id = create();
+            bucket.ids[slot].store(id.0, Release);
+            return id;
+        }
+    }
+
+    /// Adds an entry that is known to be absent.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, tag: Tag, id: Id) {
+        self.find_or_insert(tag, false, |_| false, || id);
+    }
+
+    /// Adds every entry of `other`. Both are walked in order, so the cache hardly misses.
+    pub(super) fn copy_from(&mut self, other: &Self, control: &Control) -> Result<()> {
+        for stretch in other.buckets.chunks(1 << 14) {
+            control.check()?;
+            for bucket in stretch {
+                for (tag, id) in bucket.tags.iter().zip(&bucket.ids) {
+                    match tag.load(Relaxed) {
+                        0 => break,
+                        tag => self.insert(Tag(tag), Id(id.load(Relaxed))),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

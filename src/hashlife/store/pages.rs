@@ -1,0 +1,107 @@
+//! Zeroed memory straight from the operating system, which costs nothing until it is touched.
+
+use std::io;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use memmap2::MmapMut;
+
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// A type that can live in fresh pages.
+///
+/// # Safety
+/// All-zero bytes must be a valid value, and the type must need no drop.
+pub(super) unsafe trait Zeroed {}
+
+/// A slice of `T` in a mapping of its own.
+pub(super) struct Pages<T> {
+    start: NonNull<T>,
+    len: usize,
+    map: Option<MmapMut>,
+}
+
+// SAFETY: `start` points into `map`, which this value owns as a `Box<[T]>` would.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: shared access hands out only `&T`.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T> Default for Pages<T> {
+    fn default() -> Self {
+        Self { start: NonNull::dangling(), len: 0, map: None }
+    }
+}
+
+impl<T: Zeroed> Pages<T> {
+    pub(super) fn new(len: usize) -> io::Result<Self> {
+        Ok(Self::from_map(MmapMut::map_anon(Self::bytes_for(len))?, len))
+    }
+
+    /// Changes the length and keeps the values. On failure nothing has changed.
+    pub(super) fn resize(&mut self, len: usize) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Some(mut map) = self.map.take() {
+            let options = memmap2::RemapOptions::new().may_move(true);
+            // SAFETY: the map is anonymous, so no file can be shorter than it, and `&mut self`
+            // rules out references into it.
+            let outcome = unsafe { map.remap(Self::bytes_for(len), options) };
+            *self = Self::from_map(map, if outcome.is_ok() { len } else { self.len });
+            return outcome;
+        }
+        let mut resized = Self::new(len)?;
+        let kept = len.min(self.len);
+        resized[..kept].swap_with_slice(&mut self[..kept]);
+        *self = resized;
+        Ok(())
+    }
+
+    fn bytes_for(len: usize) -> usize {
+        let bytes = len.saturating_mul(size_of::<T>());
+        // The kernel aligns a mapping for huge pages only if it is a whole number of them.
+        if bytes >= HUGE_PAGE_BYTES / 2 { bytes.next_multiple_of(HUGE_PAGE_BYTES) } else { bytes }
+    }
+
+    fn from_map(mut map: MmapMut, len: usize) -> Self {
+        // Look-ups land at random, so with small pages each would also miss the address cache.
+        // The advice is only a hint, and may be refused.
+        #[cfg(target_os = "linux")]
+        if map.len() >= HUGE_PAGE_BYTES {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Self { start: NonNull::from(&mut map[..]).cast(), len, map: Some(map) }
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is page-aligned and holds `len` values, each zeroed or written.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` makes the access exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+/// Starts loading the cache line at `address`, without waiting for it.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, whatever the address, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, whatever the address, and changes no state.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

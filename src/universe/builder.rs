@@ -1,0 +1,115 @@
+//! Makes a pattern from cells and runs that come in any order.
+
+use std::mem::take;
+
+use ahash::AHashMap;
+
+use super::Pattern;
+use crate::colour::Colour;
+use crate::dense::Tile;
+use crate::error::Result;
+use crate::geometry::{Int, Point, Rect};
+use crate::hashlife::{LEAF_LEVEL, Store};
+use crate::kernel::Leaf;
+
+/// Loose tiles are folded into the tree, where equal ones are shared, once they take this much.
+const MOST_LOOSE_BYTES: usize = 12 << 20;
+
+/// A longer run goes into the tree as a rectangle, at a cost that follows the digits of its length.
+const LONGEST_TILED_RUN: u64 = 1 << 13;
+
+pub(crate) struct Builder {
+    built: Pattern,
+    tiles: Vec<Tile>,
+    places: AHashMap<Point, usize>,
+    /// The tile written last. Rows repeat the order of their tiles, so it or the next is likely.
+    latest: usize,
+    loose_bytes: usize,
+    is_coloured: bool,
+}
+
+impl Builder {
+    pub(crate) fn new(store: &Store) -> Self {
+        let (tiles, places, latest, loose_bytes, is_coloured) = Default::default();
+        Self { built: Pattern::empty(store), tiles, places, latest, loose_bytes, is_coloured }
+    }
+
+    pub(crate) fn add_cell(&mut self, cell: &Point) -> Result<()> {
+        self.add_run(&cell.x, &cell.y, 1)
+    }
+
+    /// `length` live cells, from (x, y) to the right.
+    #[inline]
+    pub(crate) fn add_run(&mut self, x: &Int, y: &Int, mut length: u64) -> Result<()> {
+        if length > LONGEST_TILED_RUN {
+            return self.add(&Pattern::filled(self.built.store(), &Rect::new(x, y, length, 1))?);
+        }
+        let mut position = Point { x: x >> LEAF_LEVEL, y: y >> LEAF_LEVEL };
+        let (mut column, row) = (x.low_bits(LEAF_LEVEL), y.low_bits(LEAF_LEVEL) as usize);
+        while length > 0 {
+            let count = length.min(u64::from(32 - column));
+            self.tile(&position)?.cells.0[row] |= (((1u64 << count) - 1) << column) as u32;
+            (length, column) = (length - count, 0);
+            position.x += 1;
+        }
+        Ok(())
+    }
+
+    /// Turns colour mode on.
+    pub(crate) fn add_coloured(&mut self, cell: &Point, colour: Colour) -> Result<()> {
+        self.is_coloured = true;
+        let tile = self.tile(&cell.map(|at| at >> LEAF_LEVEL))?;
+        let (column, row) =
+            (cell.x.low_bits(LEAF_LEVEL) as usize, cell.y.low_bits(LEAF_LEVEL) as usize);
+        let is_first_colour = tile.colours.is_none();
+        tile.cells.0[row] |= 1 << column;
+        tile.colours.get_or_insert_with(|| Box::new([Colour::WHITE; 1024]))[row * 32 + column] =
+            colour;
+        self.loose_bytes += usize::from(is_first_colour) * size_of::<[Colour; 1024]>();
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Pattern> {
+        self.fold_tiles()?;
+        Ok(self.built)
+    }
+
+    #[inline]
+    fn tile(&mut self, position: &Point) -> Result<&mut Tile> {
+        let is_at =
+            |place: usize| self.tiles.get(place).is_some_and(|tile| tile.position == *position);
+        if is_at(self.latest + 1) {
+            self.latest += 1;
+        } else if !is_at(self.latest) {
+            self.latest = self.find_or_add_tile(position)?;
+        }
+        Ok(&mut self.tiles[self.latest])
+    }
+
+    fn find_or_add_tile(&mut self, position: &Point) -> Result<usize> {
+        if let Some(place) = self.places.get(position) {
+            return Ok(*place);
+        }
+        if self.loose_bytes > MOST_LOOSE_BYTES {
+            self.fold_tiles()?;
+        }
+        // A far tile may need a chain of nodes of its own, one for each bit of its position.
+        let chain_bytes = position.x.bits().max(position.y.bits()).saturating_sub(32) as usize * 32;
+        self.loose_bytes += size_of::<Tile>() + chain_bytes;
+        self.places.insert(position.clone(), self.tiles.len());
+        self.tiles.push(Tile { position: position.clone(), cells: Leaf::default(), colours: None });
+        Ok(self.tiles.len() - 1)
+    }
+
+    fn fold_tiles(&mut self) -> Result<()> {
+        self.places.clear();
+        self.loose_bytes = 0;
+        let tiles = take(&mut self.tiles);
+        self.add(&Pattern::from_tiles(self.built.store(), tiles, self.is_coloured)?)
+    }
+
+    fn add(&mut self, part: &Pattern) -> Result<()> {
+        self.built = self.built.union(part)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,228 @@
+//! Colours, kept as one tree for each of their 24 bits.
+//!
+//! So whatever can be done to a tree, at any size and distance, can be done to its colours.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use ahash::AHashMap;
+
+use super::Pattern;
+use crate::colour::Colour;
+use crate::dense::Tile;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::hashlife::{Blueprint, LEAF_LEVEL, Operation, Run, Store, Tree, Window};
+use crate::kernel::Leaf;
+
+const BITS: usize = 24;
+
+/// For each bit, the live cells whose colour lacks it. White cells are in none, and cost nothing.
+#[derive(Clone)]
+pub(super) struct Ink(Arc<[Tree]>);
+
+impl Ink {
+    fn from_fn(plane: impl FnMut(usize) -> Result<Tree>) -> Result<Self> {
+        (0..BITS).map(plane).collect::<Result<Arc<[Tree]>>>().map(Self)
+    }
+
+    fn uniform(cells: &Tree, colour: Colour) -> Self {
+        let plane = |bit: usize| {
+            if lacks(colour, bit) { cells.clone() } else { Tree::empty(cells.store()) }
+        };
+        Self((0..BITS).map(plane).collect())
+    }
+
+    pub(super) fn shifted(&self, by: &Point) -> Self {
+        Self(self.0.iter().map(|plane| plane.shifted(by)).collect())
+    }
+}
+
+fn lacks(colour: Colour, bit: usize) -> bool {
+    colour.bits() >> bit & 1 == 0
+}
+
+/// A window's pixels, row by row.
+pub(crate) struct Raster {
+    /// The window that was asked for, moved by less than a pixel if its pixels are 32 cells or more.
+    pub(crate) window: Window,
+    /// The share of each pixel's cells that live. It is 0 only where none do.
+    pub(crate) densities: Vec<f64>,
+    /// In colour mode, the mean colour of each pixel's live cells.
+    pub(crate) colours: Option<Vec<Colour>>,
+}
+
+impl Pattern {
+    /// Whether the cells have colours.
+    pub fn is_coloured(&self) -> bool {
+        self.ink.is_some()
+    }
+
+    /// Turns colour mode on, with white for cells that have no colour, or off.
+    #[must_use]
+    pub fn with_colour(&self, is_on: bool) -> Self {
+        match (is_on, self.is_coloured()) {
+            (true, true) => self.clone(),
+            (true, false) => self.painted(Colour::WHITE),
+            (false, _) => Self::plain(self.cells.clone()),
+        }
+    }
+
+    /// In colour mode, with every cell this colour.
+    #[must_use]
+    pub fn painted(&self, colour: Colour) -> Self {
+        Self { cells: self.cells.clone(), ink: Some(Ink::uniform(&self.cells, colour)) }
+    }
+
+    /// The colour of a live cell in colour mode.
+    pub fn colour(&self, cell: impl Into<Point>) -> Option<Colour> {
+        let cell: Point = cell.into();
+        let Ink(planes) = self.ink.as_ref().filter(|_| self.cells.contains(&cell))?;
+        Some(Colour::from_bits(
+            (0..BITS).map(|bit| u32::from(!planes[bit].contains(&cell)) << bit).sum(),
+        ))
+    }
+
+    /// The live cells row by row, each white outside colour mode.
+    pub(crate) fn coloured_cells(&self) -> impl Iterator<Item = (Point, Colour)> + use<> {
+        let planes = self.ink.iter().flat_map(|ink| ink.0.iter());
+        let mut planes: Vec<_> = planes.map(|plane| plane.runs().peekable()).collect();
+        self.cells().map(move |cell| {
+            let mut bits = Colour::WHITE.bits();
+            for (bit, runs) in planes.iter_mut().enumerate() {
+                // A plane holds only live cells, so its runs start at the cells as they come.
+                if let Some(Run { x, y, length }) = runs.peek_mut()
+                    && (&*x, &*y) == (&cell.x, &cell.y)
+                {
+                    bits ^= 1 << bit;
+                    *x += 1;
+                    *length -= 1;
+                    runs.next_if(|run| run.length == 0);
+                }
+            }
+            (cell, Colour::from_bits(bits))
+        })
+    }
+
+    /// Does the same to the cells and to each plane of their colours.
+    pub(super) fn map_layers(&self, change: impl Fn(&Tree) -> Result<Tree>) -> Result<Self> {
+        let ink = self.ink.as_ref().map(|Ink(planes)| Ink::from_fn(|bit| change(&planes[bit])));
+        Ok(Self { cells: change(&self.cells)?, ink: ink.transpose()? })
+    }
+
+    pub(super) fn combine(&self, operation: Operation, other: &Self) -> Result<Self> {
+        let other = other.in_store(self.store())?;
+        if matches!(operation, Operation::And | Operation::AndNot) {
+            return self.map_layers(|layer| layer.combine(operation, &other.cells));
+        }
+        let cells = self.cells.combine(operation, &other.cells)?;
+        if !self.is_coloured() && !other.is_coloured() {
+            return Ok(Self::plain(cells));
+        }
+        let none = Tree::empty(self.store());
+        let ink = Ink::from_fn(|bit| {
+            let [below, above] =
+                [self, &other].map(|it| it.ink.as_ref().map_or(&none, |ink| &ink.0[bit]));
+            let both =
+                below.combine(Operation::AndNot, &other.cells)?.combine(Operation::Or, above)?;
+            if operation == Operation::Xor {
+                both.combine(Operation::And, &cells)
+            } else {
+                Ok(both)
+            }
+        })?;
+        Ok(Self { cells, ink: Some(ink) })
+    }
+
+    /// At most how many tiles `tiles` would give.
+    pub(crate) fn tile_count(&self) -> u64 {
+        self.cells.tile_count()
+    }
+
+    /// Every tile that has a live cell. Check `tile_count` first.
+    pub(crate) fn tiles(&self) -> Result<Vec<Tile>> {
+        let white = || self.is_coloured().then(|| Box::new([Colour::WHITE; 1024]));
+        let tile = |(position, cells): (Point, Leaf)| Tile { position, cells, colours: white() };
+        let mut tiles: Vec<Tile> = self.cells.tiles()?.into_iter().map(tile).collect();
+        let Some(Ink(planes)) = &self.ink else { return Ok(tiles) };
+        let mut colours_at: AHashMap<&Point, &mut [Colour; 1024]> = tiles
+            .iter_mut()
+            .filter_map(|tile| Some((&tile.position, tile.colours.as_deref_mut()?)))
+            .collect();
+        for (bit, plane) in planes.iter().enumerate() {
+            for (position, lacking) in plane.tiles()? {
+                let Some(colours) = colours_at.get_mut(&position) else { continue };
+                for at in live_places(&lacking) {
+                    colours[at] = Colour::from_bits(colours[at].bits() ^ 1 << bit);
+                }
+            }
+        }
+        Ok(tiles)
+    }
+
+    /// No two tiles may have the same position.
+    pub(crate) fn from_tiles(store: &Store, tiles: Vec<Tile>, is_coloured: bool) -> Result<Self> {
+        let layer = |leaf_of: &dyn Fn(&Tile) -> Leaf| {
+            let leaves = tiles.iter().map(|tile| (&tile.position, leaf_of(tile)));
+            let live = leaves.filter(|(_, leaf)| *leaf != Leaf::default());
+            let (places, leaves) = live.map(|(place, leaf)| (place.clone(), leaf)).unzip();
+            Tree::from_blueprint(store, &Blueprint::from_tiles(places, leaves))
+        };
+        let lacking = |tile: &Tile, bit: usize| {
+            let mut leaf = Leaf::default();
+            if let Some(colours) = &tile.colours {
+                for at in live_places(&tile.cells) {
+                    leaf.0[at >> LEAF_LEVEL] |= u32::from(lacks(colours[at], bit)) << (at % 32);
+                }
+            }
+            leaf
+        };
+        let ink = is_coloured.then(|| Ink::from_fn(|bit| layer(&|tile| lacking(tile, bit))));
+        Ok(Self { cells: layer(&|tile| tile.cells)?, ink: ink.transpose()? })
+    }
+
+    /// The closest window of at most this many pixels that shows all of `region`.
+    pub(crate) fn window_around(&self, region: &Rect, width: usize, height: usize) -> Window {
+        self.cells.window_around(region, width, height)
+    }
+
+    pub(crate) fn raster(&self, window: &Window) -> Result<Raster> {
+        let window = Window { corner: self.cells.snap(&window.corner, window.zoom), ..*window };
+        let densities = self.cells.densities(&window);
+        let colours = self.ink.as_ref().map(|ink| self.mean_colours(ink, &window, &densities));
+        Ok(Raster { colours: colours.transpose()?, window, densities })
+    }
+
+    fn mean_colours(
+        &self,
+        Ink(planes): &Ink,
+        window: &Window,
+        densities: &[f64],
+    ) -> Result<Vec<Colour>> {
+        let mut means: Vec<[f32; 3]> = vec![[255.0; 3]; densities.len()];
+        for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_empty()) {
+            let is_aligned = plane.snap(&window.corner, window.zoom) == window.corner;
+            let plane = if is_aligned { plane.clone() } else { plane.aligned_with(&self.cells)? };
+            for ((mean, lacking), all) in
+                means.iter_mut().zip(plane.densities(window)).zip(densities)
+            {
+                if lacking > 0.0 {
+                    mean[bit / 8] -= (lacking / all) as f32 * f32::from(1u8 << (bit % 8));
+                }
+            }
+        }
+        let colour = |mean: [f32; 3]| {
+            let [blue, green, red]: [u8; 3] = from_fn(|channel| mean[channel].round() as u8);
+            Colour { red, green, blue }
+        };
+        Ok(means.into_iter().map(colour).collect())
+    }
+}
+
+/// The live cells of a leaf, numbered row by row.
+fn live_places(leaf: &Leaf) -> impl Iterator<Item = usize> {
+    leaf.0.iter().enumerate().flat_map(|(y, &row)| {
+        let rest = std::iter::successors(Some(row), |rest| Some(rest & rest.wrapping_sub(1)));
+        rest.take_while(|rest| *rest != 0).map(move |rest| y * 32 + rest.trailing_zeros() as usize)
+    })
+}

@@ -1,0 +1,197 @@
+//! Finds the isolated copies of an object, in any orientation and phase.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::AHashMap;
+
+use super::{Pattern, Universe};
+use crate::error::{Error, Result};
+use crate::geometry::{Int, Point, Symmetry};
+use crate::hashlife::{Operation, Probe, Tree};
+
+/// A needle that has not repeated after this many generations is sought only as it is given.
+const LONGEST_PERIOD: u64 = 1024;
+
+const MOST_NEEDLE_CELLS: i64 = 100_000;
+
+/// A needle is matched in square parts, each of which fits a leaf with a ring of cells around it.
+const PART_SIDE: i64 = 30;
+
+/// Narrows a search by [`Universe::find`].
+///
+/// ```
+/// let mut options = lifeleap::FindOptions::default();
+/// options.transform = Some(lifeleap::Symmetry::Identity);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FindOptions {
+    /// Only this orientation. By default, all in which the rule is the same.
+    pub transform: Option<Symmetry>,
+    /// Only the needle after this many generations. By default, each phase of its period.
+    pub phase: Option<u64>,
+    /// If there are more matches than this, they are counted but not listed. By default 100,000.
+    pub limit: usize,
+}
+
+impl Default for FindOptions {
+    fn default() -> Self {
+        Self { transform: None, phase: None, limit: 100_000 }
+    }
+}
+
+/// What [`Universe::find`] found; its example shows both types in use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// How many copies there are.
+    pub total: Int,
+    /// All of them, row by row, or none if they are more than the limit.
+    pub matches: Vec<Match>,
+}
+
+/// One copy: the needle advanced by `phase`, then transformed, then moved to `position`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Match {
+    /// The top-left corner of the copy's bounding box.
+    pub position: Point,
+    /// Its orientation.
+    pub transform: Symmetry,
+    /// The least number of generations that gives this shape.
+    pub phase: u64,
+}
+
+impl Universe {
+    /// Finds the copies of `needle` that no other live cell touches, even at a corner.
+    ///
+    /// The needle's phases are those under this universe's rule, for periods up to 1024. A copy that
+    /// lies across the joined edge of a bounded grid is not found.
+    ///
+    /// ```
+    /// use lifeleap::{FindOptions, Pattern, Rule, Universe};
+    ///
+    /// let r_pentomino = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+    /// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+    /// let ash = Universe::new(r_pentomino, Rule::life())?.advanced(1u64 << 40)?;
+    /// let found = ash.find(&glider, &FindOptions::default())?;
+    /// assert_eq!(found.total, 6);
+    /// assert!(found.matches[0].position.y < -1_000_000);
+    /// # Ok::<(), lifeleap::Error>(())
+    /// ```
+    pub fn find(&self, needle: &Pattern, options: &FindOptions) -> Result<Found> {
+        let transforms =
+            options.transform.map_or_else(|| self.rule.symmetries(), |only| vec![only]);
+        let mut shapes: AHashMap<u64, Vec<Pattern>> = AHashMap::new();
+        let mut places: Vec<(Pattern, Symmetry, u64)> = Vec::new();
+        for (phase, pattern) in self.phases_of(needle, options.phase)? {
+            for &transform in &transforms {
+                let shape = pattern.transform(transform)?;
+                let alike = shapes.entry(shape.fingerprint()).or_default();
+                if !has_shape(alike, &shape)? {
+                    places.push((places_of(&shape, &self.pattern().cells)?, transform, phase));
+                    alike.push(shape);
+                }
+            }
+        }
+        let total: Int = places.iter().map(|(corners, ..)| corners.population()).sum();
+        let mut matches: Vec<Match> = Vec::new();
+        if total <= Int::from(options.limit) {
+            for (corners, transform, phase) in places {
+                matches.extend(corners.cells().map(|position| Match {
+                    position,
+                    transform,
+                    phase,
+                }));
+            }
+            matches
+                .sort_by_cached_key(|found| (found.position.y.clone(), found.position.x.clone()));
+        }
+        Ok(Found { total, matches })
+    }
+
+    fn phases_of(&self, needle: &Pattern, only: Option<u64>) -> Result<Vec<(u64, Pattern)>> {
+        let needle = needle.with_colour(false).in_store(self.pattern().store())?;
+        check_needle(&needle)?;
+        let mut runner = Self::new(needle.clone(), self.rule.with_grid(None))?;
+        if let Some(phase) = only {
+            runner.step(phase)?;
+            check_needle(runner.pattern())?;
+            return Ok(vec![(phase, runner.pattern().clone())]);
+        }
+        let mut phases: Vec<(u64, Pattern)> = vec![(0, needle.clone())];
+        for phase in 1..=LONGEST_PERIOD {
+            runner.step(1)?;
+            let is_same_background = !self.rule.alternates() || phase % 2 == 0;
+            if is_same_background && needle.displacement_to(runner.pattern())?.is_some() {
+                return Ok(phases);
+            }
+            if check_needle(runner.pattern()).is_err() {
+                break;
+            }
+            phases.push((phase, runner.pattern().clone()));
+        }
+        phases.truncate(1);
+        Ok(phases)
+    }
+}
+
+fn check_needle(needle: &Pattern) -> Result<()> {
+    let Some(bounds) = needle.bounds() else {
+        return Err(Error::invalid(
+            "the pattern to find is empty",
+            "name an object, such as glider",
+        ));
+    };
+    if needle.population() > MOST_NEEDLE_CELLS || bounds.width.max(bounds.height).bits() > 32 {
+        let problem = format!(
+            "the pattern to find is past the limit of {MOST_NEEDLE_CELLS} cells within 2^32"
+        );
+        return Err(Error::limit(problem, "crop it to a part that nothing else touches"));
+    }
+    Ok(())
+}
+
+fn has_shape(candidates: &[Pattern], shape: &Pattern) -> Result<bool> {
+    for candidate in candidates {
+        if candidate.displacement_to(shape)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The corners of the isolated copies of one shape: where all its parts match at once.
+fn places_of(shape: &Pattern, haystack: &Tree) -> Result<Pattern> {
+    let mut places: Option<Tree> = None;
+    for ((left, top), probes) in parts_of(shape) {
+        let probes: Vec<Probe> = probes.into_iter().collect();
+        let part = haystack.places_matching(&probes)?.shifted(&Point::new(-left, -top));
+        let all = places
+            .take()
+            .map_or_else(|| Ok(part.clone()), |all| all.combine(Operation::And, &part))?;
+        if places.insert(all).is_empty() {
+            break;
+        }
+    }
+    Ok(Pattern::plain(places.unwrap_or_else(|| Tree::empty(haystack.store()))))
+}
+
+/// The shape's live cells and their dead neighbours, by the corner of the part that they are in.
+fn parts_of(shape: &Pattern) -> BTreeMap<(i64, i64), BTreeSet<Probe>> {
+    let corner = shape.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
+    let offsets = shape.cells().map(|cell| &cell - &corner);
+    let live: BTreeSet<(i64, i64)> =
+        offsets.filter_map(|at| at.x.to_i64().zip(at.y.to_i64())).collect();
+    let mut parts: BTreeMap<(i64, i64), BTreeSet<Probe>> = BTreeMap::new();
+    for &(x, y) in &live {
+        let (left, top) = (x - x % PART_SIDE - 1, y - y % PART_SIDE - 1);
+        let around = (0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1));
+        parts.entry((left, top)).or_default().extend(around.map(|(x, y)| Probe {
+            must_be_dead: !live.contains(&(x, y)),
+            x: (x - left) as u8,
+            y: (y - top) as u8,
+        }));
+    }
+    parts
+}

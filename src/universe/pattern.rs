@@ -1,0 +1,221 @@
+//! An immutable set of live cells, and the ways to make one from another.
+
+use std::fmt;
+
+use super::Builder;
+use super::colouring::Ink;
+use crate::error::Result;
+use crate::geometry::{Int, Point, Rect, Symmetry};
+use crate::hashlife::{Blueprint, Operation, Run, Store, Tree};
+use crate::rule::State;
+
+/// Live cells on the plane, with their colours in colour mode.
+///
+/// A pattern never changes, and a clone is cheap. Operations cost what the pattern's distinct parts
+/// do, whatever its area or its distance from the origin. Those that return a `Result` can run out
+/// of memory or be interrupted.
+///
+/// ```
+/// use lifeleap::{Pattern, Rect, Symmetry};
+///
+/// let row = Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?;
+/// let cross = row.union(&row.transform(Symmetry::Rot90)?)?;
+/// assert_eq!(cross.population(), 5);
+/// assert_eq!(cross.shift(10, 0).bounds(), Some(Rect::new(9, -1, 3, 3)));
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    pub(super) cells: Tree,
+    /// Present in colour mode.
+    pub(super) ink: Option<Ink>,
+}
+
+/// How pasted cells meet those already there.
+///
+/// ```
+/// use lifeleap::{PasteMode, Pattern};
+///
+/// let cell = Pattern::from_cells([(0, 0)])?;
+/// assert!(cell.paste(&cell, PasteMode::Xor)?.is_empty());
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PasteMode {
+    /// A cell lives if it does in either.
+    #[default]
+    Or,
+    /// A cell lives if it does in just one.
+    Xor,
+    /// Within the pasted pattern's bounding box, a cell lives if it does in both.
+    And,
+    /// The pasted pattern replaces all within its bounding box.
+    Copy,
+}
+
+impl Pattern {
+    pub(super) fn plain(cells: Tree) -> Self {
+        Self { cells, ink: None }
+    }
+
+    pub(crate) fn empty(store: &Store) -> Self {
+        Self::plain(Tree::empty(store))
+    }
+
+    /// These cells alive. Their order does not matter, and nor do repeats.
+    pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Point>>) -> Result<Self> {
+        let mut builder = Builder::new(&Store::default());
+        cells.into_iter().try_for_each(|cell| builder.add_cell(&cell.into()))?;
+        builder.finish()
+    }
+
+    pub(crate) fn filled(store: &Store, region: &Rect) -> Result<Self> {
+        Tree::filled(store, region).map(Self::plain)
+    }
+
+    pub(crate) fn from_blueprint(store: &Store, blueprint: &Blueprint) -> Result<Self> {
+        Tree::from_blueprint(store, blueprint).map(Self::plain)
+    }
+
+    /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
+    pub(crate) fn blueprint_about(&self, centre: &Point) -> Result<Blueprint> {
+        self.cells.blueprint_about(centre)
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        self.cells.store()
+    }
+
+    pub(crate) fn in_store(&self, store: &Store) -> Result<Self> {
+        if self.store().is(store) {
+            return Ok(self.clone());
+        }
+        self.map_layers(|layer| layer.in_store(store))
+    }
+
+    /// Whether no cell lives.
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Int {
+        self.cells.population()
+    }
+
+    /// The least rectangle that holds every live cell, if there is any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// The state of one cell.
+    pub fn state(&self, cell: impl Into<Point>) -> State {
+        if self.cells.contains(&cell.into()) { State::ALIVE } else { State::DEAD }
+    }
+
+    /// The live cells, row by row. [`crop`](Self::crop) a pattern with too many to list.
+    pub fn cells(&self) -> impl Iterator<Item = Point> + use<> {
+        self.runs()
+            .flat_map(|Run { x, y, length }| (0..length).map(move |at| Point::new(&x + at, &y)))
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> + use<> {
+        self.cells.runs()
+    }
+
+    /// Whether the same cells live in both, whatever their colours.
+    pub fn same_cells(&self, other: &Self) -> Result<bool> {
+        Ok(self.bounds() == other.bounds() && self.displacement_to(other)?.is_some())
+    }
+
+    /// How far `other` is from this pattern, if it has exactly the same shape.
+    pub(crate) fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
+        self.cells.displacement_to(&other.cells)
+    }
+
+    /// Equal for patterns of the same shape, wherever they lie, and almost surely for no others.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.cells.fingerprint()
+    }
+
+    /// With one cell changed. In colour mode, a cell set alive is white.
+    pub fn with_state(&self, cell: impl Into<Point>, state: State) -> Result<Self> {
+        let Point { x, y } = cell.into();
+        let cell = Rect::new(x, y, 1, 1);
+        if state.is_alive() {
+            self.union(&Self::filled(self.store(), &cell)?)
+        } else {
+            self.erase(&cell)
+        }
+    }
+
+    /// Moved right by `dx` and down by `dy`.
+    #[must_use]
+    pub fn shift(&self, dx: impl Into<Int>, dy: impl Into<Int>) -> Self {
+        let by = Point::new(dx, dy);
+        Self { cells: self.cells.shifted(&by), ink: self.ink.as_ref().map(|ink| ink.shifted(&by)) }
+    }
+
+    /// Rotated or reflected about the cell (0, 0).
+    pub fn transform(&self, symmetry: Symmetry) -> Result<Self> {
+        self.map_layers(|layer| layer.transformed(symmetry))
+    }
+
+    /// Only the cells inside the region.
+    pub fn crop(&self, region: &Rect) -> Result<Self> {
+        self.map_layers(|layer| layer.masked(Operation::And, region))
+    }
+
+    /// Only the cells outside the region.
+    pub fn erase(&self, region: &Rect) -> Result<Self> {
+        self.map_layers(|layer| layer.masked(Operation::AndNot, region))
+    }
+
+    /// The cells of either. Where both have a cell, it takes its colour from `other`.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        self.combine(Operation::Or, other)
+    }
+
+    /// The cells that are also in `other`.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.combine(Operation::And, other)
+    }
+
+    /// The cells that are not in `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.combine(Operation::AndNot, other)
+    }
+
+    /// The cells that are in just one of the two.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        self.combine(Operation::Xor, other)
+    }
+
+    /// With `other` put down where it lies. Nothing outside its bounding box changes.
+    pub fn paste(&self, other: &Self, mode: PasteMode) -> Result<Self> {
+        let Some(bounds) = other.bounds() else { return Ok(self.clone()) };
+        match mode {
+            PasteMode::Or => self.union(other),
+            PasteMode::Xor => self.symmetric_difference(other),
+            PasteMode::And => {
+                self.difference(&Self::filled(self.store(), &bounds)?.difference(other)?)
+            }
+            PasteMode::Copy => self.erase(&bounds)?.union(other),
+        }
+    }
+}
+
+/// No cells.
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::empty(&Store::default())
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Pattern");
+        fields.field("population", &self.population()).field("bounds", &self.bounds()).finish()
+    }
+}
