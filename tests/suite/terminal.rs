@@ -1,1 +1,163 @@
-//! Tests: terminal.
+//! A pseudo-terminal to type at the program and read its screen. It waits for text, never for time.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::program::{Folder, PATIENCE, PROGRAM};
+
+pub const CTRL_C: &str = "\x03";
+pub const CTRL_D: &str = "\x04";
+pub const UP: &str = "\x1b[A";
+
+const ROWS: u16 = 40;
+const COLUMNS: u16 = 120;
+
+pub struct Terminal {
+    /// The program's working folder, which also holds its history.
+    pub folder: Folder,
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+}
+
+fn size(rows: u16, cols: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+impl Terminal {
+    /// Starts the program in an empty folder, on a screen of 40 rows and 120 columns.
+    pub fn start(arguments: &[&str]) -> Self {
+        Self::start_with(arguments, &[])
+    }
+
+    /// As [`Terminal::start`], with these environment variables.
+    pub fn start_with(arguments: &[&str], environment: &[(&str, &str)]) -> Self {
+        let folder = Folder::new();
+        let mut command = CommandBuilder::new(PROGRAM);
+        command.args(arguments);
+        command.cwd(folder.root());
+        command.env("LIFELEAP_HISTORY", folder.path(".history"));
+        command.env("TERM", "xterm-256color");
+        command.env_remove("NO_COLOR");
+        command.env_remove("COLORTERM");
+        environment.iter().for_each(|(name, value)| command.env(name, value));
+        let pty = native_pty_system().openpty(size(ROWS, COLUMNS)).unwrap();
+        let child = pty.slave.spawn_command(command).unwrap();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            while let Ok(length @ 1..) = reader.read(&mut buffer)
+                && sender.send(buffer[..length].to_vec()).is_ok()
+            {}
+        });
+        let keyboard = pty.master.take_writer().unwrap();
+        let parser = vt100::Parser::new(ROWS, COLUMNS, 0);
+        Self { folder, child, master: pty.master, keyboard, output, parser }
+    }
+
+    /// Types keys or escape sequences. Enter is `\r`.
+    pub fn send(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).and_then(|()| self.keyboard.flush()).unwrap();
+    }
+
+    /// Types a line at the prompt, and gives what is printed before the next prompt.
+    #[track_caller]
+    pub fn enter(&mut self, line: &str) -> String {
+        self.wait_for_prompt();
+        // Ctrl-L clears the screen, so that all that is on it afterwards is the answer.
+        self.send("\x0c");
+        self.wait_until("a clear screen", |screen| screen.cursor_position().0 == 0);
+        self.send(&format!("{line}\r"));
+        self.wait_until("an answer", |screen| screen.cursor_position().0 > 0 && at_prompt(screen));
+        let text = self.text();
+        let lines: Vec<&str> = text.lines().collect();
+        lines[1..lines.len() - 1].join("\n")
+    }
+
+    pub fn resize(&mut self, rows: u16, columns: u16) {
+        self.parser.screen_mut().set_size(rows, columns);
+        self.master.resize(size(rows, columns)).unwrap();
+    }
+
+    /// The screen as it was when the latest wait ended.
+    pub fn screen(&self) -> &vt100::Screen {
+        self.parser.screen()
+    }
+
+    pub fn text(&self) -> String {
+        self.screen().contents()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) {
+        self.wait_until(text, |screen| screen.contents().contains(text));
+    }
+
+    /// Waits for an empty prompt, and gives it.
+    #[track_caller]
+    pub fn wait_for_prompt(&mut self) -> String {
+        self.wait_until("the prompt", at_prompt);
+        before_cursor(self.screen())
+    }
+
+    /// Waits until the cursor's line, up to the cursor, ends with `text`.
+    #[track_caller]
+    pub fn wait_for_typed(&mut self, text: &str) {
+        self.wait_until(text, |screen| before_cursor(screen).ends_with(text));
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, has_come: impl Fn(&vt100::Screen) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !has_come(self.screen()) {
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(why) => panic!("waiting for {what:?}: {why}. The screen:\n{}", self.text()),
+            }
+        }
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    /// Reads the output to its end, and gives the exit code.
+    #[track_caller]
+    pub fn wait_for_exit(&mut self) -> u32 {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(mpsc::RecvTimeoutError::Disconnected) => {
+                    return self.child.wait().unwrap().exit_code();
+                }
+                Err(_) => panic!("the program has not ended. The screen:\n{}", self.text()),
+            }
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+fn before_cursor(screen: &vt100::Screen) -> String {
+    let (row, column) = screen.cursor_position();
+    screen.contents_between(row, 0, row, column)
+}
+
+/// The line editor turns bracketed paste on while it reads.
+fn at_prompt(screen: &vt100::Screen) -> bool {
+    !screen.alternate_screen() && screen.bracketed_paste() && before_cursor(screen).ends_with("> ")
+}

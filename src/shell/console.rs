@@ -1,0 +1,156 @@
+//! Standard error: progress, warnings and errors, from any thread.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::builder::styling::{AnsiColor, Style as Look};
+use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
+
+use super::style::{brief, duration};
+use crate::control::Progress;
+use crate::error::{Error, format_bytes};
+use crate::shell::pending::formats::printable;
+
+/// Work that ends sooner than this shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+
+/// What the console tells a listener instead of printing it.
+pub(crate) enum Notice {
+    /// A line such as `1.2 s, 340 MB, generation 2^20`, and the share done if it is known.
+    Progress(String, Option<f64>),
+    /// A warning, a note, or an error that did not stop the command.
+    Message(String),
+}
+
+/// Called on any thread, perhaps while the store is locked, so it must not use patterns.
+pub(crate) type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
+
+/// A handle to standard error. Clones share one progress line.
+#[derive(Clone)]
+pub(crate) struct Console {
+    quiet: bool,
+    display: Arc<Mutex<Display>>,
+}
+
+struct Display {
+    started: Instant,
+    bar: Option<ProgressBar>,
+    listener: Option<Listener>,
+}
+
+/// Gives the console back when it is dropped.
+pub(crate) struct Redirection {
+    console: Console,
+    previous: Option<Listener>,
+}
+
+impl Drop for Redirection {
+    fn drop(&mut self) {
+        self.console.display.lock().listener = self.previous.take();
+    }
+}
+
+impl Console {
+    pub(super) fn new(quiet: bool) -> Self {
+        let display = Display { started: Instant::now(), bar: None, listener: None };
+        Self { quiet, display: Arc::new(Mutex::new(display)) }
+    }
+
+    /// Sends everything to `listener` instead, for as long as the result is kept.
+    #[must_use]
+    pub(crate) fn redirect(&self, listener: Listener) -> Redirection {
+        self.clear_progress();
+        let previous = self.display.lock().listener.replace(listener);
+        Redirection { console: self.clone(), previous }
+    }
+
+    /// Tells of something that the user may not have meant.
+    pub(crate) fn warn(&self, message: impl AsRef<str>) {
+        if !self.quiet {
+            self.say("warning", AnsiColor::Yellow, message.as_ref());
+        }
+    }
+
+    /// Tells of something that is merely good to know.
+    pub(crate) fn note(&self, message: impl AsRef<str>) {
+        if !self.quiet {
+            self.say("note", AnsiColor::Cyan, message.as_ref());
+        }
+    }
+
+    pub(super) fn error(&self, error: &Error) {
+        self.say("error", AnsiColor::Red, &error.to_string());
+    }
+
+    fn say(&self, label: &str, colour: AnsiColor, message: &str) {
+        // Messages quote what they were given, which must not drive the terminal.
+        let message = message.lines().map(printable).collect::<Vec<_>>().join("\n");
+        if let Some(listener) = self.listener() {
+            return listener(Notice::Message(format!("{label}: {message}")));
+        }
+        self.clear_progress();
+        let look =
+            if wants_colour(&io::stderr()) { colour.on_default().bold() } else { Look::new() };
+        // If standard error is closed, there is nowhere left to complain.
+        let _ = io::stderr().write_all(format!("{look}{label}:{look:#} {message}\n").as_bytes());
+    }
+
+    fn listener(&self) -> Option<Listener> {
+        self.display.lock().listener.clone()
+    }
+
+    /// Shows how far work has come, once it has run for a while. `detail`, such as `1,200 soups`,
+    /// may be empty.
+    pub(crate) fn progress(&self, progress: &Progress, detail: &str) {
+        let elapsed = self.display.lock().started.elapsed();
+        if self.quiet || elapsed < PROGRESS_DELAY {
+            return;
+        }
+        if let Some(listener) = self.listener() {
+            listener(Notice::Progress(describe(progress, detail, elapsed), progress.fraction));
+        } else if io::stderr().is_terminal() {
+            let mut display = self.display.lock();
+            let bar = display.bar.get_or_insert_with(|| ProgressBar::new(1000));
+            let template = match progress.fraction {
+                Some(_) => "{spinner} {bar:16} {wide_msg}",
+                None => "{spinner} {wide_msg}",
+            };
+            bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+            bar.set_position((progress.fraction.unwrap_or(0.0) * 1000.0) as u64);
+            bar.set_message(describe(progress, detail, elapsed));
+            bar.tick();
+        }
+    }
+
+    /// Starts the clock that progress is measured by.
+    pub(crate) fn start_clock(&self) {
+        self.display.lock().started = Instant::now();
+    }
+
+    /// Takes the progress line away, as anything that prints must do first.
+    pub(crate) fn clear_progress(&self) {
+        if let Some(bar) = self.display.lock().bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn describe(progress: &Progress, detail: &str, elapsed: Duration) -> String {
+    let parts = [
+        Some(duration(elapsed)),
+        (progress.memory > 0).then(|| format_bytes(progress.memory)),
+        (!detail.is_empty()).then(|| detail.to_owned()),
+        progress.generation.as_ref().map(|reached| format!("generation {}", brief(reached))),
+        progress.remaining.map(|time| format!("about {} left", duration(time))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// Whether the stream is a terminal whose user has not asked for plain text.
+pub(crate) fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}

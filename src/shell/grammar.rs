@@ -1,0 +1,128 @@
+//! Parses the words of a command by the commands' declarations.
+
+use std::any::TypeId;
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Subcommand};
+
+use super::commands::Command;
+use super::failure::{did_you_mean, from_clap, quoted};
+use crate::error::{Error, Result};
+use crate::geometry::{Int, Rect};
+use crate::rule::Rule;
+use crate::shell::pending::{catalogue, formats};
+
+pub(super) const JSON_FLAG: &str = "json";
+
+/// Words that people bring from other programs, and what to type here.
+const FOREIGN_WORDS: [(&str, &str); 16] = [
+    ("open", "load"),
+    ("read", "load"),
+    ("write", "save"),
+    ("export", "save"),
+    ("clear", "new"),
+    ("next", "step"),
+    ("advance", "step"),
+    ("jump", "goto"),
+    ("go", "goto"),
+    ("back", "undo"),
+    ("rotate", "transform"),
+    ("flip", "transform"),
+    ("move", "shift"),
+    ("print", "show"),
+    ("list", "patterns"),
+    ("ls", "patterns"),
+];
+
+/// Gives `root` every command, and the flag that they all take.
+pub(super) fn with_commands(root: clap::Command) -> clap::Command {
+    let json = Arg::new(JSON_FLAG).long(JSON_FLAG).action(ArgAction::SetTrue).global(true);
+    Command::augment_subcommands(root)
+        .mut_subcommands(|command| command.mut_args(accept_minus_sign))
+        .arg(json.help("Print each result as one line of JSON").display_order(usize::MAX))
+        .disable_help_subcommand(true)
+        .max_term_width(100)
+}
+
+/// Left alone, the parser would take `-2^70` for a flag.
+fn accept_minus_sign(argument: Arg) -> Arg {
+    if takes::<Int>(&argument) || takes::<Rect>(&argument) {
+        argument.allow_hyphen_values(true)
+    } else {
+        let takes_values = argument.get_action().takes_values();
+        argument.allow_negative_numbers(takes_values)
+    }
+}
+
+/// Whether the argument's values are of this type.
+pub(super) fn takes<T: 'static>(argument: &Arg) -> bool {
+    argument.get_value_parser().type_id() == TypeId::of::<T>()
+}
+
+pub(super) enum Parsed {
+    Command(ArgMatches),
+    /// The name of a command that was given `--help`.
+    HelpWanted(String),
+}
+
+/// The commands as they are typed at the prompt or in a script.
+pub(super) struct Grammar {
+    pub(super) root: clap::Command,
+}
+
+impl Default for Grammar {
+    fn default() -> Self {
+        Self { root: with_commands(clap::Command::new("").no_binary_name(true)) }
+    }
+}
+
+impl Grammar {
+    pub(super) fn find(&self, name: &str) -> Option<&clap::Command> {
+        self.root.find_subcommand(name.to_lowercase())
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.root.get_subcommands().map(clap::Command::get_name)
+    }
+
+    pub(super) fn parse(&mut self, first: &str, rest: &[String]) -> Result<Parsed> {
+        let name = self.find(first).ok_or_else(|| self.unknown(first))?.get_name().to_owned();
+        match self.root.try_get_matches_from_mut([&name].into_iter().chain(rest)) {
+            Ok(matches) => Ok(Parsed::Command(matches)),
+            Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
+            Err(error) => Err(from_clap(&error, &format!("help {name}"))),
+        }
+    }
+
+    /// A hint that names the command that `word` is a slip for.
+    pub(super) fn suggest(&self, word: &str) -> Option<String> {
+        match FOREIGN_WORDS.iter().find(|(foreign, _)| word.eq_ignore_ascii_case(foreign)) {
+            Some((_, name)) => did_you_mean(name, self.names()),
+            None => did_you_mean(word, self.names()),
+        }
+    }
+
+    pub(super) fn unknown(&self, word: &str) -> Error {
+        let try_with = |command: &str| {
+            format!("did you mean {}?", quoted(&format!("{command} {}", shell_words::quote(word))))
+        };
+        let is_built_in = || catalogue::entries().any(|entry| entry.name() == word);
+        let hint = if word.ends_with(".leap") || word.ends_with(".lua") {
+            try_with("run")
+        } else if Path::new(word).is_file() || is_built_in() {
+            try_with("load")
+        } else if word.parse::<Int>().is_ok() {
+            format!("did you mean {}?", quoted(&format!("step {word}")))
+        } else if let Some(suggestion) = self.suggest(word) {
+            suggestion
+        } else if word.parse::<Rule>().is_ok() {
+            try_with("rule")
+        } else if formats::looks_like_pattern(word) {
+            try_with("load")
+        } else {
+            "`help` lists the commands".to_owned()
+        };
+        Error::invalid(format!("{} is not a command", quoted(word)), hint)
+    }
+}

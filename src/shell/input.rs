@@ -1,0 +1,125 @@
+//! Gathers lines into pieces that can be run: commands, or a pattern pasted among them.
+//!
+//! A terminal without bracketed paste delivers a pasted RLE line by line, just as if it were typed,
+//! so the lines have to be told from commands by their look.
+
+use std::mem;
+
+use super::words::{is_rle_body, split};
+
+/// Shorter lines of RLE cells count as such only if they have a `$` or a `!`.
+const UNMISTAKABLE_BODY_LENGTH: usize = 20;
+
+pub(super) struct Piece {
+    pub(super) text: String,
+    pub(super) is_pattern: bool,
+    /// Counted from 1.
+    pub(super) first_line: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Awaiting {
+    /// What is held, if anything, is comments such as `#N Glider` that may head a pattern.
+    #[default]
+    Nothing,
+    /// The end of a quote, or the line after a backslash.
+    Closing(char),
+    EndOfPattern,
+}
+
+#[derive(Default)]
+pub(super) struct Gatherer {
+    held: String,
+    awaiting: Awaiting,
+    first_line: usize,
+    lines_seen: usize,
+}
+
+impl Gatherer {
+    pub(super) fn awaiting(&self) -> Awaiting {
+        self.awaiting
+    }
+
+    pub(super) fn bytes_held(&self) -> usize {
+        self.held.len()
+    }
+
+    /// Takes a line without its line end, and gives the pieces that it completes.
+    pub(super) fn push(&mut self, line: &str, is_command: impl Fn(&str) -> bool) -> Vec<Piece> {
+        self.lines_seen += 1;
+        let mut pieces = Vec::new();
+        let first_word = line.split([' ', ';']).find(|word| !word.is_empty());
+        if self.awaiting == Awaiting::EndOfPattern && first_word.is_some_and(is_command) {
+            pieces.extend(self.finish());
+        }
+        let mut line = line;
+        if self.awaiting == Awaiting::Nothing {
+            self.first_line = self.lines_seen;
+            line = without_needless_load(line);
+            if starts_pattern(bare(line)) {
+                self.awaiting = Awaiting::EndOfPattern;
+            } else if is_pattern_comment(bare(line)) {
+                self.held.extend([line, "\n"]);
+                return pieces;
+            } else if is_wrapping(bare(line)) {
+                return pieces;
+            } else {
+                self.held.clear();
+            }
+        }
+        self.held += line;
+        let complete = match self.awaiting {
+            Awaiting::EndOfPattern => line.contains('!') && !bare(line).starts_with('#'),
+            Awaiting::Closing(quote @ ('\'' | '"')) if !line.contains(quote) => false,
+            _ => split(&self.held).unclosed.map(|c| self.awaiting = Awaiting::Closing(c)).is_none(),
+        };
+        if complete {
+            pieces.push(self.take());
+        } else {
+            self.held.push('\n');
+        }
+        pieces
+    }
+
+    /// Gives what is left at the end of the input.
+    pub(super) fn finish(&mut self) -> Option<Piece> {
+        (self.awaiting != Awaiting::Nothing).then(|| self.take())
+    }
+
+    fn take(&mut self) -> Piece {
+        let is_pattern = mem::take(&mut self.awaiting) == Awaiting::EndOfPattern;
+        Piece { text: mem::take(&mut self.held), is_pattern, first_line: self.first_line }
+    }
+}
+
+/// People type `load ` and then paste.
+fn without_needless_load(line: &str) -> &str {
+    let heads_pattern = |rest: &str| is_pattern_comment(rest) || starts_with_header(rest);
+    line.strip_prefix("load ")
+        .filter(|r| heads_pattern(bare(r)) && !r.contains(';'))
+        .unwrap_or(line)
+}
+
+/// The line without indentation, mail quoting and forum tags.
+fn bare(line: &str) -> &str {
+    let line = line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end();
+    line.trim_start_matches("[code]").trim_end_matches("[/code]")
+}
+
+fn starts_with_header(line: &str) -> bool {
+    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+fn starts_pattern(line: &str) -> bool {
+    let is_unmistakable = line.contains(['$', '!']) || line.len() >= UNMISTAKABLE_BODY_LENGTH;
+    starts_with_header(line) || (is_rle_body(line) && is_unmistakable)
+}
+
+fn is_pattern_comment(line: &str) -> bool {
+    line.strip_prefix('#').is_some_and(|rest| rest.starts_with(['C', 'c', 'N', 'O', 'P', 'R', 'r']))
+}
+
+/// Blank lines, and what forums and markdown put around a pattern.
+fn is_wrapping(line: &str) -> bool {
+    line.is_empty() || line.starts_with("```") || line == "Code: Select all"
+}

@@ -1,0 +1,164 @@
+//! The prompt.
+
+mod completion;
+
+use std::io;
+use std::path::PathBuf;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config};
+
+use self::completion::Assistant;
+use super::commands::summary;
+use super::failure::shortened;
+use super::input::{Awaiting, Gatherer};
+use super::interpreter::Origin;
+use super::output::is_closed_pipe;
+use super::style::brief;
+use super::{Reply, Shell};
+use crate::error::{Error, Result};
+use crate::shell::pending::formats;
+
+const HISTORY_LINES: usize = 5000;
+
+/// Longer input, such as a large pasted pattern, stays out of the history.
+const MAX_HISTORY_ENTRY_BYTES: usize = 4096;
+
+const SUGGESTIONS: &str = "\
+Three things to try:
+  load gosper-gun; goto 2^40; show    jump a trillion generations
+  load lwss; identify                 measure a spaceship
+  view r-pentomino                    watch it run
+`help` lists the commands, Tab completes, Ctrl-C interrupts and Ctrl-D leaves.";
+
+type Editor = rustyline::Editor<Assistant, FileHistory>;
+
+pub(super) fn run(shell: &mut Shell) -> Result<()> {
+    shell.interactive = true;
+    let mut editor = editor().map_err(terminal_error)?;
+    let mut history_file = history_file();
+    if let Some(file) = &history_file {
+        // There is none before the first session.
+        let _ = editor.load_history(file);
+    }
+    greet(shell)?;
+    let mut gatherer = Gatherer::default();
+    while !shell.quitting {
+        if let Some(assistant) = editor.helper_mut() {
+            assistant.stored_names = shell.stored_names();
+        }
+        let text = match editor.readline(&prompt(shell, gatherer.awaiting())) {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => {
+                gatherer = Gatherer::default();
+                continue;
+            }
+            Err(ReadlineError::Eof) => break,
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                shell.console().error(&Error::invalid("the input is not UTF-8", "type it again"));
+                continue;
+            }
+            Err(error) => return Err(terminal_error(error)),
+        };
+        if gatherer.awaiting() == Awaiting::Nothing
+            && let Err(error) = remember(&mut editor, &text, history_file.as_ref())
+            && let Some(file) = history_file.take()
+        {
+            shell.warn(format!("the history cannot be kept in {}: {error}", file.display()));
+        }
+        shell.signals.forget_interrupt();
+        match run_text(shell, &mut gatherer, &text) {
+            Ok(()) => {}
+            Err(error) if is_closed_pipe(&error) => return Err(error),
+            Err(Error::Interrupted) => {
+                // The line starts after the `^C` that the terminal has echoed.
+                say(shell, format!("\rinterrupted at {}", summary(shell.universe())))?;
+            }
+            Err(error) => shell.console().error(&error),
+        }
+    }
+    Ok(())
+}
+
+fn editor() -> rustyline::Result<Editor> {
+    let config = Config::builder()
+        .max_history_size(HISTORY_LINES)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .completion_prompt_limit(300);
+    let mut editor = Editor::with_config(config.build())?;
+    editor.set_helper(Some(Assistant::default()));
+    Ok(editor)
+}
+
+fn terminal_error(error: ReadlineError) -> Error {
+    Error::io("the terminal", io::Error::other(error))
+}
+
+/// `LIFELEAP_HISTORY` names another file, or if empty, none.
+fn history_file() -> Option<PathBuf> {
+    match std::env::var_os("LIFELEAP_HISTORY") {
+        Some(path) => (!path.is_empty()).then(|| path.into()),
+        None => Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("lifeleap/history")),
+    }
+}
+
+/// Appends each line as it is typed, so that neither a crash nor another prompt loses it.
+fn remember(editor: &mut Editor, text: &str, file: Option<&PathBuf>) -> rustyline::Result<()> {
+    if text.len() <= MAX_HISTORY_ENTRY_BYTES
+        && editor.add_history_entry(text.trim())?
+        && let Some(file) = file
+    {
+        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        editor.append_history(file)?;
+    }
+    Ok(())
+}
+
+fn greet(shell: &mut Shell) -> Result<()> {
+    let mut text = format!("lifeleap {}. {SUGGESTIONS}", env!("CARGO_PKG_VERSION"));
+    if shell.has_changed() {
+        text += &format!("\n\n{}", super::commands::files::introduce(shell.universe()));
+    }
+    say(shell, text)
+}
+
+fn say(shell: &mut Shell, text: String) -> Result<()> {
+    shell.emit(Reply::status(move |_| text.clone()))
+}
+
+fn prompt(shell: &Shell, awaiting: Awaiting) -> String {
+    let universe = shell.universe();
+    match awaiting {
+        Awaiting::Nothing => {
+            let rule = shortened(&universe.rule().to_string(), 30);
+            format!("{rule} gen {}> ", brief(universe.generation()))
+        }
+        Awaiting::Closing('\\') => "...> ".to_owned(),
+        Awaiting::Closing(quote) => format!("until {quote}> "),
+        Awaiting::EndOfPattern => "until !> ".to_owned(),
+    }
+}
+
+/// Runs what was entered: a line, or with bracketed paste, many.
+fn run_text(shell: &mut Shell, gatherer: &mut Gatherer, text: &str) -> Result<()> {
+    if gatherer.awaiting() == Awaiting::Nothing && is_pasted_pattern(shell, text) {
+        return shell.load_pasted(text);
+    }
+    for line in text.split('\n') {
+        if !shell.quitting {
+            shell.run_line(gatherer, line, Origin::Typed)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether several lines are a pattern in any format, perhaps amid prose, and not commands.
+fn is_pasted_pattern(shell: &Shell, text: &str) -> bool {
+    let is_command = |line: &str| {
+        let first_word = line.split([' ', ';']).find(|word| !word.is_empty());
+        first_word.is_some_and(|word| shell.grammar.names().any(|name| name == word))
+    };
+    text.trim().contains('\n') && !text.lines().any(is_command) && formats::looks_like_pattern(text)
+}
