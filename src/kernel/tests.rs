@@ -50,10 +50,10 @@ fn rules() -> Vec<[Transition; 2]> {
     steady.iter().map(|rule| [*rule; 2]).chain(alternating).collect()
 }
 
-/// Each rule on each path, with its drafted circuit and with its shortened one.
+/// Each rule on each path, with its drafted circuit and with a shortened one.
 fn for_each_kernel(rule: [Transition; 2], mut check: impl FnMut(&Kernel)) {
     let mut kernel = Kernel::new(rule);
-    for words_stepped in [0, 1 << 30] {
+    for words_stepped in [0, 1 << 22] {
         kernel.logic(false, words_stepped);
         for path in paths::available() {
             kernel.path = path;

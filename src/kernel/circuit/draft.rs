@@ -37,12 +37,13 @@ impl Draft {
         }
         let choice = order[0] as Signal;
         let halves = [self.signals[choice], !self.signals[choice]].map(|half| goal.within(half));
-        // An input decides nothing if it is the same throughout, or if the next three suffice.
+        // An input that is the same throughout decides nothing.
         if halves.iter().any(|half| (half.on | half.off).is_empty()) {
             return self.signal_for(goal, &order[1..]);
         }
-        let mut last_three = order[..order.len().min(5)].windows(3);
-        let next = last_three.find_map(|inputs| {
+        // One gate may finish the job from three of the next few inputs.
+        let mut triples = order[..order.len().min(5)].windows(3);
+        let next = triples.find_map(|inputs| {
             let operands = [0, 1, 2].map(|index| inputs[index] as Signal);
             Gate::meeting(goal, operands, &self.signals).map(|_| operands)
         });

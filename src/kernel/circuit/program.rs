@@ -70,6 +70,12 @@ impl Program {
         }
     }
 
+    /// Roughly how long it takes, in strips loaded or stored.
+    pub(super) fn cost(&self) -> usize {
+        let moves = self.instructions.iter().flat_map(|gate| [gate.load, gate.store]).flatten();
+        3 * self.instructions.len() + moves.count() + 3 * usize::from(self.reads_neighbours)
+    }
+
     /// How much scratch space it needs.
     pub(in crate::kernel) fn registers(&self) -> usize {
         self.registers

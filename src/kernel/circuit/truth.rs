@@ -11,6 +11,9 @@ use crate::kernel::counting::{Row, Total};
 pub(super) struct Truth([u64; 8]);
 
 impl Truth {
+    /// Only the neighbourhood with no live cell.
+    pub(super) const EMPTY_SPACE: Self = Self([1, 0, 0, 0, 0, 0, 0, 0]);
+
     pub(super) fn from_fn(contains: impl Fn(usize) -> bool) -> Self {
         let mut words = [0; 8];
         for index in 0..512 {
@@ -41,12 +44,15 @@ impl Truth {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    pub(super) fn contains(self, neighbourhood: usize) -> bool {
-        self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 == 1
+    pub(super) fn contains(&self, neighbourhood: usize) -> bool {
+        self.0[neighbourhood / 64 % 8] >> (neighbourhood % 64) & 1 == 1
     }
 
-    pub(super) fn members(self) -> impl Iterator<Item = usize> {
-        (0..512).filter(move |neighbourhood| self.contains(*neighbourhood))
+    /// A member of a set that has one. Different seeds tend to give different members.
+    pub(super) fn any_member(&self, seed: usize) -> usize {
+        let mut words = (0..8).map(|step| (seed / 64 + step) % 8);
+        let word = words.find(|word| self.0[*word] != 0).unwrap_or(0);
+        64 * word + (seed + self.0[word].rotate_right(seed as u32).trailing_zeros() as usize) % 64
     }
 
     #[inline]
@@ -117,17 +123,32 @@ impl Goal {
         agrees == self.on || agrees == self.off
     }
 
+    /// A part of the goal that these operands cannot decide, as they are the same throughout it.
+    pub(super) fn clash(self, operands: [Truth; 3]) -> Option<Self> {
+        (0..8)
+            .map(|index| self.within(row_of_table(index, operands)))
+            .find(|part| !part.is_constant())
+    }
+
+    /// The goal for a gate's first operand, given its other two. Where those two leave the result
+    /// open, a bit of `inversions` says whether the gate is to pass the first on, or invert it.
+    pub(super) fn left_by(self, [b, c]: [Truth; 2], inversions: usize) -> Self {
+        let mut left = Self { on: Truth::default(), off: Truth::default() };
+        for index in 0..4 {
+            let part = self.within(row_of_table(index, [Truth::default(), b, c]));
+            if !part.is_constant() {
+                let is_inverted = inversions >> index & 1 == 1;
+                left.on = left.on | if is_inverted { part.off } else { part.on };
+                left.off = left.off | if is_inverted { part.on } else { part.off };
+            }
+        }
+        left
+    }
+
     /// The table of a gate on these operands that meets the goal, if there is one. It may be odd.
     pub(super) fn table(self, operands: [Truth; 3]) -> Option<u8> {
-        let mut table = 0;
-        for index in 0..8 {
-            let part = self.within(row_of_table(index, operands));
-            if !part.is_constant() {
-                return None;
-            }
-            table |= u8::from(!part.on.is_empty()) << index;
-        }
-        Some(table)
+        let bit = |index| u8::from(!(self.on & row_of_table(index, operands)).is_empty()) << index;
+        self.clash(operands).is_none().then(|| (0..8).map(bit).sum())
     }
 }
 
