@@ -91,7 +91,28 @@ pub(crate) fn check_fits(rule: &Rule, is_coloured: bool, control: &Control) -> R
     ))
 }
 
-fn finite_grid(rule: &Rule) -> Option<&Grid> {
+/// Refuses more tiles than the memory limit has room to step.
+pub(crate) fn check_tiles_fit(count: u64, is_coloured: bool, control: &Control) -> Result<()> {
+    let limit = control.memory_limit();
+    if patches::bytes_for(count, is_coloured) <= limit {
+        return Ok(());
+    }
+    let (purpose, way_out) = if is_coloured {
+        ("colour", "`colour off`")
+    } else {
+        ("run on a board", "`board infinite`")
+    };
+    Err(Error::limit(
+        format!(
+            "the pattern is too large to {purpose} within the memory limit of {}",
+            format_bytes(limit)
+        ),
+        format!("`crop` it, work with {way_out}, or allow more with --memory"),
+    ))
+}
+
+/// The rule's grid, unless it has none or it is a tube.
+pub(crate) fn finite_grid(rule: &Rule) -> Option<&Grid> {
     rule.grid().filter(|grid| grid.width() > 0 && grid.height() > 0)
 }
 
@@ -168,7 +189,7 @@ impl Run<'_> {
 }
 
 /// The positions of a word's set bits, lowest first.
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
         word &= word - 1;

@@ -67,6 +67,12 @@ impl Patch {
     }
 }
 
+/// The list of patches may be half empty, and the snapshot and the pattern have the cells again.
+pub(super) fn bytes_for(patches: u64, is_coloured: bool) -> u64 {
+    let colours = if is_coloured { size_of::<[Colour; 1024]>() } else { 0 };
+    patches.saturating_mul(3 * (size_of::<Patch>() + colours) as u64)
+}
+
 pub(super) struct Patches<'a> {
     setting: &'a Setting<'a>,
     patches: Vec<Patch>,
@@ -311,9 +317,7 @@ impl Field for Patches<'_> {
     }
 
     fn bytes(&self) -> u64 {
-        // The list may be half empty, and the snapshot and the pattern have the cells again.
-        let colours = if self.setting.is_coloured { 3 * size_of::<[Colour; 1024]>() } else { 0 };
-        (self.patches.len() * (3 * size_of::<Patch>() + colours)) as u64
+        bytes_for(self.patches.len() as u64, self.setting.is_coloured)
     }
 
     fn into_tiles(self) -> Vec<Tile> {

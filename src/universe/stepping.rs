@@ -1,6 +1,7 @@
 //! Picks HashLife or the dense stepper for a pattern and its rule.
 
 use super::Pattern;
+use crate::dense;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::rule::Rule;
@@ -8,7 +9,20 @@ use crate::rule::Rule;
 /// Checks that the pattern can run under the rule, and drops the cells outside its grid.
 /// Gives what is left, and how many were dropped.
 pub(super) fn fit(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
-    let Some((grid, bounds)) = rule.grid().zip(rule.grid().and_then(|_| pattern.bounds())) else {
+    dense::check_fits(rule, pattern.is_coloured(), pattern.store().control())?;
+    let (inside, dropped) = clip(pattern, rule)?;
+    check_patches_fit(&inside, rule)?;
+    Ok((inside, dropped))
+}
+
+/// A finite board is judged by its size, but colour on the plane and a tube by their cells.
+fn check_patches_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
+    let is_dense = rule.grid().is_some() || pattern.is_coloured();
+    if is_dense && dense::finite_grid(rule).is_none() { pattern.check_tiles_fit() } else { Ok(()) }
+}
+
+fn clip(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
+    let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, pattern.bounds()?))) else {
         return Ok((pattern, Int::ZERO));
     };
     let inside = match grid.clip(&bounds) {
@@ -27,8 +41,29 @@ pub(super) fn advance(
     generation: &mut Int,
     target: &Int,
 ) -> Result<()> {
-    if rule.grid().is_some() || pattern.is_coloured() {
-        return Err(Error::invalid("bounded grids and colour cannot run yet", "use the plane"));
+    let is_coloured = pattern.is_coloured();
+    if rule.grid().is_none() && !is_coloured {
+        let transitions = [rule.transition(false), rule.transition(true)];
+        return pattern.cells.advance(transitions, generation, target);
     }
-    pattern.cells.advance([rule.transition(false), rule.transition(true)], generation, target)
+    if generation == target {
+        return Ok(());
+    }
+    check_patches_fit(pattern, rule)?;
+    let store = pattern.store().clone();
+    let (mut tiles, mut reached) = (pattern.tiles()?, generation.clone());
+    let outcome =
+        dense::advance(&mut tiles, is_coloured, rule, &mut reached, target, store.control());
+    if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
+        *pattern = Pattern::from_tiles(&store, tiles, is_coloured)?;
+        *generation = reached;
+    }
+    outcome
+}
+
+impl Pattern {
+    /// Refuses a pattern that is too large to be handled tile by tile.
+    pub(crate) fn check_tiles_fit(&self) -> Result<()> {
+        dense::check_tiles_fit(self.tile_count(), self.is_coloured(), self.store().control())
+    }
 }
