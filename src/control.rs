@@ -1,6 +1,6 @@
 //! How a caller limits, stops and watches long work.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -64,6 +64,8 @@ const WORKER_STACK_BYTES: usize = 8 << 20;
 pub(crate) struct Control {
     options: Options,
     observer: Option<Observer>,
+    /// How many calls of `uninterrupted` are under way.
+    shields: AtomicUsize,
     next_report: Mutex<Instant>,
     memory_limit: OnceLock<u64>,
     threads: OnceLock<usize>,
@@ -75,6 +77,7 @@ impl Control {
         Self {
             options: options.clone(),
             observer,
+            shields: AtomicUsize::new(0),
             next_report: Mutex::new(Instant::now()),
             memory_limit: OnceLock::new(),
             threads: OnceLock::new(),
@@ -110,11 +113,20 @@ impl Control {
     /// Fails if the interrupt flag is up. Cheap enough for inner loops.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        if self.options.interrupt.load(Ordering::Relaxed) {
+        let is_raised = self.options.interrupt.load(Ordering::Relaxed);
+        if is_raised && self.shields.load(Ordering::Relaxed) == 0 {
             Err(Error::Interrupted)
         } else {
             Ok(())
         }
+    }
+
+    /// Runs short work that saves what an interrupted job has done, and so must itself finish.
+    pub(crate) fn uninterrupted<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.shields.fetch_add(1, Ordering::Relaxed);
+        let value = work();
+        self.shields.fetch_sub(1, Ordering::Relaxed);
+        value
     }
 
     pub(crate) fn tell(&self, event: Event) {

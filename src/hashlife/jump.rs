@@ -123,11 +123,11 @@ impl Jump<'_> {
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Full(kind, wanted)) if self.editor.grow(kind, wanted)? => {}
                 Err(Halt::Full(kind, _)) => {
-                    match self.editor.reclaim(kind, &job.pinned.into_inner(), true) {
+                    match self.editor.reclaim(kind, &mut job.pinned.into_inner(), true) {
                         // The work in hand is too much. Narrower batches have less of it.
                         Err(Error::OutOfMemory { .. }) if self.batch > 1 => {
                             self.batch = self.batch.div_ceil(16);
-                            self.editor.reclaim(kind, &[], false)?;
+                            self.editor.reclaim(kind, &mut [], false)?;
                         }
                         outcome => outcome?,
                     }

@@ -122,6 +122,14 @@ impl Tree {
         population(&forest, id, self.level, &mut forest.populations.lock())
     }
 
+    /// How many distinct leaves and nodes the tree has: a measure of what work on it costs.
+    pub(crate) fn distinct_squares(&self) -> u64 {
+        let forest = self.store().read();
+        let mut seen: AHashMap<Id, ()> = AHashMap::new();
+        fold(&forest, (self.square(&forest).id, self.level), &mut seen, |_| (), |_, _| ());
+        seen.len() as u64
+    }
+
     /// The bounding box, measured from the root's corner.
     pub(super) fn extent(&self) -> Option<&Rect> {
         let measure = || {

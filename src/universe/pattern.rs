@@ -139,6 +139,11 @@ impl Pattern {
         self.cells.fingerprint()
     }
 
+    /// How many distinct squares the tree has: a measure of what work on it costs.
+    pub(crate) fn distinct_squares(&self) -> u64 {
+        self.cells.distinct_squares()
+    }
+
     /// With one cell changed. In colour mode, a cell set alive is white.
     pub fn with_state(&self, cell: impl Into<Point>, state: State) -> Result<Self> {
         let Point { x, y } = cell.into();

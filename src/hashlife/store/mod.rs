@@ -102,7 +102,7 @@ impl Store {
     pub(super) fn edit(&self) -> Result<Editor<'_>> {
         let mut editor = Editor { shared: &self.0, ledger: self.0.ledger.lock() };
         if editor.ledger.roots.dropped >= DROPS_BEFORE_TIDYING && editor.is_mostly_garbage() {
-            editor.collect(&[], self.memory_in_use() / 4)?;
+            editor.collect(&mut [], self.memory_in_use() / 4)?;
         }
         Ok(editor)
     }
@@ -160,7 +160,7 @@ impl Editor<'_> {
                 Err(Halt::Full(kind, _)) => {
                     let out_of_memory = || self.shared.control.out_of_memory();
                     let earlier = collections.next().ok_or_else(out_of_memory)?;
-                    self.reclaim(kind, &[], earlier == 0)?;
+                    self.reclaim(kind, &mut [], earlier == 0)?;
                 }
             }
         }
@@ -177,12 +177,25 @@ impl Editor<'_> {
     }
 
     /// Makes room in a full table by collecting garbage, sparing `pinned`.
-    pub(super) fn reclaim(&mut self, full: Kind, pinned: &[Id], keep_results: bool) -> Result<()> {
+    pub(super) fn reclaim(
+        &mut self,
+        full: Kind,
+        pinned: &mut [Id],
+        keep_results: bool,
+    ) -> Result<()> {
         let control = &self.shared.control;
-        control.tell(Event::MemoryPressure);
         let limit = table_limit(control);
         let before = self.shared.forest.read_recursive().lens();
-        self.collect(pinned, if keep_results { limit / 2 } else { 0 })?;
+        let room = if keep_results { limit / 2 } else { 0 };
+        self.collect(pinned, room)?;
+        // Results stop at about half the limit, so anything more is held by trees.
+        if self.ledger.surviving_bytes > limit / 8 * 5 {
+            let trees = self.ledger.roots.ids().count();
+            control.tell(Event::MemoryPressure);
+            if self.ledger.roots.ids().count() < trees {
+                self.collect(pinned, room)?;
+            }
+        }
         let mut forest = self.shared.forest.write();
         let after = forest.lens();
         // With less than a tenth free, the time would all go to collecting.
@@ -203,11 +216,12 @@ impl Editor<'_> {
         }
     }
 
-    fn collect(&mut self, pinned: &[Id], room: u64) -> Result<()> {
+    fn collect(&mut self, pinned: &mut [Id], room: u64) -> Result<()> {
         let mut forest = self.shared.forest.write();
         let roots: Vec<Id> = pinned.iter().copied().chain(self.ledger.roots.ids()).collect();
         let survivors = forest.collect(&roots, room, &self.shared.control)?;
         self.ledger.roots.renumber(|id| survivors.renumbered(id));
+        pinned.iter_mut().for_each(|id| *id = survivors.renumbered(*id));
         self.ledger.surviving_bytes = forest.bytes_in_use();
         Ok(())
     }
@@ -224,7 +238,7 @@ impl Editor<'_> {
             Some(_) => {
                 // Else a script that goes through many rules would sweep the same garbage each time.
                 if self.is_mostly_garbage() {
-                    self.collect(&[], 0)?;
+                    self.collect(&mut [], 0)?;
                 }
                 self.shared.forest.write().forget_results();
                 self.ledger.paces = Paces::default();
