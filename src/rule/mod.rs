@@ -17,6 +17,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use grid::{Grid, Topology};
+pub(crate) use names::rule_names;
 pub(crate) use notation::{Overlay, excerpt};
 pub use state::State;
 pub(crate) use transition::Transition;

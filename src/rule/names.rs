@@ -32,6 +32,11 @@ const NAMES: [(&str, &str); 26] = [
 /// The most slips of the finger that still earn a suggestion.
 const MAX_TYPOS: usize = 2;
 
+/// Every name that a rule can be given by.
+pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
+    NAMES.into_iter().map(|(name, _)| name)
+}
+
 fn plain(name: &str) -> String {
     name.to_lowercase().replace([' ', '-', '_', '\'', '’'], "").replace('&', "and")
 }

@@ -1,0 +1,75 @@
+//! Names, authors and comments. Their text stays text: it can neither drive a terminal nor become
+//! a header in a saved file.
+
+use std::borrow::Cow;
+
+use super::output::Output;
+use crate::error::Result;
+use crate::universe::Description;
+
+/// Later comment lines are skipped: each costs far more in memory than in the file.
+pub(super) const MAX_COMMENT_LINES: usize = 100_000;
+
+/// Golly reads lines into a buffer of 20,000 bytes, and takes the rest for a line of its own.
+const WRITTEN_LINE_BYTES: usize = 16_000;
+
+/// What a line of the description holds.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Name,
+    Author,
+    Comment,
+}
+
+/// How a format marks the name, the author and a comment. The text follows after a space.
+pub(super) type Marks = [&'static str; 3];
+
+pub(super) const HASH_MARKS: Marks = ["#N", "#O", "#C"];
+
+/// The text on one line, without anything that a terminal would obey.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |found: char| {
+        // Line separators, and the marks that reverse the direction of text.
+        found.is_control() || matches!(found, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let kept = text.chars().filter(|found| found.is_whitespace() || !is_unsafe(*found));
+    kept.map(|found| if is_unsafe(found) { ' ' } else { found }).collect()
+}
+
+/// The field and the text of a line that starts with `#`.
+pub(super) fn split_hash_line(line: &str) -> (Field, &str) {
+    let rest = line.trim_start_matches('#');
+    let mut characters = rest.chars();
+    let (tag, text) = (characters.next().unwrap_or(' '), characters.as_str());
+    // `#Note this` has no tag, but `#NGlider` has.
+    match tag.to_ascii_uppercase() {
+        _ if text.starts_with(char::is_lowercase) => (Field::Comment, rest),
+        'N' => (Field::Name, text),
+        'O' => (Field::Author, text),
+        'C' | 'D' => (Field::Comment, text),
+        _ => (Field::Comment, rest),
+    }
+}
+
+pub(super) fn write(description: &Description, marks: Marks, output: &mut Output) -> Result<()> {
+    let [name_mark, author_mark, comment_mark] = marks;
+    let name = description.name.iter().map(|name| (name_mark, name));
+    let author = description.author.iter().map(|author| (author_mark, author));
+    let comments = description.comments.iter().map(|comment| (comment_mark, comment));
+    for (mut mark, text) in name.chain(author).chain(comments) {
+        let text = printable(text);
+        let mut rest = text.trim_end();
+        loop {
+            let (piece, later) = rest.split_at(rest.floor_char_boundary(WRITTEN_LINE_BYTES));
+            output.line(format!("{mark} {piece}").trim_end())?;
+            (mark, rest) = (comment_mark, later);
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}

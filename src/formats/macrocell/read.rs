@@ -1,0 +1,245 @@
+//! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that LifeHistory files have.
+
+use super::{PATCH_LEVEL, Patch, centre, patch_place};
+use crate::control::Control;
+use crate::error::Result;
+use crate::formats::reading::Reading;
+use crate::formats::text::{Text, after};
+use crate::geometry::Int;
+use crate::hashlife::{Blueprint, LEAF_LEVEL, Link, MAX_LEVEL};
+use crate::kernel::Leaf;
+use crate::universe::Pattern;
+
+const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0 2`";
+const DAMAGE_HINT: &str = "the file is damaged; download or save it again";
+
+pub(in crate::formats) fn read(text: &Text, reading: &mut Reading) -> Result<Pattern> {
+    let store = &reading.options.store;
+    let (mut highest, mut has_frames, mut last_line) = (0, false, "");
+    // A block's states mean nothing without the rule, which may come after it.
+    let mut has_rule = false;
+    let mut tree = Tree::new(store.control());
+    for line in text.filled_lines().skip(1) {
+        let entry = match line.as_bytes()[0] {
+            b'#' => {
+                has_frames |= line.starts_with("#FRAMES");
+                read_tag(text, line, reading)?;
+                continue;
+            }
+            b'.' | b'*' | b'$' => tree.add_patch(PATCH_LEVEL, read_patch(text, line)?)?,
+            _ => match read_numbers(text, line)? {
+                [1, states @ ..] => {
+                    if !std::mem::replace(&mut has_rule, true) {
+                        let mut rules = text.filled_lines().filter_map(|line| value_of(line, "#R"));
+                        rules.try_for_each(|rule| reading.read_rule(text, rule))?;
+                    }
+                    let cells = states.map(|state| reading.is_alive(state).into());
+                    tree.add_patch(1, join_patches(cells, 1))?
+                }
+                [level, children @ ..] => {
+                    tree.add_node(level, tree.find(text, line, level, children)?)?
+                }
+            },
+        };
+        push(&mut tree.entries, entry, tree.control)?;
+        (highest, last_line) = (highest.max(entry.level), line);
+        tree.check_memory()?;
+    }
+    if tree.root().level < highest && !has_frames {
+        let problem = "the file is cut short: its last node is not of the highest level";
+        return Err(text.error(last_line, problem, DAMAGE_HINT));
+    }
+    Pattern::from_blueprint(store, &tree.finish()?)
+}
+
+/// The value of a line such as `#G 100`. `#Glider` has none.
+fn value_of<'a>(line: &'a str, tag: &str) -> Option<&'a str> {
+    after(line, tag).filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim_ascii_start)
+}
+
+fn read_tag(text: &Text, line: &str, reading: &mut Reading) -> Result<()> {
+    if let Some(rule) = value_of(line, "#R") {
+        reading.read_rule(text, rule)?;
+    } else if let Some(generation) = value_of(line, "#G") {
+        reading.generation = text.generation(generation)?;
+    } else if !line.starts_with("#FRAME") {
+        reading.describe_by_tag(line);
+    }
+    Ok(())
+}
+
+fn read_patch(text: &Text, line: &str) -> Result<Patch> {
+    let (mut patch, mut column, mut row) = (0, 0_usize, 0_usize);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'.' => column += 1,
+            b'$' => (column, row) = (0, row + 1),
+            b'*' if column < 8 && row < 8 => {
+                patch |= 1 << (8 * row + column);
+                column += 1;
+            }
+            b'*' => {
+                return Err(text.error(&line[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
+            }
+            _ => return Err(text.unexpected(&line[at..], "a leaf", "write only `.`, `*` and `$`")),
+        }
+    }
+    Ok(patch)
+}
+
+/// A level and four children. A number too large for any of them is cut down to `u32::MAX`.
+fn read_numbers(text: &Text, line: &str) -> Result<[u32; 5]> {
+    let bytes = line.as_bytes();
+    let (mut numbers, mut at) = ([0_u32; 5], 0);
+    for number in &mut numbers {
+        let start = at;
+        while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
+            *number = number.saturating_mul(10).saturating_add((digit - b'0').into());
+            at += 1;
+        }
+        if at == start {
+            return Err(text.unexpected(&line[at..], "a node", NODE_HINT));
+        }
+        while let Some(b' ' | b'\t') = bytes.get(at) {
+            at += 1;
+        }
+    }
+    match numbers[0] {
+        _ if at < bytes.len() => Err(text.unexpected(&line[at..], "a node", NODE_HINT)),
+        0 => Err(text.error(line, "a node of level 0", NODE_HINT)),
+        1..=MAX_LEVEL => Ok(numbers),
+        _ => {
+            let problem = format!("the tree is deeper than the limit of {MAX_LEVEL} levels");
+            Err(text.past_limit(line, &problem, "check that the file is not damaged"))
+        }
+    }
+}
+
+/// Four patches of half the side, as one of this level.
+fn join_patches([north_west, north_east, south_west, south_east]: [Patch; 4], level: u32) -> Patch {
+    let half = 1 << (level - 1);
+    north_west | north_east << half | (south_west | south_east << half) << (8 * half)
+}
+
+/// A numbered line: its level, and its place in the list that holds that level.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// 0 for the empty square, which serves at any level.
+    level: u32,
+    index: u32,
+}
+
+struct Tree<'a> {
+    control: &'a Control,
+    /// By number, so the first is the empty square.
+    entries: Vec<Entry>,
+    /// Levels 1 to 3. The first is empty.
+    patches: Vec<Patch>,
+    /// Level 4. The first is empty.
+    quarters: Vec<[Patch; 4]>,
+    /// Level 5 and above.
+    blueprint: Blueprint,
+}
+
+impl<'a> Tree<'a> {
+    fn new(control: &'a Control) -> Self {
+        let (entries, blueprint) = (vec![Entry::default()], Blueprint::default());
+        Self { control, entries, patches: vec![0], quarters: vec![[0; 4]], blueprint }
+    }
+
+    fn root(&self) -> Entry {
+        self.entries.last().copied().unwrap_or_default()
+    }
+
+    /// The children that the line of a node names.
+    fn find(&self, text: &Text, line: &str, level: u32, numbers: [u32; 4]) -> Result<[Entry; 4]> {
+        let mut children = [Entry::default(); 4];
+        for (place, number) in numbers.into_iter().enumerate() {
+            match self.entries.get(number as usize) {
+                Some(child) if number == 0 || child.level == level - 1 => children[place] = *child,
+                wrong => {
+                    let word = line.split_ascii_whitespace().nth(place + 1).unwrap_or(line);
+                    let fault = wrong.map_or("is not defined yet".into(), |child| {
+                        format!("has level {}, where level {} is needed", child.level, level - 1)
+                    });
+                    let problem = format!("node {} {fault}", crate::rule::excerpt(word));
+                    return Err(text.error(word, problem, DAMAGE_HINT));
+                }
+            }
+        }
+        Ok(children)
+    }
+
+    fn add_patch(&mut self, level: u32, patch: Patch) -> Result<Entry> {
+        Ok(Entry { level, index: push(&mut self.patches, patch, self.control)? })
+    }
+
+    fn add_node(&mut self, level: u32, children: [Entry; 4]) -> Result<Entry> {
+        let patches = |all: &[Patch]| children.map(|child| all[child.index as usize]);
+        let index = match level {
+            ..=PATCH_LEVEL => {
+                return self.add_patch(level, join_patches(patches(&self.patches), level));
+            }
+            LEAF_LEVEL => {
+                let leaf =
+                    join_quarters(children.map(|child| &self.quarters[child.index as usize]));
+                push(&mut self.blueprint.leaves, leaf, self.control)
+            }
+            ..LEAF_LEVEL => push(&mut self.quarters, patches(&self.patches), self.control),
+            _ => push(&mut self.blueprint.nodes, children.map(link), self.control),
+        }?;
+        Ok(Entry { level, index })
+    }
+
+    /// A short line can stand for a whole leaf, so the size of the file does not bound this.
+    fn check_memory(&self) -> Result<()> {
+        let Blueprint { leaves, nodes, .. } = &self.blueprint;
+        let bytes = size_of_val(&self.entries[..])
+            + size_of_val(&self.patches[..])
+            + size_of_val(&self.quarters[..])
+            + size_of_val(&leaves[..])
+            + size_of_val(&nodes[..]);
+        let fits = bytes as u64 <= self.control.memory_limit();
+        if fits { Ok(()) } else { Err(self.control.out_of_memory()) }
+    }
+
+    fn finish(mut self) -> Result<Blueprint> {
+        let (mut root, empty) = (self.root(), Entry::default());
+        if root.level == 0 {
+            return Ok(Blueprint::default());
+        }
+        let corner = centre().map(|at| at - Int::power_of_two(root.level - 1));
+        while root.level < LEAF_LEVEL {
+            root = self.add_node(root.level + 1, [root, empty, empty, empty])?;
+        }
+        Ok(Blueprint { root: link(root), level: root.level, corner, ..self.blueprint })
+    }
+}
+
+fn link(entry: Entry) -> Link {
+    match entry.level {
+        0 => Link::Empty,
+        LEAF_LEVEL => Link::Leaf(entry.index),
+        _ => Link::Node(entry.index),
+    }
+}
+
+fn join_quarters(quarters: [&[Patch; 4]; 4]) -> Leaf {
+    let mut leaf = Leaf::default();
+    for (outer, quarter) in quarters.into_iter().enumerate() {
+        for (inner, patch) in quarter.iter().enumerate() {
+            let (column, row) = patch_place(outer, inner);
+            for (cells, byte) in leaf.0[8 * row..].iter_mut().zip(patch.to_le_bytes()) {
+                *cells |= u32::from(byte) << (8 * column);
+            }
+        }
+    }
+    leaf
+}
+
+/// Adds an item and returns its place. The limit on a file's size keeps that within 32 bits.
+fn push<T>(list: &mut Vec<T>, item: T, control: &Control) -> Result<u32> {
+    list.try_reserve(1).map_err(|_| control.out_of_memory())?;
+    list.push(item);
+    Ok(list.len() as u32 - 1)
+}

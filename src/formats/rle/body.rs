@@ -1,0 +1,147 @@
+//! Cell data: items of an optional count and a tag, which may be split anywhere across lines.
+
+use super::MAX_LIVE_RUN;
+use crate::error::{Error, Result};
+use crate::formats::reading::Reading;
+use crate::formats::text::{MAX_NUMBER_DIGITS, Text, file_number};
+use crate::geometry::{Int, MAX_TYPED_BITS};
+use crate::universe::{Builder, Pattern};
+
+/// A count of up to this many digits fits a machine integer.
+const SHORT_COUNT_DIGITS: usize = 18;
+
+/// How many states a prefix from `p` to `y` is worth.
+const STATES_PER_PREFIX: u32 = 24;
+
+const HINT: &str = "write `b` for dead, `o` for alive, `$` to end a row and `!` to end the pattern";
+
+/// A parser that is fed one line after another.
+pub(in crate::formats) struct Body<'a> {
+    text: &'a Text<'a>,
+    builder: Builder,
+    x: Int,
+    y: Int,
+    /// The count that awaits its tag: where it starts, and its digits.
+    count_start: &'a str,
+    digits: Vec<u8>,
+    /// A letter from `p` to `y`. It is a prefix if a capital follows, and otherwise a cell.
+    prefix: Option<u8>,
+    /// Whether `B` is state 2, and not a `b` in upper case.
+    has_states: bool,
+}
+
+impl<'a> Body<'a> {
+    pub(in crate::formats) fn new(text: &'a Text, reading: &Reading, has_states: bool) -> Self {
+        Self {
+            text,
+            builder: Builder::new(&reading.options.store),
+            x: Int::ZERO,
+            y: Int::ZERO,
+            count_start: "",
+            digits: Vec::new(),
+            prefix: None,
+            has_states: has_states || reading.overlay.is_some(),
+        }
+    }
+
+    /// Reads a line. If it holds the closing `!`, returns what follows that.
+    pub(in crate::formats) fn read(
+        &mut self,
+        line: &'a str,
+        reading: &mut Reading,
+    ) -> Result<Option<&'a str>> {
+        let control = reading.options.store.control();
+        for (at, byte) in line.bytes().enumerate() {
+            control.check()?;
+            if let Some(prefix) = self.prefix
+                && !byte.is_ascii_whitespace()
+            {
+                self.prefix = None;
+                if let b'A'..=b'X' = byte {
+                    let high = u32::from(prefix - b'p' + 1) * STATES_PER_PREFIX;
+                    self.cells(reading.is_alive(high + u32::from(byte - b'A') + 1))?;
+                    continue;
+                }
+                self.cells(true)?;
+            }
+            match byte {
+                b'0'..=b'9' => self.digit(byte, &line[at..])?,
+                b'b' | b'.' => self.cells(false)?,
+                b'o' => self.cells(true)?,
+                b'$' => {
+                    let rows = self.count()?;
+                    self.y += rows;
+                    self.x = Int::ZERO;
+                }
+                b'!' => return Ok(Some(&line[at + 1..])),
+                b'B' if !self.has_states => self.cells(false)?,
+                b'A'..=b'X' => self.cells(reading.is_alive(u32::from(byte - b'A') + 1))?,
+                b'p'..=b'y' => self.prefix = Some(byte),
+                _ if byte.is_ascii_alphabetic() => self.cells(true)?,
+                _ if byte.is_ascii_whitespace() => {}
+                _ => return Err(self.text.unexpected(&line[at..], "the cell data", HINT)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The cells, with the first row's first cell at (0, 0).
+    pub(in crate::formats) fn finish(mut self) -> Result<Pattern> {
+        if self.prefix.is_some() {
+            self.cells(true)?;
+        }
+        if !self.digits.is_empty() {
+            return Err(self.text.error(self.count_start, "this run count has no tag", HINT));
+        }
+        self.builder.finish()
+    }
+
+    #[inline]
+    fn digit(&mut self, digit: u8, from: &'a str) -> Result<()> {
+        if self.digits.is_empty() {
+            self.count_start = from;
+        }
+        self.digits.push(digit);
+        if self.digits.len() > MAX_NUMBER_DIGITS { Err(self.too_large()) } else { Ok(()) }
+    }
+
+    /// Takes the count that was waiting, which is 1 if none was.
+    #[inline]
+    fn count(&mut self) -> Result<Int> {
+        let count = match self.digits.len() {
+            0 => return Ok(Int::ONE),
+            1..=SHORT_COUNT_DIGITS => {
+                let append = |value: i64, digit: &u8| 10 * value + i64::from(digit - b'0');
+                self.digits.iter().fold(0, append).into()
+            }
+            _ => file_number(&String::from_utf8_lossy(&self.digits))
+                .ok_or_else(|| self.too_large())?,
+        };
+        self.digits.clear();
+        if count.is_zero() {
+            return Err(self.text.error(self.count_start, "a run count of 0", "counts start at 1"));
+        }
+        Ok(count)
+    }
+
+    #[inline]
+    fn cells(&mut self, is_alive: bool) -> Result<()> {
+        let count = self.count()?;
+        if is_alive {
+            let length = count.to::<u64>().filter(|length| *length <= MAX_LIVE_RUN);
+            let length = length.ok_or_else(|| self.too_large())?;
+            self.builder.add_run(&self.x, &self.y, length)?;
+        }
+        self.x += count;
+        Ok(())
+    }
+
+    #[cold]
+    fn too_large(&self) -> Error {
+        let problem = format!(
+            "the run count is too large: the limit is 2^{} live cells, or 2^{MAX_TYPED_BITS} dead",
+            MAX_LIVE_RUN.ilog2()
+        );
+        self.text.past_limit(self.count_start, &problem, "check that the file is not damaged")
+    }
+}

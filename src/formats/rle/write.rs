@@ -1,0 +1,79 @@
+//! Writes RLE that Golly reads, with the position and generation on the first line.
+
+use std::fmt::Write;
+
+use super::colours;
+use crate::error::{Error, Result};
+use crate::formats::comments::{self, HASH_MARKS};
+use crate::formats::output::{Output, SMALLER_HINT, check_numbers};
+use crate::geometry::{Int, Rect};
+use crate::universe::Universe;
+
+/// About as many as fit the limit on a file's size, and too few for a run that cannot be read.
+const MAX_RLE_CELLS: i64 = 250_000_000;
+const _: () = assert!(MAX_RLE_CELLS as u64 <= super::MAX_LIVE_RUN);
+
+const LINE_CHARACTERS: usize = 70;
+
+pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Result<()> {
+    let (pattern, generation) = (universe.pattern(), universe.generation());
+    let population = pattern.population();
+    if population > MAX_RLE_CELLS {
+        let problem = format!("{population} cells are past RLE's limit of {MAX_RLE_CELLS}");
+        return Err(Error::limit(problem, SMALLER_HINT));
+    }
+    let Rect { x: left, y: top, width, height } = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    check_numbers([&left, &top, &width, &height, generation])?;
+
+    output.put(format_args!("#CXRLE Pos={left},{top}"))?;
+    if !generation.is_zero() {
+        output.put(format_args!(" Gen={generation}"))?;
+    }
+    output.line("")?;
+    comments::write(universe.description(), HASH_MARKS, output)?;
+    if pattern.is_coloured() {
+        colours::write(pattern, output)?;
+    }
+    output.line(format_args!("x = {width}, y = {height}, rule = {}", universe.rule()))?;
+
+    let mut items = Items { output, line: String::new() };
+    let (mut x, mut y) = (left.clone(), top);
+    for run in pattern.runs() {
+        if run.y != y {
+            items.put(&run.y - &y, '$')?;
+            (x, y) = (left.clone(), run.y);
+        }
+        items.put(&run.x - &x, 'b')?;
+        items.put(run.length.into(), 'o')?;
+        x = run.x + run.length;
+    }
+    items.put(Int::ONE, '!')?;
+    items.output.line(items.line)
+}
+
+/// Fills lines, breaking them between items.
+struct Items<'a, 'b> {
+    output: &'a mut Output<'b>,
+    line: String,
+}
+
+impl Items<'_, '_> {
+    fn put(&mut self, count: Int, tag: char) -> Result<()> {
+        let start = self.line.len();
+        match count.to_i64() {
+            Some(0) => return Ok(()),
+            Some(1) => {}
+            Some(digit @ 2..=9) => self.line.push(char::from(b'0' + digit as u8)),
+            // Writing to a string cannot fail.
+            _ => _ = write!(self.line, "{count}"),
+        }
+        self.line.push(tag);
+        // Only a count that is longer than a line is itself broken.
+        let mut end = if start > 0 { start } else { LINE_CHARACTERS };
+        while self.line.len() > LINE_CHARACTERS {
+            self.output.line(self.line.drain(..end).as_str())?;
+            end = LINE_CHARACTERS;
+        }
+        Ok(())
+    }
+}
