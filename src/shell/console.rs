@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::style::{brief, duration};
 use crate::control::Progress;
 use crate::error::{Error, format_bytes};
-use crate::shell::pending::formats::printable;
+use crate::formats::printable;
 
 /// Work that ends sooner than this shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);

@@ -15,7 +15,7 @@ use super::interpreter::Origin;
 use super::output::{self, is_closed_pipe};
 use super::signals::{INTERRUPTED, Signals};
 use super::subjects::{self, Preparation};
-use super::{Shell, repl};
+use super::{Shell, manual, repl};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result, format_bytes};
 
@@ -110,13 +110,13 @@ fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
 fn answer_unparsed(error: &clap::Error, words: &[OsString]) -> Result<(), Failure> {
     let grammar = Grammar::default();
     let command = words.iter().skip(1).find_map(|word| grammar.find(word.to_str()?));
-    let text = match (error.kind(), command) {
+    let text = match (error.kind(), command.map(clap::Command::get_name)) {
+        (ErrorKind::DisplayVersion, _) => error.render(),
         (ErrorKind::DisplayHelp, None) => help::of_program(),
-        (ErrorKind::DisplayHelp | ErrorKind::DisplayVersion, _) => error.render(),
-        (_, None) => return Err(Failure::Usage(from_clap(error, "lifeleap --help"))),
-        (_, Some(command)) => {
-            let help = format!("lifeleap help {}", command.get_name());
-            return Err(Failure::Usage(from_clap(error, &help)));
+        (ErrorKind::DisplayHelp, Some(name)) => manual::page(name, None),
+        (_, name) => {
+            let help = name.map_or("--help".to_owned(), |name| format!("help {name}"));
+            return Err(Failure::Usage(from_clap(error, &format!("lifeleap {help}"))));
         }
     };
     let text = help::for_standard_output(&text);

@@ -20,11 +20,11 @@ use super::style::{Style, cell_count};
 use super::undo::History;
 use crate::control::{Control, Event, Options};
 use crate::error::{Error, Result};
+use crate::formats::{self, Loaded, ReadOptions};
 use crate::geometry::Int;
 use crate::hashlife::Store;
 use crate::rule::Rule;
 use crate::shell::pending::catalogue;
-use crate::shell::pending::formats::{self, Loaded, ReadOptions};
 use crate::universe::{Pattern, Universe};
 
 /// Everything that `undo` brings back.
@@ -60,7 +60,7 @@ pub(crate) struct Shell {
 impl Shell {
     pub(super) fn new(mut options: Options, console: Console, signals: Signals) -> Self {
         options.interrupt = signals.interrupt.clone();
-        let history = Arc::new(Mutex::new(History::new()));
+        let history = Arc::new(Mutex::new(History::default()));
         // The history holds the store, which holds the observer.
         let (spare, listener) = (Arc::downgrade(&history), console.clone());
         let observer = move |event| match event {
@@ -188,11 +188,12 @@ impl Shell {
         self.state.stored.keys().map(|name| format!("@{name}")).collect()
     }
 
-    /// Runs a query on another universe than the shell's own.
+    /// Runs commands on another universe than the shell's own, and leaves no trace of them.
     pub(super) fn looking_at<T>(&mut self, other: Universe, ask: impl FnOnce(&mut Self) -> T) -> T {
-        let own = mem::replace(&mut self.state.universe, other);
+        let visit = State { universe: other, ..self.state.clone() };
+        let own = (mem::replace(&mut self.state, visit), mem::take(&mut self.history));
         let answer = ask(self);
-        self.state.universe = own;
+        (self.state, self.history) = own;
         answer
     }
 
@@ -234,6 +235,7 @@ impl Shell {
             store: self.store.clone(),
             default_rule: self.universe().rule().clone(),
             rule: rule.cloned(),
+            coloured: self.universe().pattern().is_coloured(),
         }
     }
 
@@ -265,7 +267,7 @@ impl Shell {
         Ok(universe)
     }
 
-    fn warn_of_dropped(&self, dropped: &Int) {
+    pub(super) fn warn_of_dropped(&self, dropped: &Int) {
         if !dropped.is_zero() {
             self.warn(format!("dropped {} outside the board", cell_count(dropped)));
         }

@@ -5,12 +5,12 @@ use std::io::{self, IsTerminal};
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 
 use super::commands::files;
-use super::failure::{ends_everything, located, parts};
+use super::failure::{ends_everything, located, parts, shortened};
 use super::{Reply, Shell};
 use crate::error::{Error, Result};
+use crate::formats::printable;
 use crate::geometry::Int;
 use crate::rule::Rule;
-use crate::shell::pending::formats::printable;
 use crate::universe::Universe;
 
 /// The argument that marks a query, which leaves the universe alone.
@@ -108,7 +108,7 @@ pub(super) fn run_on_each(
                     return Err(error);
                 }
                 failures += 1;
-                shell.console().error(&located(error, source));
+                shell.console().error(&located(error, &shortened(source, 60)));
             }
         }
         shell.control().check()?;

@@ -21,11 +21,13 @@ enum Loss {
     ShortOfMemory,
 }
 
-impl<State> History<State> {
-    pub(super) fn new() -> Self {
+impl<State> Default for History<State> {
+    fn default() -> Self {
         Self { past: VecDeque::new(), future: Vec::new(), loss: None }
     }
+}
 
+impl<State> History<State> {
     /// Remembers the state that a change has just replaced.
     pub(super) fn record(&mut self, replaced: State) {
         self.future.clear();

@@ -71,6 +71,9 @@ impl Word {
         while let Some((_, next)) = characters.next_if(|(_, next)| quote.is_some() || !ends(*next))
         {
             match next {
+                '\'' if quote.is_none() && !verbatim && self.is_at_possessive(characters) => {
+                    self.text.push(next);
+                }
                 '\'' | '"' if quote.is_none_or(|open| open == next) => {
                     quote = quote.xor(Some(next));
                     self.text.extend(verbatim.then_some(next));
@@ -91,6 +94,13 @@ impl Word {
             }
         }
         quote
+    }
+
+    /// Whether the `'` that was just read is that of a name such as `Conway's Life`.
+    fn is_at_possessive(&self, characters: &Characters) -> bool {
+        let mut following = characters.clone().map(|(_, next)| next);
+        self.text.ends_with(char::is_alphabetic)
+            && [following.next(), following.next()] == [Some('s'), Some(' ')]
     }
 
     /// The word with a script's arguments in place of `$1`, `${1}` and `${1:-default}`.

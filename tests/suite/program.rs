@@ -138,3 +138,10 @@ pub fn failure(commands: &str) -> String {
 pub fn json(commands: &str) -> Value {
     Folder::new().json(commands)
 }
+
+/// Does to a running program what Ctrl-C does.
+#[cfg(unix)]
+pub fn interrupt(child: &std::process::Child) {
+    use rustix::process::{Pid, Signal, kill_process};
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
+}

@@ -1,6 +1,7 @@
 //! A pseudo-terminal to type at the program and read its screen. It waits for text, never for time.
 
 use std::io::{Read, Write};
+use std::num::NonZeroU16;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
@@ -27,6 +28,10 @@ pub struct Terminal {
 
 fn size(rows: u16, cols: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
+}
+
+fn side(length: u16) -> NonZeroU16 {
+    length.try_into().unwrap()
 }
 
 impl Terminal {
@@ -57,7 +62,7 @@ impl Terminal {
             {}
         });
         let keyboard = pty.master.take_writer().unwrap();
-        let parser = vt100::Parser::new(ROWS, COLUMNS, 0);
+        let parser = vt100::Parser::new(side(ROWS), side(COLUMNS), 0);
         Self { folder, child, master: pty.master, keyboard, output, parser }
     }
 
@@ -81,7 +86,7 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, rows: u16, columns: u16) {
-        self.parser.screen_mut().set_size(rows, columns);
+        self.parser.screen_mut().set_size(side(rows), side(columns));
         self.master.resize(size(rows, columns)).unwrap();
     }
 

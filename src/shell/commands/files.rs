@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Region, examples, pictures, summary};
 use crate::error::{Error, Result};
+use crate::formats::{self, Format, printable};
 use crate::rule::Rule;
 use crate::shell::failure::quoted;
-use crate::shell::pending::formats::{self, Format, printable};
 use crate::shell::subjects::Preparation;
 use crate::shell::{Reply, Shell};
 use crate::universe::{Pattern, Universe};
@@ -143,6 +143,11 @@ fn store(shell: &mut Shell, name: &str) -> Result<Reply> {
     shell.remember(name);
     let text = format!("stored as @{name}");
     Ok(Reply::status(move |_| text.clone()))
+}
+
+/// What `--format` takes.
+pub(crate) fn format_names() -> Vec<&'static str> {
+    Format::ALL.iter().map(|format| format.names()[0]).chain(pictures::FORMATS).collect()
 }
 
 impl Output {

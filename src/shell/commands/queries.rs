@@ -2,8 +2,8 @@
 
 use super::{Region, examples, query};
 use crate::error::{Error, Result};
+use crate::formats::printable;
 use crate::geometry::Rect;
-use crate::shell::pending::formats::printable;
 use crate::shell::style::{brief, cell_count, labelled};
 use crate::shell::{Reply, Shell, Style, Value};
 use crate::universe::{Pattern, Universe};
@@ -80,8 +80,8 @@ fn describe(universe: &Universe, style: Style) -> String {
     });
     let comments: Vec<_> = description.comments.iter().map(|line| printable(line)).collect();
     let lines = [
-        ("name", description.name.as_deref().map(printable)),
-        ("author", description.author.as_deref().map(printable)),
+        ("name", description.name.as_deref().map(|name| printable(name).into())),
+        ("author", description.author.as_deref().map(|name| printable(name).into())),
         ("rule", Some(universe.rule().to_string())),
         ("generation", Some(style.number(universe.generation()))),
         ("population", Some(style.number(&pattern.population()))),

@@ -12,7 +12,8 @@ use rustyline::highlight::Highlighter;
 use rustyline::hint::{Hint, Hinter};
 
 use crate::geometry::Symmetry;
-use crate::shell::commands::pictures;
+use crate::rule::rule_names;
+use crate::shell::commands::files;
 use crate::shell::console::wants_colour;
 use crate::shell::grammar::{Grammar, takes};
 use crate::shell::pending::catalogue;
@@ -111,7 +112,8 @@ impl Assistant {
                 built_in.chain(self.stored_names.iter().map(String::as_str)).collect()
             }
             "COMMAND" | "QUERY" => self.grammar.names().collect(),
-            "FORMAT" => pictures::FORMATS.into(),
+            "FORMAT" => files::format_names(),
+            "RULE" => rule_names().collect(),
             _ => Vec::new(),
         };
         names.into_iter().map(String::from).collect()

@@ -18,7 +18,7 @@ use super::output::is_closed_pipe;
 use super::style::brief;
 use super::{Reply, Shell};
 use crate::error::{Error, Result};
-use crate::shell::pending::formats;
+use crate::formats;
 
 const HISTORY_LINES: usize = 5000;
 
