@@ -1,1 +1,139 @@
-//! Tests: repl.
+//! Types at the real prompt through a pseudo-terminal.
+
+use crate::program::Folder;
+use crate::terminal::{CTRL_C, CTRL_D, Terminal, UP};
+
+const RLE: &str = "#N Mine\rx = 3, y = 3, rule = B36/S23\rbo$2b\ro$3o!\r";
+
+#[test]
+fn the_prompt_follows_the_universe_and_numbers_are_easy_to_read() {
+    let mut terminal = Terminal::start(&[]);
+    assert_eq!(terminal.wait_for_prompt(), "B3/S23 gen 0> ");
+    assert!(terminal.text().contains("Three things to try"));
+    assert!(terminal.enter("load gosper-gun").ends_with("generation 0, population 36"));
+    let report = terminal.enter("goto 2^40");
+    let expected = "generation 1,099,511,627,776, population 183,251,938,004 ≈ 1.83e11 (";
+    assert!(report.starts_with(expected) && report.ends_with("s)"), "{report}");
+    assert_eq!(terminal.enter("pop"), "183,251,938,004 ≈ 1.83e11");
+    assert_eq!(terminal.enter("rule highlife"), "the rule is now B36/S23");
+    assert_eq!(terminal.wait_for_prompt(), "B36/S23 gen 2^40> ");
+    assert!(terminal.enter("load glider").ends_with("the rule is now B3/S23"));
+    terminal.send(CTRL_D);
+    assert_eq!(terminal.wait_for_exit(), 0);
+}
+
+#[test]
+fn a_failed_command_changes_nothing_and_leaves_nothing_to_undo() {
+    let mut terminal = Terminal::start(&["acorn", "--at", "5"]);
+    let before = terminal.enter("info");
+    for bad in
+        ["rule B9/S23", "load nothing.rle", "goto -1", "paste glider 0 0 --phase -1", "load -"]
+    {
+        assert!(terminal.enter(bad).starts_with("error: "), "{bad}");
+        assert_eq!(terminal.enter("info"), before, "{bad}");
+    }
+    assert_eq!(terminal.enter("undo"), "generation 0, population 0");
+    terminal.send("quit\r");
+    assert_eq!(terminal.wait_for_exit(), 0);
+}
+
+#[test]
+fn ctrl_c_stops_a_jump_that_shows_progress_and_leaves_a_true_generation() {
+    let mut terminal = Terminal::start(&[]);
+    let start = "load gosper-gun --rule B34/S34; paste pulsar 2 3";
+    terminal.enter(start);
+    terminal.send("goto 2^40; new\r");
+    terminal.wait_for("B, generation ");
+    terminal.send(CTRL_C);
+    terminal.wait_for("interrupted at generation");
+    let generation = terminal.wait_for_prompt().replace("B34/S34 gen ", "").replace("> ", "");
+    let population = terminal.enter("pop").replace(',', "");
+    assert_ne!(generation, "0");
+    assert_eq!(Folder::new().output(&format!("{start}; goto {generation}; pop")), population);
+    assert!(terminal.enter("undo").starts_with("generation 0,"));
+}
+
+#[test]
+fn ctrl_c_at_the_prompt_only_drops_the_line() {
+    let mut terminal = Terminal::start(&["glider"]);
+    terminal.wait_for_prompt();
+    terminal.send("new");
+    terminal.wait_for_typed("> new");
+    terminal.send(CTRL_C);
+    assert_eq!(terminal.enter("pop"), "5");
+}
+
+#[test]
+fn tab_completes_commands_flags_values_names_and_paths() {
+    let mut terminal = Terminal::start(&[]);
+    terminal.folder.write("my ship.rle", "4o!");
+    terminal.enter("store kept");
+    for (typed, completed) in [
+        ("pop; trans", "pop; transform "),
+        ("transform anti", "transform anti-transpose "),
+        ("cells --reg", "cells --region "),
+        ("paste glider 0 0 --mode x", "paste glider 0 0 --mode xor "),
+        ("load pentadecat", "load pentadecathlon"),
+        ("paste @k", "paste @kept "),
+        ("help got", "help goto "),
+        ("rule highl", "rule HighLife "),
+        ("load my", "load my\\ ship.rle "),
+    ] {
+        terminal.send(&format!("\x15{typed}\t"));
+        terminal.wait_until(completed, |screen| screen.contents().contains(completed.trim_end()));
+    }
+    terminal.send("\r");
+    terminal.wait_for("population 4");
+}
+
+#[test]
+fn a_pasted_rle_loads_with_or_without_bracketed_paste() {
+    let bracketed = |text: &str| format!("\x1b[200~{text}\x1b[201~\r");
+    let mail = format!("Look what I found!\r\r> {}", RLE.replace('\r', "\r> "));
+    for keys in [
+        RLE.to_owned(),
+        RLE.replace('\r', "\r\n"),
+        format!("load {RLE}"),
+        format!("```\r{RLE}```\r"),
+        bracketed(RLE),
+        bracketed(&mail),
+    ] {
+        let mut terminal = Terminal::start(&[]);
+        terminal.wait_for_prompt();
+        terminal.send(&keys);
+        terminal.wait_for("Mine: generation 0, population 5");
+        terminal.send("bbox\r");
+        terminal.wait_for("0 0 3 3");
+        assert_eq!(terminal.wait_for_prompt(), "B36/S23 gen 0> ");
+        assert!(!terminal.text().contains("error"), "{}", terminal.text());
+    }
+}
+
+#[test]
+fn pasted_commands_run_in_turn() {
+    let mut terminal = Terminal::start(&[]);
+    terminal.wait_for_prompt();
+    terminal.send("\x1b[200~load 'bo$2bo$3o!'\rstep 8\rbbox\x1b[201~\r");
+    terminal.wait_for("2 2 3 3");
+}
+
+#[test]
+fn two_prompts_keep_each_others_history() {
+    let folder = Folder::new();
+    let file = folder.path("new folder/history");
+    let start = || Terminal::start_with(&[], &[("LIFELEAP_HISTORY", file.to_str().unwrap())]);
+    let mut both = [start(), start()];
+    for step in 1..=4 {
+        both[step % 2].enter(&format!("step {step}"));
+    }
+    for terminal in &mut both {
+        terminal.send(CTRL_D);
+        terminal.wait_for_exit();
+    }
+    let mut third = start();
+    third.wait_for_prompt();
+    for step in (1..=4).rev() {
+        third.send(UP);
+        third.wait_for_typed(&format!("> step {step}"));
+    }
+}

@@ -1,0 +1,5 @@
+//! The program as scripts and other programs see it.
+
+mod commands;
+mod fuzz;
+mod process;
