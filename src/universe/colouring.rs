@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use super::Pattern;
 use crate::colour::Colour;
-use crate::dense::Tile;
+use crate::dense::{Tile, set_bits};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::hashlife::{Blueprint, LEAF_LEVEL, Operation, Run, Store, Tree, Window};
@@ -72,6 +72,22 @@ impl Pattern {
     #[must_use]
     pub fn painted(&self, colour: Colour) -> Self {
         Self { cells: self.cells.clone(), ink: Some(Ink::uniform(&self.cells, colour)) }
+    }
+
+    /// In colour mode, with each cell the colour that `brush` gives for its position.
+    pub(crate) fn painted_by(&self, brush: impl Fn(&Point) -> Colour) -> Result<Self> {
+        let white = self.painted(Colour::WHITE);
+        white.check_tiles_fit()?;
+        let mut tiles = white.tiles()?;
+        for Tile { position, cells, colours } in &mut tiles {
+            self.store().control().check()?;
+            let Some(colours) = colours else { continue };
+            let corner = position.map(|at| at << LEAF_LEVEL);
+            for at in live_places(cells) {
+                colours[at] = brush(&(&corner + &Point::new(at % 32, at / 32)));
+            }
+        }
+        Self::from_tiles(self.store(), tiles, true)
     }
 
     /// The colour of a live cell in colour mode.
@@ -221,8 +237,5 @@ impl Pattern {
 
 /// The live cells of a leaf, numbered row by row.
 fn live_places(leaf: &Leaf) -> impl Iterator<Item = usize> {
-    leaf.0.iter().enumerate().flat_map(|(y, &row)| {
-        let rest = std::iter::successors(Some(row), |rest| Some(rest & rest.wrapping_sub(1)));
-        rest.take_while(|rest| *rest != 0).map(move |rest| y * 32 + rest.trailing_zeros() as usize)
-    })
+    (0..).zip(&leaf.0).flat_map(|(y, row)| set_bits((*row).into()).map(move |x| y * 32 + x))
 }

@@ -55,7 +55,9 @@ pub(super) fn advance(
     let outcome =
         dense::advance(&mut tiles, is_coloured, rule, &mut reached, target, store.control());
     if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
-        *pattern = Pattern::from_tiles(&store, tiles, is_coloured)?;
+        // What was reached before Ctrl-C is to be kept.
+        let rebuild = || Pattern::from_tiles(&store, tiles, is_coloured);
+        *pattern = store.control().uninterrupted(rebuild)?;
         *generation = reached;
     }
     outcome
