@@ -18,6 +18,7 @@
 use super::circuit::Program;
 use super::counting::{Row, Sum};
 use super::lanes::Lanes;
+use super::scratch::Scratch;
 use super::strip::{self, Logic, Rows, STRIP_ROWS};
 use super::{Leaf, life};
 
@@ -42,12 +43,13 @@ pub(super) fn advance<V: Lanes, const N: usize>(
             }
         }
         Logic::Programs(programs) => {
-            let mut scratch = vec![V::zero(); programs[0].registers().max(programs[1].registers())];
+            let mut scratch = Scratch::take();
+            let scratch = scratch.registers(programs[0].registers().max(programs[1].registers()));
             for (leaves, centre) in blocks.iter().zip(centres) {
                 let mut block = [V::zero(); N];
                 V::load_block(leaves, &mut block);
                 for generation in 0..generations as usize {
-                    step_program(&mut block, programs[generation % 2], &mut scratch);
+                    step_program(&mut block, programs[generation % 2], scratch);
                 }
                 V::store_centre(&block, centre);
             }
@@ -59,15 +61,18 @@ pub(super) fn advance<V: Lanes, const N: usize>(
 fn step_life<V: Lanes, const N: usize>(block: &mut [V; N]) {
     let (first, last) = (Row::alone(block[0]).sum(), Row::alone(block[N - 1]).sum());
     let mut above = Sum { low: last.low.previous_lanes(), high: last.high.previous_lanes() };
-    let mut level = first;
-    for index in 0..N - 2 {
-        let below = Row::alone(block[index + 1]).sum();
-        block[index] = life::next(above, level, below, block[index]);
-        (above, level) = (level, below);
+    let mut upper = first;
+    for pair in 0..N / 2 - 1 {
+        let index = 2 * pair;
+        let (lower, below) =
+            (Row::alone(block[index + 1]).sum(), Row::alone(block[index + 2]).sum());
+        [block[index], block[index + 1]] =
+            life::next([above, upper, lower, below], [block[index], block[index + 1]]);
+        (above, upper) = (lower, below);
     }
-    let beyond = Sum { low: first.low.next_lanes(), high: first.high.next_lanes() };
-    block[N - 2] = life::next(above, level, last, block[N - 2]);
-    block[N - 1] = life::next(level, last, beyond, block[N - 1]);
+    let below = Sum { low: first.low.next_lanes(), high: first.high.next_lanes() };
+    [block[N - 2], block[N - 1]] =
+        life::next([above, upper, last, below], [block[N - 2], block[N - 1]]);
 }
 
 #[inline(always)]

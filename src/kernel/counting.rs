@@ -39,8 +39,9 @@ impl<V: Lanes> Sum<V> {
             let low = V::gate::<{ A ^ B ^ C }>(a, b, c);
             Self { low, high: V::gate::<{ A & B | (A ^ B) & !C }>(c, b, low) }
         } else {
-            let odd = a.xor(b);
-            Self { low: odd.xor(c), high: a.and(b).or(odd.and(c)) }
+            // The digits differ just where the sum is 1 or 2, which is where the operands differ.
+            let low = a.xor(b).xor(c);
+            Self { low, high: a.xor(b).or(a.xor(c)).xor(low) }
         }
     }
 }

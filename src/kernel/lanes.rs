@@ -12,7 +12,7 @@ pub(super) const A: i32 = 0xf0;
 pub(super) const B: i32 = 0xcc;
 pub(super) const C: i32 = 0xaa;
 
-/// A register of 64-bit lanes, each of them 64 cells of a row.
+/// A register of 64-bit lanes, each of them 64 cells of a row. Any bits are a valid value.
 pub(super) trait Lanes: Copy {
     /// How many lanes there are.
     const COUNT: usize;

@@ -13,6 +13,7 @@ mod counting;
 mod lanes;
 mod life;
 mod paths;
+mod scratch;
 mod strip;
 #[cfg(test)]
 mod tests;

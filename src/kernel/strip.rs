@@ -29,13 +29,13 @@ pub(super) trait Rows<V> {
 #[inline(always)]
 pub(super) fn step_life<V: Lanes>(rows: &impl Rows<V>) -> Strip<V> {
     let mut strip = [V::zero(); STRIP_ROWS];
-    let mut row = rows.row(1);
-    let (mut above, mut level) = (rows.row(0).sum(), row.sum());
-    for (index, next) in strip.iter_mut().enumerate() {
-        let row_below = rows.row(index + 2);
-        let below = row_below.sum();
-        *next = life::next(above, level, below, row.centre);
-        (above, level, row) = (level, below, row_below);
+    let mut upper = rows.row(1);
+    let (mut above, mut upper_sum) = (rows.row(0).sum(), upper.sum());
+    for (index, pair) in strip.as_chunks_mut().0.iter_mut().enumerate() {
+        let (lower, below) = (rows.row(2 * index + 2), rows.row(2 * index + 3));
+        let sums = [above, upper_sum, lower.sum(), below.sum()];
+        *pair = life::next(sums, [upper.centre, lower.centre]);
+        (above, upper_sum, upper) = (sums[2], sums[3], below);
     }
     strip
 }
