@@ -1,1 +1,87 @@
 //! The live viewer and editor.
+//!
+//! Three threads share the work, so that a key never waits for a pattern:
+//!
+//! - this one reads keys (`input`), keeps the `state` and writes the screen (`chrome`);
+//! - the `worker` holds the shell, and does all that changes the universe;
+//! - the `painter` turns the latest universe into characters.
+
+mod chrome;
+mod input;
+mod painter;
+mod prompt;
+mod screen;
+mod speed;
+mod state;
+mod worker;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ratatui::crossterm::event;
+
+use super::Shell;
+use crate::error::Result;
+use crate::render::{Depth, Theme};
+use painter::Painter;
+use screen::{Screen, terminal_error};
+use state::Viewer;
+use worker::{Snapshot, Worker};
+
+/// How long to wait for a key before looking for news from the other threads.
+const BUSY_WAIT: Duration = Duration::from_millis(4);
+const IDLE_WAIT: Duration = Duration::from_millis(100);
+
+/// A flood of mouse events still lets a frame through after this many.
+const EVENTS_PER_FRAME: usize = 256;
+
+/// Runs until the user leaves. The shell's universe is then as the viewer left it.
+pub(super) fn run(shell: &mut Shell, theme: &'static Theme, depth: Depth) -> Result<()> {
+    let snapshot = Snapshot::of(shell.universe());
+    shell.control().check()?;
+    thread::scope(|threads| {
+        let worker = Worker::start(threads, shell)?;
+        let mut painter = Painter::start(threads)?;
+        let mut screen = Screen::open()?;
+        let mut viewer = Viewer::new(worker, snapshot, screen.size()?, theme, depth);
+        let outcome = converse(&mut viewer, &mut painter, &mut screen);
+        drop(screen);
+        viewer.worker.finish();
+        outcome
+    })
+}
+
+fn converse(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -> Result<()> {
+    let mut is_stale = true;
+    while !viewer.is_leaving {
+        while let Some(report) = viewer.worker.poll()? {
+            viewer.receive(report);
+            is_stale = true;
+        }
+        viewer.keep_running();
+        painter.order(viewer.order());
+        is_stale |= painter.poll()?;
+        // Waiting a moment for the picture keeps it in step with the status line.
+        if is_stale && !painter.is_nearly_done() {
+            if std::mem::take(&mut viewer.needs_full_redraw) {
+                screen.forget()?;
+            }
+            screen.draw(|frame| chrome::draw(frame, viewer, painter.painting()))?;
+            is_stale = false;
+        }
+
+        let mut wait = match viewer.next_frame() {
+            _ if viewer.worker.is_busy() || painter.is_busy() => BUSY_WAIT,
+            Some(due) => due.saturating_duration_since(Instant::now()).min(IDLE_WAIT),
+            None => IDLE_WAIT,
+        };
+        for _ in 0..EVENTS_PER_FRAME {
+            if viewer.is_leaving || !event::poll(wait).map_err(terminal_error)? {
+                break;
+            }
+            viewer.handle(event::read().map_err(terminal_error)?);
+            (is_stale, wait) = (true, Duration::ZERO);
+        }
+    }
+    Ok(())
+}

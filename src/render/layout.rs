@@ -1,0 +1,253 @@
+//! Sizes a picture, and draws it as filled rectangles, so that PNG, GIF and SVG all agree.
+
+use std::ops::Range;
+
+use super::Theme;
+use super::framing::{Board, on_screen};
+use super::scene::Scene;
+use crate::colour::Colour;
+use crate::error::{Error, Result};
+use crate::geometry::{Int, Point, Rect};
+use crate::hashlife::Window;
+use crate::rule::Rule;
+use crate::universe::Pattern;
+
+/// The most pixels in a picture: a little more than an 8K screen has.
+const MAX_PICTURE_PIXELS: u64 = 1 << 25;
+
+/// The longest side of a picture, which is the most that a GIF can state.
+const MAX_PICTURE_SIDE: u64 = u16::MAX as u64;
+
+/// The memory that drawing takes at its peak, for each pixel of the window.
+const BYTES_PER_SPOT: usize = 12;
+const BYTES_PER_COLOURED_SPOT: usize = 36;
+
+/// Unless a size is asked for, small patterns get cells no larger than this.
+const LARGEST_USUAL_CELL: usize = 32;
+
+/// The smallest cells that get grid lines unasked, and that can have them at all.
+const USUAL_GRID_CELL: usize = 6;
+const LEAST_GRID_CELL: usize = 3;
+
+/// The thickness of a board's border and the length of its dashes, in pixels.
+const BORDER: i64 = 2;
+const DASH: i64 = 8;
+
+/// How large a picture is.
+#[derive(Clone, Copy)]
+pub(crate) enum Fit {
+    /// What suits the format and the pattern.
+    Usual,
+    /// As large as fits in this width and height.
+    Within(usize, usize),
+    /// So many pixels to a cell, whatever that comes to.
+    CellSize(usize),
+}
+
+/// The choices that every picture format offers.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub(crate) fit: Fit,
+    /// By default there are grid lines if the cells are large.
+    pub(crate) grid: Option<bool>,
+    pub(crate) theme: &'static Theme,
+}
+
+/// Something to draw on. Rectangles are never empty, and lie inside the picture.
+pub(super) trait Surface {
+    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour);
+}
+
+pub(super) struct Layout {
+    window: Window,
+    /// The side of one of the window's pixels in the picture.
+    cell: usize,
+    has_grid: bool,
+    pub(super) theme: &'static Theme,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Layout {
+    /// A picture of `area`. `usual` is the room that it has under [`Fit::Usual`].
+    pub(super) fn new(
+        pattern: &Pattern,
+        area: &Rect,
+        look: Look,
+        usual: (usize, usize),
+    ) -> Result<Self> {
+        let within = |(width, height): (usize, usize), largest_cell: usize| {
+            let window = pattern.window_around(area, width, height);
+            let room = (width / window.width).min(height / window.height);
+            let cell = if window.zoom == 0 { room.clamp(1, largest_cell) } else { 1 };
+            (window, cell)
+        };
+        let (window, cell) = match look.fit {
+            Fit::Usual => within(usual, LARGEST_USUAL_CELL),
+            Fit::Within(width, height) => within((width, height), usize::MAX),
+            Fit::CellSize(cell) => {
+                let [width, height] =
+                    [&area.width, &area.height].map(|side| side.to().unwrap_or(usize::MAX));
+                (Window { corner: area.corner(), zoom: 0, width, height }, cell)
+            }
+        };
+        check_size([window.width, window.height].map(|side| side.saturating_mul(cell) as u64))?;
+        let control = pattern.store().control();
+        let bytes = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
+        if (window.width * window.height * bytes) as u64 > control.memory_limit() {
+            return Err(control.out_of_memory());
+        }
+        let mut warnings = Vec::new();
+        if look.grid == Some(true) && cell < LEAST_GRID_CELL {
+            warnings.push(format!(
+                "left out the grid lines, which need cells of {LEAST_GRID_CELL} pixels or more"
+            ));
+        }
+        let has_grid = look.grid.unwrap_or(cell >= USUAL_GRID_CELL) && cell >= LEAST_GRID_CELL;
+        Ok(Self { window, cell, has_grid, theme: look.theme, warnings })
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.window.width * self.cell
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.window.height * self.cell
+    }
+
+    /// A pixel is 2^zoom cells wide.
+    pub(super) fn zoom(&self) -> u32 {
+        self.window.zoom
+    }
+
+    /// How many parts a cell has for [`Layout::draw`] to scroll by.
+    pub(super) fn cell_parts(&self) -> usize {
+        self.cell
+    }
+
+    /// Draws everything but the background, with the camera moved by `scroll` parts of a cell.
+    pub(super) fn draw(
+        &self,
+        pattern: &Pattern,
+        rule: &Rule,
+        scroll: &Point,
+        surface: &mut impl Surface,
+    ) -> Result<()> {
+        let divide = |parts: &Int| parts.div_mod_floor(&self.cell.into()).unwrap_or_default();
+        let ((x, left), (y, top)) = (divide(&scroll.x), divide(&scroll.y));
+        let window = Window {
+            corner: &self.window.corner + &Point { x, y },
+            zoom: self.window.zoom,
+            width: self.window.width + usize::from(!left.is_zero()),
+            height: self.window.height + usize::from(!top.is_zero()),
+        };
+        let origin = [left, top].map(|hidden| -on_screen(hidden));
+        let mut pen = Pen { layout: self, window, origin, surface };
+        pen.grid();
+        pen.board(rule);
+        pen.cells(pattern)
+    }
+}
+
+fn check_size([width, height]: [u64; 2]) -> Result<()> {
+    if width.max(height) <= MAX_PICTURE_SIDE && width * height <= MAX_PICTURE_PIXELS {
+        return Ok(());
+    }
+    let problem = format!(
+        "the picture would be past the limit of {MAX_PICTURE_PIXELS} pixels, and {MAX_PICTURE_SIDE} a side"
+    );
+    Err(Error::limit(problem, "choose a smaller --region, or let a smaller --size scale it to fit"))
+}
+
+/// One drawing in progress.
+struct Pen<'a, S> {
+    layout: &'a Layout,
+    window: Window,
+    /// Where the window's corner lies in the picture.
+    origin: [i64; 2],
+    surface: &'a mut S,
+}
+
+impl<S: Surface> Pen<'_, S> {
+    const EVERYWHERE: Range<i64> = 0..i64::MAX;
+
+    fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, colour: Colour) {
+        let clip = |span: Range<i64>, end: usize| {
+            span.start.clamp(0, end as i64) as usize..span.end.clamp(0, end as i64) as usize
+        };
+        let (columns, rows) =
+            (clip(columns, self.layout.width()), clip(rows, self.layout.height()));
+        if !columns.is_empty() && !rows.is_empty() {
+            self.surface.fill(columns, rows, colour);
+        }
+    }
+
+    /// Where the window's pixels start in the picture: 0 for columns, 1 for rows.
+    fn edge(&self, axis: usize, index: i64) -> i64 {
+        self.origin[axis] + index * self.layout.cell as i64
+    }
+
+    /// A line takes the first column and row of each cell, but none runs along the picture's edge.
+    fn grid(&mut self) {
+        if !self.layout.has_grid {
+            return;
+        }
+        for column in 1..self.window.width as i64 {
+            let x = self.edge(0, column);
+            self.fill(x..x + 1, Self::EVERYWHERE, self.layout.theme.grid);
+        }
+        for row in 1..self.window.height as i64 {
+            let y = self.edge(1, row);
+            self.fill(Self::EVERYWHERE, y..y + 1, self.layout.theme.grid);
+        }
+    }
+
+    fn board(&mut self, rule: &Rule) {
+        let Window { corner, zoom, width, height } = self.window.clone();
+        let visible =
+            Rect::new(&corner.x, &corner.y, Int::from(width) << zoom, Int::from(height) << zoom);
+        let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return };
+        let (start, end) = (&area.corner() - &corner, &area.end() - &corner);
+        let line = i64::from(self.layout.has_grid);
+        let span = |axis, start: Int, end: Int| {
+            (
+                self.edge(axis, on_screen(start >> zoom)),
+                self.edge(axis, on_screen(-(-end >> zoom))) + line,
+            )
+        };
+        let ((left, right), (top, bottom)) = (span(0, start.x, end.x), span(1, start.y, end.y));
+
+        let Theme { surround, faint, .. } = *self.layout.theme;
+        for (columns, rows) in [(0..left, 0..top), (right..i64::MAX, bottom..i64::MAX)] {
+            self.fill(columns, Self::EVERYWHERE, surround);
+            self.fill(Self::EVERYWHERE, rows, surround);
+        }
+        let dashes = |start: i64, end: i64, room: usize| {
+            let (start, end) = ((start - BORDER).max(0), (end + BORDER).min(room as i64));
+            let (length, pitch) = if wraps { (DASH, 2 * DASH) } else { (end, end.max(1)) };
+            (start..end).step_by(pitch as usize).map(move |from| from..end.min(from + length))
+        };
+        for columns in dashes(left, right, self.layout.width()) {
+            self.fill(columns.clone(), top - BORDER..top, faint);
+            self.fill(columns, bottom..bottom + BORDER, faint);
+        }
+        for rows in dashes(top, bottom, self.layout.height()) {
+            self.fill(left - BORDER..left, rows.clone(), faint);
+            self.fill(right..right + BORDER, rows, faint);
+        }
+    }
+
+    fn cells(&mut self, pattern: &Pattern) -> Result<()> {
+        let mut scene = Scene::of(pattern, &self.window)?;
+        if self.window.zoom > 0 {
+            scene.enlarge_specks();
+        }
+        let line = i64::from(self.layout.has_grid);
+        for (x, y, spot) in scene.spots() {
+            let span = |axis, index: usize| {
+                self.edge(axis, index as i64) + line..self.edge(axis, index as i64 + 1)
+            };
+            self.fill(span(0, x), span(1, y), spot.ink(self.layout.theme));
+        }
+        Ok(())
+    }
+}

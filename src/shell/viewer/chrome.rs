@@ -1,0 +1,235 @@
+//! Lays out the screen: the picture, the cursor, a panel for long messages, and the status lines.
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Position, Rect as Area, Size};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
+
+use super::painter::Painting;
+use super::state::{Tool, Viewer};
+use crate::colour::Colour;
+use crate::geometry::{Int, Point, Rect};
+use crate::render::{Camera, Depth, terminal_colour};
+use crate::shell::failure::shortened;
+use crate::shell::style::brief;
+
+/// How many populations the graph shows.
+pub(super) const GRAPH_WIDTH: usize = 20;
+
+const STATUS_LINES: u16 = 2;
+
+/// A MAP rule would otherwise fill the line.
+const RULE_CHARACTERS: usize = 24;
+
+/// The columns that a panel's border and padding take.
+const PANEL_MARGINS: u16 = 4;
+
+const HINTS: &str = "space run  n step  f fit  : command  ? keys  q leave";
+
+/// What the status lines leave of the screen.
+pub(super) fn picture_size(screen: Size) -> Size {
+    Size::new(screen.width, screen.height.saturating_sub(STATUS_LINES))
+}
+
+pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Painting>) {
+    let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
+    let [picture, status, bottom] = Layout::vertical(rows).areas(frame.area());
+    let theme = viewer.theme;
+    let buffer = frame.buffer_mut();
+    buffer.set_style(buffer.area, ink(theme.text).bg(terminal_colour(theme.background)));
+    match painting {
+        Some(Painting { camera, characters: Ok(characters) }) => {
+            // After a resize, the painting is of the old size for a moment.
+            for at in picture.intersection(characters.area).positions() {
+                buffer[at] = characters[at].clone();
+            }
+            draw_cursor(buffer, picture, viewer, camera);
+        }
+        Some(Painting { characters: Err(error), .. }) => {
+            Paragraph::new(error.to_string()).render(picture, buffer)
+        }
+        None => {}
+    }
+    draw_status(buffer, status, viewer);
+    let typing_at = draw_bottom_line(buffer, bottom, picture, viewer);
+    viewer.depth.reduce(buffer);
+    if let Some(position) = typing_at {
+        frame.set_cursor_position(position);
+    }
+}
+
+fn ink(colour: Colour) -> Style {
+    Style::new().fg(terminal_colour(colour))
+}
+
+/// Shading shows the cursor, and the cell under it, with or without colour.
+fn draw_cursor(buffer: &mut Buffer, picture: Area, viewer: &Viewer, camera: &Camera) {
+    let Some(Point { x, y }) = &viewer.cursor else { return };
+    let [columns, rows] = camera.characters_of(&Rect::new(x, y, 1, 1));
+    for at in picture.positions() {
+        if columns.contains(&at.x.into()) && rows.contains(&at.y.into()) {
+            let symbol = if matches!(buffer[at].symbol(), " " | "·") { '░' } else { '▓' };
+            buffer[at].set_char(symbol).set_style(ink(viewer.theme.alarm));
+        }
+    }
+}
+
+fn draw_status(buffer: &mut Buffer, area: Area, viewer: &Viewer) {
+    let (theme, universe) = (viewer.theme, &viewer.snapshot.universe);
+    let label = |text: &'static str| Span::styled(text, ink(theme.faint));
+    let state = if viewer.due.is_some() { " ▶ " } else { " ■ " };
+    let mut facts = Line::from(vec![
+        Span::styled(state, ink(theme.accent)),
+        shortened(&universe.rule().to_string(), RULE_CHARACTERS).bold(),
+        label("  gen "),
+        brief(universe.generation()).into(),
+        label("  pop "),
+        brief(&viewer.snapshot.population).into(),
+        " ".into(),
+    ]);
+    let settings = Line::from(vec![
+        label(" speed "),
+        viewer.speed.to_string().into(),
+        label("  zoom "),
+        zoom_ratio(viewer.camera.scale()).into(),
+        Span::styled(if viewer.is_following { " auto " } else { " " }, ink(theme.accent)),
+    ]);
+    let spare = usize::from(area.width).saturating_sub(facts.width() + settings.width());
+    facts.push_span(Span::styled(graph(viewer, spare), ink(theme.accent)));
+    let bar = Style::new().bg(terminal_colour(theme.surround));
+    buffer.set_style(area, if viewer.depth == Depth::None { bar.reversed() } else { bar });
+    settings.right_aligned().render(area, buffer);
+    facts.render(area, buffer);
+}
+
+/// Columns to cells.
+fn zoom_ratio(scale: i32) -> String {
+    match scale {
+        ..0 => format!("{}:1", 1 << -scale),
+        0..=10 => format!("1:{}", 1 << scale),
+        _ => format!("1:2^{scale}"),
+    }
+}
+
+/// The latest populations as bars, from the least of them to the greatest.
+fn graph(viewer: &Viewer, room: usize) -> String {
+    const BARS: [char; 7] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇'];
+    let shown = viewer.populations.range(viewer.populations.len().saturating_sub(room)..);
+    let Some((least, most)) = shown.clone().min().zip(shown.clone().max()) else {
+        return String::new();
+    };
+    let bar = |population: &Int| {
+        let height = ((population - least) * (BARS.len() - 1)).div_mod_floor(&(most - least));
+        BARS[height.and_then(|(height, _)| height.to()).unwrap_or(0)]
+    };
+    shown.map(bar).collect()
+}
+
+/// The prompt, or else the latest word and the tool. Gives the text cursor's place, if it has one.
+fn draw_bottom_line(
+    buffer: &mut Buffer,
+    area: Area,
+    picture: Area,
+    viewer: &Viewer,
+) -> Option<Position> {
+    let theme = viewer.theme;
+    if let Some(prompt) = &viewer.prompt {
+        let typed = Line::from(format!("{}{}", prompt.label(), prompt.before)).width();
+        let column = typed.min(area.width.saturating_sub(1).into());
+        let scroll = u16::try_from(typed - column).unwrap_or(u16::MAX - area.width);
+        Paragraph::new(format!("{}{}", prompt.label(), prompt.line()))
+            .scroll((0, scroll))
+            .render(area, buffer);
+        return Some(Position::new(column as u16, area.y));
+    }
+    let tool = tool_line(viewer);
+    let room = usize::from(area.width).saturating_sub(tool.width() + 1);
+    let message = &viewer.message;
+    let is_short =
+        !message.text.contains('\n') && Line::from(message.text.as_str()).width() <= room;
+    let (text, colour) = match &viewer.progress {
+        Some(progress) => (format!("{progress}; esc stops"), theme.accent),
+        None if is_short && !message.text.is_empty() => {
+            (message.text.clone(), if message.is_error { theme.alarm } else { theme.text })
+        }
+        None => (HINTS.to_owned(), theme.faint),
+    };
+    Line::styled(format!(" {text}"), ink(colour)).render(area, buffer);
+    tool.right_aligned().render(area, buffer);
+    if !is_short {
+        draw_panel(buffer, picture, viewer);
+    }
+    None
+}
+
+/// The cell that is pointed at, the tool, and in colour mode the pen.
+fn tool_line(viewer: &Viewer) -> Line<'static> {
+    let mut line = Line::default();
+    let pointed = viewer.pointer.map(|at| viewer.camera.cell_at(at));
+    if let Some(Point { x, y }) = viewer.cursor.clone().or(pointed) {
+        line.push_span(Span::styled(
+            format!(" ({}, {})", brief(&x), brief(&y)),
+            ink(viewer.theme.text),
+        ));
+    }
+    let (name, colour) = match viewer.tool {
+        Tool::Draw => ("  DRAW ", viewer.theme.accent),
+        Tool::Erase => ("  ERASE ", viewer.theme.alarm),
+        Tool::Move => ("  MOVE ", viewer.theme.text),
+    };
+    line.push_span(Span::styled(name, ink(colour).bold()));
+    if viewer.is_coloured() && viewer.tool == Tool::Draw {
+        line.push_span(Span::styled("● ", ink(viewer.pen)));
+        line.push_span(Span::styled(format!("{} ", viewer.pen), ink(viewer.theme.text)));
+    }
+    line
+}
+
+/// A message's lines, broken to fit a panel on a picture of this size.
+fn panel_lines(text: &str, picture: Size) -> Vec<String> {
+    let width = usize::from(picture.width.saturating_sub(PANEL_MARGINS)).max(1);
+    let mut lines = Vec::new();
+    for mut line in text.lines() {
+        while let Some((end, _)) = line.char_indices().nth(width) {
+            let last_space = line[..end].rfind(' ').filter(|space| *space > end / 2);
+            let (head, rest) = line.split_at(last_space.map_or(end, |space| space + 1));
+            lines.push(head.to_owned());
+            line = rest;
+        }
+        lines.push(line.to_owned());
+    }
+    lines
+}
+
+/// How many of a message's lines do not fit its panel.
+pub(super) fn hidden_lines(text: &str, picture: Size) -> u16 {
+    let hidden = panel_lines(text, picture)
+        .len()
+        .saturating_sub(picture.height.saturating_sub(2).max(1).into());
+    hidden.try_into().unwrap_or(u16::MAX)
+}
+
+fn draw_panel(buffer: &mut Buffer, picture: Area, viewer: &Viewer) {
+    let (theme, message) = (viewer.theme, &viewer.message);
+    let lines: Vec<Line> =
+        panel_lines(&message.text, picture.as_size()).into_iter().map(Line::from).collect();
+    let width = lines.iter().map(Line::width).max().unwrap_or(0) + usize::from(PANEL_MARGINS);
+    let (width, height) = (
+        width.min(picture.width.into()) as u16,
+        (lines.len() + 2).min(picture.height.into()) as u16,
+    );
+    let area = Area::new(picture.x, picture.bottom() - height, width, height);
+    let mut block = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(ink(if message.is_error { theme.alarm } else { theme.faint }))
+        .padding(Padding::horizontal(1));
+    if hidden_lines(&message.text, picture.as_size()) > 0 {
+        block = block.title_bottom(Line::from(" ↑ ↓ scroll ").right_aligned());
+    }
+    Clear.render(area, buffer);
+    let style = ink(theme.text).bg(terminal_colour(theme.surround));
+    let shown: Vec<Line> = lines.into_iter().skip(message.scroll.into()).collect();
+    Paragraph::new(shown).style(style).block(block).render(area, buffer);
+}

@@ -1,0 +1,119 @@
+//! Takes over the terminal, and gives it back after an error, a panic or a signal.
+
+use std::io::{self, BufWriter, Stdout};
+use std::panic;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use ratatui::crossterm::style::ResetColor;
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute};
+use ratatui::layout::Size;
+use ratatui::{Frame, Terminal};
+
+use crate::error::{Error, Result};
+
+/// Whether the terminal is ours. A process has one terminal, one panic hook and one set of signals.
+static IS_OPEN: AtomicBool = AtomicBool::new(false);
+
+/// Room for a whole frame, which then reaches the terminal at once and does not tear.
+const FRAME_BYTES: usize = 1 << 18;
+
+/// The terminal in full-screen mode, until this is dropped.
+pub(super) struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+
+pub(super) fn terminal_error(error: io::Error) -> Error {
+    Error::invalid(format!("cannot use the terminal: {error}"), "`show` and `save` need none")
+}
+
+impl Screen {
+    pub(super) fn open() -> Result<Self> {
+        static GUARDS: Once = Once::new();
+        GUARDS.call_once(|| {
+            restore_on_panic();
+            #[cfg(unix)]
+            restore_on_signals();
+        });
+        let output = BufWriter::with_capacity(FRAME_BYTES, io::stdout());
+        let screen = Self(Terminal::new(CrosstermBackend::new(output)).map_err(terminal_error)?);
+        IS_OPEN.store(true, Ordering::SeqCst);
+        terminal::enable_raw_mode().map_err(terminal_error)?;
+        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture).map_err(terminal_error)?;
+        // Old Windows consoles lack this, and do well enough without.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        Ok(screen)
+    }
+
+    pub(super) fn size(&self) -> Result<Size> {
+        self.0.size().map_err(terminal_error)
+    }
+
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+        // Under the lock, no frame can land on a screen that another thread has just given back.
+        let _output = io::stdout().lock();
+        if IS_OPEN.load(Ordering::SeqCst) {
+            self.0.draw(draw).map_err(terminal_error)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next frame write every character, whatever the screen should hold.
+    pub(super) fn forget(&mut self) -> Result<()> {
+        // `Terminal::clear` would ask where the cursor is, and wait for the answer.
+        self.0.resize(self.size()?.into()).map_err(terminal_error)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // Mouse reports that are still waiting would reach the prompt as text.
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
+        restore();
+    }
+}
+
+/// A failure here means that the terminal has gone, so there is nobody to tell.
+fn restore() {
+    let mut output = io::stdout().lock();
+    if IS_OPEN.swap(false, Ordering::SeqCst) {
+        let _ =
+            execute!(output, DisableMouseCapture, ResetColor, LeaveAlternateScreen, cursor::Show);
+        let _ = execute!(output, DisableBracketedPaste);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Before the message is printed, or it would vanish with the viewer's screen.
+fn restore_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |details| {
+        restore();
+        report(details);
+    }));
+}
+
+/// These signals still end the process. A thread of their own answers them, since the viewer's
+/// can be stuck reading a terminal that has hung up.
+#[cfg(unix)]
+fn restore_on_signals() {
+    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
+
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTERM]) else {
+        return;
+    };
+    let _ = std::thread::Builder::new().spawn(move || {
+        for signal in &mut signals {
+            // Later, standard output may be locked for as long as a command prints.
+            if IS_OPEN.load(Ordering::SeqCst) {
+                restore();
+            }
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+}

@@ -1,0 +1,300 @@
+//! The thread that holds the shell, and the queue of jobs that waits for it.
+//!
+//! It gets one job at a time, and the interrupt flag is lowered only between jobs. So raising the
+//! flag stops the job that was meant, never the next.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+use crate::colour::Colour;
+use crate::error::{Error, Result};
+use crate::geometry::{Int, Point, Rect};
+use crate::rule::Topology;
+use crate::shell::console::Notice;
+use crate::shell::{Reply, Shell, Style};
+use crate::universe::{Builder, Universe};
+
+/// How much of a command's output is kept to be shown.
+const MAX_OUTPUT_BYTES: usize = 1 << 16;
+
+/// On leaving, jobs that are still waiting get this long, so that a last click is not lost.
+const LEAVING_TIME: Duration = Duration::from_millis(300);
+
+/// As much as the main thread has, since commands and scripts run here as they would there.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A universe with its measurements, which the thread that reads keys cannot wait for.
+pub(super) struct Snapshot {
+    pub(super) universe: Universe,
+    pub(super) population: Int,
+    pub(super) bounds: Option<Rect>,
+}
+
+impl Snapshot {
+    pub(super) fn of(universe: &Universe) -> Arc<Self> {
+        let pattern = universe.pattern();
+        Arc::new(Self {
+            universe: universe.clone(),
+            population: pattern.population(),
+            bounds: pattern.bounds(),
+        })
+    }
+}
+
+/// Jobs that follow each other with the same number make one step for `undo`.
+pub(super) type Gesture = u64;
+
+pub(super) enum Job {
+    /// One frame of a run. It gives way to any other job, and then leaves no trace.
+    Frame(Int, Gesture),
+    Step(i64),
+    /// Sets these cells to a colour, or erases them.
+    Stroke(Vec<Point>, Option<Colour>, Gesture),
+    SwitchEdges,
+    Undo,
+    Redo,
+    Command(String),
+    Load(String),
+}
+
+pub(super) enum Report {
+    Notice(Notice),
+    Done(Done),
+}
+
+pub(super) struct Done {
+    pub(super) job: Job,
+    /// What the job has to say.
+    pub(super) outcome: Result<String>,
+    pub(super) snapshot: Arc<Snapshot>,
+    /// Whether `quit` was typed.
+    pub(super) is_quitting: bool,
+}
+
+pub(super) struct Worker {
+    jobs: Sender<Job>,
+    reports: Receiver<Report>,
+    waiting: VecDeque<Job>,
+    activity: Activity,
+    interrupt: Arc<AtomicBool>,
+}
+
+#[derive(PartialEq)]
+enum Activity {
+    Idle,
+    Frame,
+    OtherJob,
+    /// We have raised the flag.
+    Stopping,
+}
+
+pub(super) fn spawn<'scope>(
+    threads: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() + Send + 'scope,
+) -> Result<()> {
+    let started = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, work);
+    started.map(drop).map_err(|error| {
+        Error::limit(
+            format!("cannot start the viewer's threads: {error}"),
+            "`show` and `play` need none",
+        )
+    })
+}
+
+impl Worker {
+    pub(super) fn start<'scope>(
+        threads: &'scope Scope<'scope, '_>,
+        shell: &'scope mut Shell,
+    ) -> Result<Self> {
+        let (jobs, inbox) = mpsc::channel();
+        let (outbox, reports) = mpsc::channel();
+        let interrupt = shell.control().options().interrupt.clone();
+        spawn(threads, move || Editor { shell, gesture: None }.serve(inbox, outbox))?;
+        Ok(Self { jobs, reports, waiting: VecDeque::new(), activity: Activity::Idle, interrupt })
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.activity != Activity::Idle
+    }
+
+    pub(super) fn submit(&mut self, job: Job) {
+        self.drop_frame();
+        self.waiting.push_back(job);
+        self.start_next();
+    }
+
+    /// Stops the job in hand if it is a frame of a run.
+    pub(super) fn drop_frame(&mut self) {
+        if self.activity == Activity::Frame {
+            self.cancel();
+        }
+    }
+
+    /// Stops the job in hand, and forgets those that wait.
+    pub(super) fn cancel(&mut self) {
+        self.waiting.clear();
+        if self.is_busy() {
+            self.activity = Activity::Stopping;
+            self.interrupt.store(true, Ordering::SeqCst);
+        }
+    }
+
+    /// The next report, if one has come. Fails after a signal to interrupt.
+    pub(super) fn poll(&mut self) -> Result<Option<Report>> {
+        if self.activity != Activity::Stopping && self.interrupt.load(Ordering::SeqCst) {
+            return Err(Error::Interrupted);
+        }
+        match self.reports.try_recv() {
+            Ok(report) => Ok(Some(self.acknowledge(report))),
+            Err(TryRecvError::Empty) => Ok(None),
+            // Its panic reaches the user when the threads are joined.
+            Err(TryRecvError::Disconnected) => Err(Error::Interrupted),
+        }
+    }
+
+    /// Lets quick jobs end, and stops the rest.
+    pub(super) fn finish(mut self) {
+        self.drop_frame();
+        let deadline = Instant::now() + LEAVING_TIME;
+        while self.is_busy() {
+            let report =
+                self.reports.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            let Ok(report) = report.or_else(|_| {
+                self.cancel();
+                self.reports.recv()
+            }) else {
+                return;
+            };
+            self.acknowledge(report);
+        }
+    }
+
+    fn acknowledge(&mut self, report: Report) -> Report {
+        if matches!(report, Report::Done(_)) {
+            if mem::replace(&mut self.activity, Activity::Idle) == Activity::Stopping {
+                self.interrupt.store(false, Ordering::SeqCst);
+            }
+            self.start_next();
+        }
+        report
+    }
+
+    fn start_next(&mut self) {
+        if !self.is_busy()
+            && let Some(job) = self.waiting.pop_front()
+        {
+            self.activity =
+                if matches!(job, Job::Frame(..)) { Activity::Frame } else { Activity::OtherJob };
+            let _ = self.jobs.send(job);
+        }
+    }
+}
+
+/// The worker's own side.
+struct Editor<'a> {
+    shell: &'a mut Shell,
+    /// The gesture that made the latest step for `undo`.
+    gesture: Option<Gesture>,
+}
+
+impl Editor<'_> {
+    fn serve(mut self, jobs: Receiver<Job>, reports: Sender<Report>) {
+        let notices = reports.clone();
+        let listener = move |notice| drop(notices.send(Report::Notice(notice)));
+        let _redirection = self.shell.console().redirect(Arc::new(listener));
+        for job in jobs {
+            self.shell.console().start_clock();
+            let outcome = self.perform(&job);
+            let (snapshot, is_quitting) =
+                (Snapshot::of(self.shell.universe()), self.shell.quitting);
+            let _ = reports.send(Report::Done(Done { job, outcome, snapshot, is_quitting }));
+        }
+    }
+
+    fn perform(&mut self, job: &Job) -> Result<String> {
+        if !matches!(job, Job::Frame(..) | Job::Stroke(..)) {
+            self.gesture = None;
+        }
+        match job {
+            Job::Frame(generations, gesture) => {
+                self.commit(self.shell.universe().advanced(generations)?, *gesture)
+            }
+            Job::Step(generations) => {
+                self.shell.set_universe(self.shell.universe().advanced(*generations)?)
+            }
+            Job::Stroke(cells, colour, gesture) => return self.stroke(cells, *colour, *gesture),
+            Job::SwitchEdges => return self.switch_edges(),
+            Job::Undo => self.shell.undo()?,
+            Job::Redo => self.shell.redo()?,
+            Job::Command(line) => return self.shell.capture(line).map(text_of),
+            Job::Load(text) => {
+                return self.shell.capturing(|shell| shell.load_pasted(text)).map(text_of);
+            }
+        }
+        Ok(String::new())
+    }
+
+    fn commit(&mut self, universe: Universe, gesture: Gesture) {
+        if self.gesture.replace(gesture) == Some(gesture) {
+            self.shell.amend_universe(universe);
+        } else {
+            self.shell.set_universe(universe);
+        }
+    }
+
+    fn stroke(
+        &mut self,
+        cells: &[Point],
+        colour: Option<Colour>,
+        gesture: Gesture,
+    ) -> Result<String> {
+        let mut builder = Builder::new(self.shell.store());
+        cells.iter().try_for_each(|cell| builder.add_cell(cell))?;
+        let (stroke, before) = (builder.finish()?, self.shell.universe().pattern().clone());
+        let repaints = colour.filter(|_| before.is_coloured());
+        let mut universe = self.shell.universe().clone();
+        let dropped = universe.set_pattern(match (colour, repaints) {
+            (None, _) => before.difference(&stroke)?,
+            (_, None) => before.union(&stroke)?,
+            (_, Some(colour)) => before.union(&stroke.painted(colour))?,
+        })?;
+        // An edit forgets the past, which a click that changes nothing should not.
+        if repaints.is_some() || !universe.pattern().same_cells(&before)? {
+            self.commit(universe, gesture);
+        }
+        Ok(if dropped.is_zero() { "" } else { "that is off the board" }.to_owned())
+    }
+
+    fn switch_edges(&mut self) -> Result<String> {
+        let rule = self.shell.universe().rule();
+        let grid = rule.grid().ok_or_else(|| {
+            Error::invalid(
+                "the infinite plane has no edges",
+                "make a board first, such as `:board 40x20 wrap`",
+            )
+        })?;
+        let (letter, news) = match grid.topology() {
+            Topology::Plane => ('T', "wrap: the edges are joined"),
+            _ => ('P', "edge: nothing lives past the edges"),
+        };
+        let grid = format!("{letter}{},{}", grid.width(), grid.height()).parse()?;
+        self.shell.set_rule(rule.with_grid(Some(grid)))?;
+        Ok(news.to_owned())
+    }
+}
+
+fn text_of(replies: Vec<Reply>) -> String {
+    let mut text = String::new();
+    for reply in replies {
+        let part = reply.to_text(Style::Friendly, MAX_OUTPUT_BYTES);
+        if !part.is_empty() && text.len() < MAX_OUTPUT_BYTES {
+            text += &(part + "\n");
+        }
+    }
+    text.trim_end().to_owned()
+}
