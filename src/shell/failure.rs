@@ -58,8 +58,8 @@ pub(super) fn did_you_mean<'a>(
     (distance(nearest) <= (typed.len() / 3).max(1)).then(|| format!("did you mean `{nearest}`?"))
 }
 
-/// A parser's complaint as a problem and a hint. `help` is what to type to learn more.
-pub(super) fn from_clap(error: &clap::Error, help: &str) -> Error {
+/// A parser's complaint as a problem and a hint. `general_hint` serves if there is no better.
+pub(super) fn from_clap(error: &clap::Error, general_hint: String) -> Error {
     if let Some((problem, hint)) = error.source().and_then(|s| s.downcast_ref()).map(parts) {
         return Error::invalid(problem, hint);
     }
@@ -67,7 +67,9 @@ pub(super) fn from_clap(error: &clap::Error, help: &str) -> Error {
     let first_paragraph = rendered.split("\n\n").next().unwrap_or_default();
     let context = |kind| error.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
     let problem = match (error.kind(), context(ContextKind::InvalidArg)) {
-        (ErrorKind::MissingRequiredArgument, Some(missing)) => format!("missing {missing}"),
+        (ErrorKind::MissingRequiredArgument, Some(missing)) => {
+            format!("missing {}", missing.replace(['<', '>'], "").trim_end_matches('.'))
+        }
         (ErrorKind::UnknownArgument, Some(extra)) => format!("unexpected {}", quoted(&extra)),
         _ => {
             let words = first_paragraph.trim_start_matches("error:").split_whitespace();
@@ -75,9 +77,6 @@ pub(super) fn from_clap(error: &clap::Error, help: &str) -> Error {
         }
     };
     let suggestion = context(ContextKind::SuggestedArg).or(context(ContextKind::SuggestedValue));
-    let hint = match suggestion {
-        Some(suggestion) => format!("did you mean `{suggestion}`?"),
-        None => format!("`{help}` shows the arguments, with examples"),
-    };
+    let hint = suggestion.map_or(general_hint, |meant| format!("did you mean `{meant}`?"));
     Error::invalid(problem, hint)
 }

@@ -92,8 +92,14 @@ impl Grammar {
         match self.root.try_get_matches_from_mut([&name].into_iter().chain(rest)) {
             Ok(matches) => Ok(Parsed::Command(matches)),
             Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
-            Err(error) => Err(from_clap(&error, &format!("help {name}"))),
+            Err(error) => Err(from_clap(&error, self.usage_hint(&name))),
         }
+    }
+
+    pub(super) fn usage_hint(&self, name: &str) -> String {
+        let usage = self.find(name).cloned().unwrap_or_default().render_usage().to_string();
+        let usage = usage.trim_start_matches("Usage:").trim().replace(" [OPTIONS]", "");
+        format!("write `{}`; `help {name}` has examples", usage.replace(['<', '>'], ""))
     }
 
     /// A hint that names the command that `word` is a slip for.
@@ -125,5 +131,33 @@ impl Grammar {
             "`help` lists the commands".to_owned()
         };
         Error::invalid(format!("{} is not a command", quoted(word)), hint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shell::commands::EXAMPLES_TITLE;
+    use crate::shell::program;
+    use crate::shell::words::split;
+
+    #[test]
+    fn the_declarations_are_consistent() {
+        program::declaration().debug_assert();
+    }
+
+    #[test]
+    fn every_example_in_the_help_parses() {
+        let mut grammar = Grammar::default();
+        for command in grammar.root.clone().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let (_, examples) = help.split_once(EXAMPLES_TITLE).expect(command.get_name());
+            for words in split(examples).commands.into_iter().filter(|words| !words.is_empty()) {
+                let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
+                if let Err(error) = grammar.parse(&words[0], &words[1..]) {
+                    panic!("{words:?}: {error}");
+                }
+            }
+        }
     }
 }

@@ -70,8 +70,9 @@ impl Gatherer {
         self.held += line;
         let complete = match self.awaiting {
             Awaiting::EndOfPattern => line.contains('!') && !bare(line).starts_with('#'),
-            Awaiting::Closing(quote @ ('\'' | '"')) if !line.contains(quote) => false,
-            _ => split(&self.held).unclosed.map(|c| self.awaiting = Awaiting::Closing(c)).is_none(),
+            // The quote stands for all that is held, which is then not read again for each line.
+            Awaiting::Closing(quote @ ('\'' | '"')) => self.closes(&format!("{quote}{line}")),
+            _ => self.closes(line),
         };
         if complete {
             pieces.push(self.take());
@@ -79,6 +80,11 @@ impl Gatherer {
             self.held.push('\n');
         }
         pieces
+    }
+
+    fn closes(&mut self, text: &str) -> bool {
+        self.awaiting = split(text).unclosed.map_or(Awaiting::Nothing, Awaiting::Closing);
+        self.awaiting == Awaiting::Nothing
     }
 
     /// Gives what is left at the end of the input.

@@ -155,9 +155,9 @@ impl Shell {
         let outer_json = self.json;
         self.json |= matches.get_flag(JSON_FLAG);
         self.depth += 1;
-        let outcome = subjects::run_on_each(self, arguments, |shell| {
+        let outcome = subjects::run_on_each(self, name, arguments, |shell| {
             let command = Command::from_arg_matches(matches);
-            command.map_err(|error| from_clap(&error, &format!("help {name}")))?.run(shell)
+            command.map_err(|error| from_clap(&error, shell.grammar.usage_hint(name)))?.run(shell)
         });
         self.depth -= 1;
         self.json = outer_json;

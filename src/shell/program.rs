@@ -14,7 +14,7 @@ use super::grammar::{self, Grammar, JSON_FLAG};
 use super::interpreter::Origin;
 use super::output::{self, is_closed_pipe};
 use super::signals::{INTERRUPTED, Signals};
-use super::subjects::{self, Preparation};
+use super::subjects::{Preparation, Role};
 use super::{Shell, manual, repl};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result, format_bytes};
@@ -26,7 +26,7 @@ const MAX_THREADS: i64 = 1024;
 pub(super) const USAGE: &str = "\
 lifeleap [PATTERN]                the prompt, or a script piped in
        lifeleap [PATTERN] -c COMMANDS    run commands and exit
-       lifeleap QUERY PATTERN...         a one-shot, such as `lifeleap speed glider`
+       lifeleap QUERY PATTERN...         a one-shot, such as `speed glider`
        lifeleap COMMAND [ARG]...         such as `run`, `convert` or `help`";
 
 #[derive(Args)]
@@ -115,8 +115,9 @@ fn answer_unparsed(error: &clap::Error, words: &[OsString]) -> Result<(), Failur
         (ErrorKind::DisplayHelp, None) => help::of_program(),
         (ErrorKind::DisplayHelp, Some(name)) => manual::page(name, None),
         (_, name) => {
-            let help = name.map_or("--help".to_owned(), |name| format!("help {name}"));
-            return Err(Failure::Usage(from_clap(error, &format!("lifeleap {help}"))));
+            let general = || "`lifeleap --help` shows the ways to call it".to_owned();
+            let hint = name.map_or_else(general, |name| grammar.usage_hint(name));
+            return Err(Failure::Usage(from_clap(error, hint)));
         }
     };
     let text = help::for_standard_output(&text);
@@ -135,10 +136,9 @@ fn run_one(shell: &mut Shell, arguments: &Arguments, matches: &ArgMatches) -> Re
         let hint = format!("write them after `{name}`");
         return usage("--at and --rule come before the command".to_owned(), hint);
     }
-    let command = shell.grammar.find(name).expect("both parsers have every command");
-    let has_other_effects =
-        subjects::takes_patterns(command) || scripting::Command::has_subcommand(name);
-    if subjects::lacks_patterns(given, command) {
+    let role = shell.grammar.find(name).and_then(Role::of);
+    let has_other_effects = role.is_some() || scripting::Command::has_subcommand(name);
+    if role.is_some_and(|role| role == Role::Asks && role.patterns(given).is_empty()) {
         let hint =
             format!("name a file or a built-in pattern; `lifeleap help {name}` has examples");
         return usage(format!("`{name}` needs a PATTERN"), hint);

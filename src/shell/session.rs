@@ -208,7 +208,7 @@ impl Shell {
         if let Some(name) = source.strip_prefix('@')
             && !std::path::Path::new(source).is_file()
         {
-            return self.recall(name, rule);
+            return self.in_rule(self.recall(name)?, rule);
         }
         let options = self.read_options(rule);
         let loaded = self.waiting(|| match source {
@@ -253,16 +253,19 @@ impl Shell {
         loaded.universe
     }
 
-    fn recall(&self, name: &str, rule: Option<&Rule>) -> Result<Universe> {
-        let Some(mut universe) = self.state.stored.get(name).cloned() else {
+    fn recall(&self, name: &str) -> Result<Universe> {
+        self.state.stored.get(name).cloned().ok_or_else(|| {
             let typed = format!("@{name}");
             let hint = did_you_mean(&typed, self.stored_names().iter().map(String::as_str));
             let hint = hint.unwrap_or_else(|| format!("`store {name}` remembers the pattern"));
-            return Err(Error::invalid(format!("nothing is stored as `{typed}`"), hint));
-        };
+            Error::invalid(format!("nothing is stored as `{typed}`"), hint)
+        })
+    }
+
+    /// The universe under `rule`, if one is given.
+    pub(super) fn in_rule(&self, mut universe: Universe, rule: Option<&Rule>) -> Result<Universe> {
         if let Some(rule) = rule {
-            let dropped = universe.set_rule(rule.clone())?;
-            self.warn_of_dropped(&dropped);
+            self.warn_of_dropped(&universe.set_rule(rule.clone())?);
         }
         Ok(universe)
     }

@@ -10,7 +10,7 @@ use serde_json::Value;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_lifeleap");
 
 /// How long to wait before calling it a hang. No test measures speed by this.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The program, ready for arguments.
 pub fn lifeleap() -> Command {

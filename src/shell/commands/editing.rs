@@ -25,7 +25,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         cell: Position,
     },
-    /// Add a pattern, with the top-left corner of its bounding box at X Y
+    /// Add a pattern, with its bounding box's top-left corner at X Y
     ///
     /// The pattern is first advanced, in the current rule and on an open plane, then transformed.
     #[command(after_help = examples(&[

@@ -17,7 +17,7 @@ pub(crate) enum Command {
     /// Start again with no cells, in the same rule, board and colour mode
     #[command(after_help = examples(&["new"]))]
     New,
-    /// Replace the universe with a pattern, in its rule and at its generation
+    /// Replace the universe with a pattern, its rule and its generation
     ///
     /// A file that names no rule is B3/S23; RLE text and apgcodes keep the current rule. An RLE
     /// pasted at the prompt loads without this command.

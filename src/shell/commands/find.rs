@@ -12,7 +12,7 @@ const MAX_LISTED_MATCHES: i64 = 1_000_000;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// List the isolated copies of an object, in any orientation and phase
+    /// List an object's isolated copies, in any orientation and phase
     ///
     /// Each line is `x y transform phase`: the arguments with which `paste` would put that copy
     /// there.

@@ -15,8 +15,8 @@ const HEADING: Look = Look::new().bold().underline();
 const WORD: Look = Look::new().bold();
 
 const WORDS: &str = "\
-Numbers are exact: 1000, 1e6, 2^40, -3*2^20+1. A region is --region X,Y,WIDTH,HEIGHT.
-A PATTERN is a file, a built-in name, RLE text, an apgcode, a board code or @NAME.
+Numbers are exact: 1000, 1e6, 2^40, -3*2^20+1. Commands end at `;`.
+A PATTERN is a file, a built-in name, RLE text, an apgcode or @NAME.
 ";
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,7 @@ pub(crate) enum Command {
         /// The command to explain
         command: Option<String>,
     },
-    /// Print the script that makes Tab complete `lifeleap` in your shell
+    /// Print the script that makes Tab work for `lifeleap` in a shell
     #[command(after_help = examples(&["completions bash", "completions fish"]))]
     Completions {
         /// Your shell

@@ -23,10 +23,10 @@ pub(crate) enum Command {
     /// Print the bounding box as `x y width height`, or `empty`
     #[command(args = query(), after_help = examples(&["bbox", "bbox glider --at 10^100"]))]
     Bbox,
-    /// Print the name, rule, generation, population, bounding box and comments
+    /// Print the name, rule, generation, population, bounds and comments
     #[command(args = query(), after_help = examples(&["info", "info pulsar acorn"]))]
     Info,
-    /// List the live cells row by row as `x y`, with `#rrggbb` in colour mode
+    /// List the live cells row by row as `x y`, with any colours
     #[command(args = query(), after_help = examples(&["cells", "cells --region -2^38,0,100,50"]))]
     Cells(Region),
 }

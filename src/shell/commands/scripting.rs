@@ -10,10 +10,14 @@ use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::shell::failure::{did_you_mean, quoted};
 use crate::shell::interpreter::Origin;
+use crate::shell::subjects::Role;
 use crate::shell::{Reply, Shell, Style, Value, lua};
 
 /// How much of a result `expect` reads beyond the length of what it expects.
 const SPARE_BYTES: usize = 1 << 16;
+
+/// Commands that are queries when they have no arguments.
+const SETTINGS: [&str; 3] = ["rule", "board", "colour"];
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -114,8 +118,8 @@ fn expect(shell: &mut Shell, query: &str, rest: &[String]) -> Result<Reply> {
     };
     let (name, path) = query.split_once('.').map_or((query, None), |(n, path)| (n, Some(path)));
     let command = shell.grammar.find(name).ok_or_else(|| shell.grammar.unknown(name))?;
-    let only_prints = command.get_name() == "rule" && arguments.is_empty();
-    if !crate::shell::subjects::is_query(command) && !only_prints {
+    let prints_setting = SETTINGS.contains(&command.get_name()) && arguments.is_empty();
+    if Role::of(command) != Some(Role::Asks) && !prints_setting {
         let problem = format!("`{name}` is not a query");
         return Err(Error::invalid(problem, "write, for example, `expect pop = 116`"));
     }

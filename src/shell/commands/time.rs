@@ -19,7 +19,9 @@ pub(crate) enum Command {
         #[arg(value_name = "N", default_value = "1")]
         generations: Int,
     },
-    /// Go to a generation: forward, or back as far as the latest load, edit or rule change
+    /// Go to a generation, forward or back
+    ///
+    /// The way back ends at the latest load, edit or rule change.
     #[command(after_help = examples(&["goto 2^40", "goto 0"]))]
     Goto {
         /// Such as 1000, 1e6 or 3*2^20-1

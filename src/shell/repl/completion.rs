@@ -191,9 +191,12 @@ impl Hinter for Assistant {
             let name = value_name(argument);
             if argument.is_required_set() { name.to_owned() } else { format!("[{name}]") }
         });
+        let needed = command.get_opts().filter(|flag| flag.is_required_set() && words.is_empty());
+        let needed =
+            needed.filter_map(|flag| Some(format!("--{} {}", flag.get_long()?, value_name(flag))));
         Some(Reminder(match waiting {
             Some(flag) => value_name(flag).to_owned(),
-            None => remaining.collect::<Vec<_>>().join(" "),
+            None => needed.chain(remaining).collect::<Vec<_>>().join(" "),
         }))
     }
 }

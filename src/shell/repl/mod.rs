@@ -10,12 +10,13 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config};
 
 use self::completion::Assistant;
-use super::commands::summary;
+use super::commands::{files, summary};
 use super::failure::shortened;
 use super::input::{Awaiting, Gatherer};
 use super::interpreter::Origin;
 use super::output::is_closed_pipe;
 use super::style::brief;
+use super::words::split;
 use super::{Reply, Shell};
 use crate::error::{Error, Result};
 use crate::formats;
@@ -119,7 +120,7 @@ fn remember(editor: &mut Editor, text: &str, file: Option<&PathBuf>) -> rustylin
 fn greet(shell: &mut Shell) -> Result<()> {
     let mut text = format!("lifeleap {}. {SUGGESTIONS}", env!("CARGO_PKG_VERSION"));
     if shell.has_changed() {
-        text += &format!("\n\n{}", super::commands::files::introduce(shell.universe()));
+        text += &format!("\n\n{}", files::introduce(shell.universe()));
     }
     say(shell, text)
 }
@@ -143,8 +144,11 @@ fn prompt(shell: &Shell, awaiting: Awaiting) -> String {
 
 /// Runs what was entered: a line, or with bracketed paste, many.
 fn run_text(shell: &mut Shell, gatherer: &mut Gatherer, text: &str) -> Result<()> {
-    if gatherer.awaiting() == Awaiting::Nothing && is_pasted_pattern(shell, text) {
-        return shell.load_pasted(text);
+    // People type `load ` and then paste.
+    let pasted =
+        text.strip_prefix("load ").filter(|rest| !rest.contains([';', '\''])).unwrap_or(text);
+    if gatherer.awaiting() == Awaiting::Nothing && is_pasted_pattern(shell, pasted) {
+        return shell.load_pasted(pasted);
     }
     for line in text.split('\n') {
         if !shell.quitting {
@@ -155,10 +159,12 @@ fn run_text(shell: &mut Shell, gatherer: &mut Gatherer, text: &str) -> Result<()
 }
 
 /// Whether several lines are a pattern in any format, perhaps amid prose, and not commands.
-fn is_pasted_pattern(shell: &Shell, text: &str) -> bool {
+fn is_pasted_pattern(shell: &mut Shell, text: &str) -> bool {
     let is_command = |line: &str| {
-        let first_word = line.split([' ', ';']).find(|word| !word.is_empty());
-        first_word.is_some_and(|word| shell.grammar.names().any(|name| name == word))
+        let words: Vec<_> = split(line).commands.remove(0).into_iter().map(|w| w.text).collect();
+        words.split_first().is_some_and(|(first, rest)| {
+            shell.grammar.find(first).is_some() && shell.grammar.parse(first, rest).is_ok()
+        })
     };
     text.trim().contains('\n') && !text.lines().any(is_command) && formats::looks_like_pattern(text)
 }

@@ -156,6 +156,7 @@ fn a_stored_pattern_goes_wherever_a_pattern_does() {
 #[test]
 fn a_query_about_another_pattern_leaves_the_universe_alone() {
     assert_eq!(output("load acorn; pop lwss; pop r-pentomino --at 1103; pop"), "9\n116\n7");
+    assert_eq!(output("load acorn; pop --at 5206; pop --rule B/S --at 1; pop"), "633\n0\n7");
 }
 
 #[test]
@@ -209,7 +210,7 @@ fn a_slip_gets_the_likely_cure() {
         ("pop --regoin 0,0,1,1", "did you mean `--region`?"),
         ("paste glider 0 0 --mode xro", "did you mean `xor`?"),
         ("help stpe", "did you mean `step`?"),
-        ("set 1", "missing <Y>"),
+        ("set 1", "missing Y"),
         ("step 9^9^9", "limit of 2^16384"),
         ("rule B9/S23", "invalid"),
         ("load 'glider", "never closed"),

@@ -68,7 +68,7 @@ fn wrong_usage_has_an_exit_code_of_its_own() {
         (&["pop"], "needs a PATTERN"),
         (&["pop", "glider", "--at", "soon"], "not a whole number"),
         (&["idnetify", "glider"], "did you mean `identify`?"),
-        (&["convert", "glider"], "missing <OUT>"),
+        (&["convert", "glider"], "missing OUT"),
         (&["--memory", "lots", "-c", "pop"], "not a size"),
         (&["--memory", "500", "-c", "pop"], "500M"),
         (&["--threads", "0", "-c", "pop"], "--threads"),
