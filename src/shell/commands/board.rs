@@ -8,7 +8,7 @@ use crate::shell::{Reply, Shell};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Put the pattern on a board with edges, or say which board it is on
+    /// Put the pattern on a board with edges, or print the board
     ///
     /// The board is centred on (0, 0), and cells outside it are dropped. It is the same thing as a
     /// rule's suffix: `board 96x72 wrap` is `:T96,72`.

@@ -1,5 +1,7 @@
 //! Bounded grids: every topology, cycles, threads, limits and the `board` command.
 
+mod against_golly;
+mod codes;
 pub mod naive;
 
 use std::sync::atomic::Ordering;
