@@ -10,8 +10,8 @@ use crate::universe::Description;
 /// Later comment lines are skipped: each costs far more in memory than in the file.
 pub(super) const MAX_COMMENT_LINES: usize = 100_000;
 
-/// Golly reads lines into a buffer of 20,000 bytes, and takes the rest for a line of its own.
-const WRITTEN_LINE_BYTES: usize = 16_000;
+/// Golly reads lines into a buffer of 10,000 bytes, and takes the rest for a line of its own.
+const WRITTEN_LINE_BYTES: usize = 8_000;
 
 /// What a line of the description holds.
 #[derive(Clone, Copy)]

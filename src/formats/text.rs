@@ -110,7 +110,9 @@ impl<'a> Text<'a> {
                 && !start.starts_with(['#', '!'])
             {
                 let inside = from(&line[at + OPENING_TAG.len()..]);
-                return Some((line, &inside[..find(inside, CLOSING_TAG).unwrap_or(inside.len())]));
+                // A lone tag within a line is only spoken of.
+                let lone_end = (at == indentation(line)).then_some(inside.len());
+                return Some((line, &inside[..find(inside, CLOSING_TAG).or(lone_end)?]));
             }
         }
         None

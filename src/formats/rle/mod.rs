@@ -154,22 +154,22 @@ impl<'a> Tags<'a> {
 
     /// Reads `Pos=-5,7 Gen=100`.
     fn read_extension(&mut self, text: &Text, line: &str, reading: &mut Reading) -> Result<()> {
-        let mut rest = line;
-        while let Some((key, later)) = rest.split_once('=') {
-            let end = later.find(char::is_alphabetic).unwrap_or(later.len());
-            // The value ends at the next key, which a space comes before.
-            let is_next_key = later[..end].ends_with([' ', '\t']) && later.contains('=');
-            let (value, next) = later.split_at(if is_next_key { end } else { later.len() });
-            let value = value.trim();
-            match key.split_whitespace().next_back().map(str::to_ascii_lowercase).as_deref() {
-                Some("pos") => {
+        // Between two `=` lie a value and the next key.
+        let mut pieces = line.split('=').map(str::trim).peekable();
+        let mut key = pieces.next().unwrap_or_default();
+        while let Some(piece) = pieces.next() {
+            let split = pieces.peek().and_then(|_| piece.rsplit_once([' ', '\t']));
+            let (value, next_key) = split.unwrap_or((piece, ""));
+            let value = value.trim_end_matches([' ', '\t', ',']);
+            match key.to_ascii_lowercase().as_str() {
+                "pos" => {
                     let bad = || text.error(value, "this is not a position", "write Pos=X,Y");
                     self.position = Some(text.pair(value)?.ok_or_else(bad)?.into());
                 }
-                Some("gen") => reading.generation = text.generation(value)?,
+                "gen" => reading.generation = text.generation(value)?,
                 _ => {}
             }
-            rest = if is_next_key { next } else { later };
+            key = next_key;
         }
         Ok(())
     }
