@@ -101,6 +101,7 @@ fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
         Some(_) => run_one(&mut shell, &arguments, &matches),
         None => run_many(&mut shell, &arguments),
     };
+    shell.console().clear_progress();
     // The system takes memory back faster than a walk through the store would.
     std::mem::forget(shell);
     outcome
