@@ -28,6 +28,10 @@ struct Patch {
     tile: Tile,
     /// The next generation, until every patch has read this one.
     next: Leaf,
+    /// The generation before, with its share of the ring around the grid.
+    previous: Leaf,
+    /// Whether a cell in it or beside it has changed. If none has, `next` still holds.
+    is_awake: bool,
     /// The 3x3 patches around this one, row by row.
     neighbours: [usize; 9],
     /// Which columns and rows are on the grid.
@@ -49,14 +53,6 @@ impl Patch {
             }
         }
         cells
-    }
-
-    /// A bit for each of the `neighbours` that a live cell touches.
-    fn touched(&self) -> u64 {
-        let rows = &self.tile.cells.0;
-        let sides = |row: u32| u64::from(row & 1 | u32::from(row != 0) << 1 | row >> 31 << 2);
-        let any_row = rows.iter().fold(0, |any, row| any | row);
-        sides(rows[0]) | sides(any_row) << 3 | sides(rows[31]) << 6
     }
 
     fn live_colours(&self) -> impl Iterator<Item = Colour> {
@@ -120,8 +116,18 @@ impl<'a> Patches<'a> {
         }
         let colours = self.setting.is_coloured.then(|| Box::new([Colour::WHITE; 1024]));
         let tile = Tile { position, cells: Leaf::default(), colours };
-        let (next, neighbours) = (Leaf::default(), [NOWHERE; 9]);
-        self.patches.push(Patch { tile, next, neighbours, columns, rows, seams });
+        let (next, previous, neighbours) = (Leaf::default(), Leaf::default(), [NOWHERE; 9]);
+        let is_awake = false;
+        self.patches.push(Patch {
+            tile,
+            next,
+            previous,
+            is_awake,
+            neighbours,
+            columns,
+            rows,
+            seams,
+        });
         Ok(())
     }
 
@@ -147,12 +153,12 @@ impl<'a> Patches<'a> {
         &self.patches[index].tile.position + &Point::new(place % 3 - 1, place / 3 - 1)
     }
 
-    /// Drops the empty patches.
+    /// Drops the patches that have been empty for two generations.
     fn sweep(&mut self) {
         let mut new_indices = vec![NOWHERE; self.patches.len()];
         let (mut index, mut kept) = (0, 0);
         self.patches.retain(|patch| {
-            let stays = index == NOWHERE || !patch.is_empty();
+            let stays = index == NOWHERE || !patch.is_empty() || patch.previous != Leaf::default();
             if stays {
                 new_indices[index] = kept;
                 kept += 1;
@@ -192,12 +198,23 @@ impl<'a> Patches<'a> {
         Ok(())
     }
 
-    /// Makes a patch wherever a cell could be born beside this one.
-    fn spread(&mut self, index: usize) -> Result<()> {
-        for place in set_bits(self.patches[index].touched()) {
-            if self.patches[index].neighbours[place] == NOWHERE {
-                self.patch_at(self.position_beside(index, place))?;
-            }
+    /// Wakes the patches that a change in this one touches, and makes any that are missing.
+    fn wake_neighbours(&mut self, index: usize) -> Result<()> {
+        let alternates = self.setting.rule.alternates();
+        let Patch { tile, previous, .. } = &mut self.patches[index];
+        // Where the rule itself alternates, a cell that stayed is no less new.
+        let stayed = if alternates { u32::MAX } else { 0 };
+        let changed: [u32; 32] =
+            std::array::from_fn(|y| (tile.cells.0[y] ^ previous.0[y]) | (tile.cells.0[y] & stayed));
+        *previous = tile.cells;
+        let sides = |row: u32| u64::from(row & 1 | u32::from(row != 0) << 1 | row >> 31 << 2);
+        let any_row = changed.iter().fold(0, |any, row| any | row);
+        for place in set_bits(sides(changed[0]) | sides(any_row) << 3 | sides(changed[31]) << 6) {
+            let neighbour = match self.patches[index].neighbours[place] {
+                NOWHERE => self.patch_at(self.position_beside(index, place))?,
+                neighbour => neighbour,
+            };
+            self.patches[neighbour].is_awake = true;
         }
         Ok(())
     }
@@ -248,18 +265,27 @@ impl<'a> Patches<'a> {
         }
     }
 
+    fn for_each_patch(&mut self, visit: impl Fn(&mut Self, usize) -> Result<()>) -> Result<()> {
+        for index in 1..self.patches.len() {
+            self.setting.control.check()?;
+            visit(self, index)?;
+        }
+        Ok(())
+    }
+
     /// Works out `next` for every patch.
     fn look_ahead(&mut self, is_odd: bool) -> Result<()> {
-        for prepare in [Self::fill_ring, Self::spread] {
-            for index in 1..self.patches.len() {
-                self.setting.control.check()?;
-                prepare(self, index)?;
-            }
+        if self.setting.rule.grid().is_some() {
+            self.for_each_patch(Self::fill_ring)?;
         }
+        self.for_each_patch(Self::wake_neighbours)?;
         let (mut window, mut stepped): (Window, _) = ([0; _], [0; 32 * BATCH]);
-        for first in (1..self.patches.len()).step_by(BATCH) {
+        let count = self.patches.len();
+        let wakes = |index: &usize| std::mem::take(&mut self.patches[*index].is_awake);
+        let awake: Vec<usize> = (1..count).filter(wakes).collect();
+        for batch in awake.chunks(BATCH) {
             self.setting.control.check()?;
-            let batch = (first..self.patches.len()).take(BATCH).enumerate();
+            let batch = batch.iter().copied().enumerate();
             batch.clone().for_each(|(column, index)| self.gather(index, column, &mut window));
             self.setting.kernel.step_bitmap(&window, BATCH, is_odd, &mut stepped);
             for (column, index) in batch {

@@ -48,13 +48,68 @@ pub(super) fn advance<V: Lanes, const N: usize>(
             for (leaves, centre) in blocks.iter().zip(centres) {
                 let mut block = [V::zero(); N];
                 V::load_block(leaves, &mut block);
-                for generation in 0..generations as usize {
-                    step_program(&mut block, programs[generation % 2], scratch);
-                }
+                run_programs(&mut block, programs, generations, scratch);
                 V::store_centre(&block, centre);
             }
         }
     }
+}
+
+/// A block often comes here for a little activity that never reaches its middle. So this stops once
+/// all that can still reach the middle is as it was two generations before. In Life, which is
+/// cheaper to step, looking for that costs as much as it saves.
+#[inline(always)]
+fn run_programs<V: Lanes, const N: usize>(
+    block: &mut [V; N],
+    programs: [&Program; 2],
+    generations: u32,
+    scratch: &mut [V],
+) {
+    let mut two_before = *block;
+    for done in 0..generations {
+        step_program(block, programs[done as usize % 2], scratch);
+        let left = generations - 1 - done;
+        if left > 0 && left.is_multiple_of(2) {
+            if done > 0 && agree_near_centre(block, &two_before, left) {
+                return;
+            }
+            two_before = *block;
+        }
+    }
+}
+
+/// Whether two blocks are the same in every cell within `reach` of the middle 32x32.
+#[inline(always)]
+fn agree_near_centre<V: Lanes, const N: usize>(
+    first: &[V; N],
+    second: &[V; N],
+    reach: u32,
+) -> bool {
+    let masks: &[[u64; 64]; 16] = const { &masks_by_reach(N) };
+    let mask = &masks[reach as usize % 16];
+    let mut differences = V::zero();
+    for index in 0..N {
+        let inside = V::load(&mask[index * V::COUNT..]);
+        differences = differences.or(first[index].xor(second[index]).and(inside));
+    }
+    differences.is_zero()
+}
+
+/// For each reach, the cells within it of the middle, as they lie in this many registers.
+const fn masks_by_reach(registers: usize) -> [[u64; 64]; 16] {
+    let mut masks = [[0; 64]; 16];
+    let mut reach = 0;
+    while reach < 16 {
+        let margin = 16 - reach;
+        let mut row = margin;
+        while row < 64 - margin {
+            let place = row % registers * (64 / registers) + row / registers;
+            masks[reach][place] = u64::MAX << margin & u64::MAX >> margin;
+            row += 1;
+        }
+        reach += 1;
+    }
+    masks
 }
 
 #[inline(always)]

@@ -22,6 +22,7 @@ pub(super) trait Lanes: Copy {
     fn zero() -> Self;
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
+    fn is_zero(self) -> bool;
 
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;

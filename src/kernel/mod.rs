@@ -41,12 +41,8 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// Takes the transitions from even and from odd generations. Both must keep empty space empty.
     pub(crate) fn new(transitions: [Transition; 2]) -> Self {
-        Self::on_path(transitions, paths::chosen())
-    }
-
-    fn on_path(transitions: [Transition; 2], path: &'static Path) -> Self {
         let is_life = transitions.iter().all(life::is_life);
-        Self { path, compiler: (!is_life).then(|| Compiler::new(transitions)) }
+        Self { path: paths::chosen(), compiler: (!is_life).then(|| Compiler::new(transitions)) }
     }
 
     /// Advances each block (NW, NE, SW, SE) by 1 to 16 generations, and gives its middle 32x32.
@@ -86,9 +82,4 @@ impl Kernel {
         let [even, odd] = compiler.programs(words);
         Logic::Programs(if starts_odd { [odd, even] } else { [even, odd] })
     }
-}
-
-/// The name of the instruction set in use.
-pub(crate) fn path_name() -> &'static str {
-    paths::chosen().name
 }

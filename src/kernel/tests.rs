@@ -3,6 +3,8 @@
 use super::{Kernel, Leaf, STRIP_ROWS, paths};
 use crate::rule::Transition;
 
+const MOORE: usize = 0b111_101_111;
+
 /// Arbitrary but repeatable bits.
 fn noise(seed: u64, index: usize) -> u64 {
     let mixed = (seed << 32 | index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -32,7 +34,6 @@ fn isotropic_class(cells: usize) -> usize {
 
 /// Life, rules that are hardly rules, and random ones of every family.
 fn rules() -> Vec<[Transition; 2]> {
-    const MOORE: usize = 0b111_101_111;
     let life = totalistic(0b1000, 0b1100, MOORE);
     let mut steady = vec![life, Transition::from_fn(|_| false), Transition::from_fn(|n| n != 0)];
     steady.extend([0, 4, 7].map(|bit| Transition::from_fn(|cells| cells >> bit & 1 == 1)));
@@ -40,13 +41,14 @@ fn rules() -> Vec<[Transition; 2]> {
         for neighbours in [MOORE, 0b010_101_010, 0b110_101_011] {
             steady.push(totalistic(noise(seed, neighbours), noise(seed, 0), neighbours));
         }
-        let chance = |cells: usize, odds: u64| cells != 0 && noise(seed, cells) % odds == 0;
+        let chance =
+            |cells: usize, odds: u64| cells != 0 && noise(seed, cells).is_multiple_of(odds);
         let near_life = |cells| life.is_alive_next(cells) != chance(isotropic_class(cells), 30);
         steady.push(Transition::from_fn(near_life));
         steady.push(Transition::from_fn(|cells| chance(isotropic_class(cells), 2)));
         steady.push(Transition::from_fn(|cells| chance(cells, 2)));
     }
-    let alternating = [[life, steady[6]], [steady[9], steady[12]]];
+    let alternating = [[steady[9], steady[12]], [life, steady[6]]];
     steady.iter().map(|rule| [*rule; 2]).chain(alternating).collect()
 }
 
@@ -72,30 +74,71 @@ fn step_naively(cells: &[bool], width: usize, rule: &Transition) -> Vec<bool> {
     (0..cells.len()).map(next).collect()
 }
 
+/// The leaves of a block, given each cell's state.
+fn leaves_of(is_alive: impl Fn(usize, usize) -> bool) -> [Leaf; 4] {
+    [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(left, top)| leaf_at(left, top, &is_alive))
+}
+
+fn leaf_at(left: usize, top: usize, is_alive: impl Fn(usize, usize) -> bool) -> Leaf {
+    Leaf(std::array::from_fn(|y| {
+        (0..32).map(|x| u32::from(is_alive(left + x, top + y)) << x).sum()
+    }))
+}
+
+fn check_block(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usize) -> bool) {
+    let is_alive = |index| is_in_soup(index % 64, index / 64) && noise(seed, index) & 1 == 1;
+    let mut cells: Vec<bool> = (0..64 * 64).map(is_alive).collect();
+    let leaves = leaves_of(|x, y| cells[64 * y + x]);
+    let starts_odd = seed % 2 == 1;
+    let mut expected = Vec::new();
+    for generation in 0..16 {
+        cells = step_naively(&cells, 64, &rule[(generation + usize::from(starts_odd)) % 2]);
+        expected.push(leaf_at(16, 16, |x, y| cells[64 * y + x]));
+    }
+    for_each_kernel(rule, |kernel| {
+        for (generations, expected) in (1..).zip(&expected) {
+            let mut centres = [Leaf([1; 32]); 2];
+            let blocks = [leaves.each_ref(), [&Leaf([0; 32]); 4]];
+            kernel.advance(&blocks, starts_odd, generations, &mut centres);
+            let case = format!("{}, seed {seed}, {generations} generations", kernel.path.name);
+            assert_eq!(centres, [*expected, Leaf::default()], "{case}");
+        }
+    });
+}
+
 #[test]
 fn blocks_advance_as_their_cells_do() {
     for (seed, rule) in (0..).zip(rules()) {
-        let leaves = [0, 32, 64, 96]
-            .map(|first| Leaf(std::array::from_fn(|row| noise(seed, first + row) as u32)));
-        let state = |x: usize, y: usize| leaves[y / 32 * 2 + x / 32].0[y % 32] >> (x % 32) & 1 == 1;
-        let mut cells: Vec<bool> =
-            (0..64 * 64).map(|index| state(index % 64, index / 64)).collect();
-        let starts_odd = seed % 2 == 1;
-        let mut expected = Vec::new();
-        for generation in 0..16 {
-            cells = step_naively(&cells, 64, &rule[(generation + usize::from(starts_odd)) % 2]);
-            let row =
-                |y: usize| (0..32).map(|x| u32::from(cells[(y + 16) * 64 + x + 16]) << x).sum();
-            expected.push(Leaf(std::array::from_fn(row)));
+        check_block(rule, seed, |_, _| true);
+    }
+}
+
+#[test]
+fn blocks_that_settle_stop_in_the_right_phase() {
+    let high_life = totalistic(0b100_1000, 0b1100, MOORE);
+    for rule in [[high_life; 2], *rules().last().unwrap()] {
+        for seed in 0..30 {
+            let is_near = |at: usize, axis| at.abs_diff(10 + noise(seed, axis) as usize % 44) <= 1;
+            check_block(rule, seed, |x, y| is_near(x, 1) && is_near(y, 2));
         }
-        for_each_kernel(rule, |kernel| {
-            for (generations, expected) in (1..).zip(&expected) {
-                let mut centres = [Leaf([1; 32]); 2];
-                let blocks = [leaves.each_ref(), [&Leaf([0; 32]); 4]];
-                kernel.advance(&blocks, starts_odd, generations, &mut centres);
-                let case = format!("{}, rule {seed}, {generations} generations", kernel.path.name);
-                assert_eq!(centres, [*expected, Leaf::default()], "{case}");
-            }
+    }
+}
+
+#[test]
+fn a_cell_at_the_speed_of_light_is_not_taken_for_too_far_away() {
+    // Each rule copies a diagonal neighbour. The cell ends in the nearest corner of the middle.
+    for (neighbour, start, end) in [(8, 0, 16), (0, 63, 47)] {
+        let rule = Transition::from_fn(|cells| cells >> neighbour & 1 == 1);
+        let leaves = leaves_of(|x, y| (x, y) == (start, start));
+        for_each_kernel([rule; 2], |kernel| {
+            let mut centre = [Leaf::default()];
+            kernel.advance(&[leaves.each_ref()], false, 16, &mut centre);
+            assert_eq!(
+                centre,
+                [leaf_at(16, 16, |x, y| (x, y) == (end, end))],
+                "{}",
+                kernel.path.name
+            );
         });
     }
 }

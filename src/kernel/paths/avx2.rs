@@ -56,6 +56,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has AVX2.
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         // SAFETY: the CPU has AVX2.
         Self(unsafe { _mm256_and_si256(self.0, other.0) })

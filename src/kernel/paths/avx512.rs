@@ -57,6 +57,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has AVX-512.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         // SAFETY: the CPU has AVX-512.
         Self(unsafe { _mm512_and_si512(self.0, other.0) })

@@ -40,6 +40,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has NEON.
+        unsafe { vmaxvq_u32(vreinterpretq_u32_u64(self.0)) == 0 }
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         // SAFETY: the CPU has NEON.
         Self(unsafe { vandq_u64(self.0, other.0) })

@@ -32,6 +32,11 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn is_zero(self) -> bool {
+        self == 0
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         self & other
     }
