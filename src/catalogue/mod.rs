@@ -1,1 +1,117 @@
-//! The catalogue layer.
+//! The built-in patterns, and what a PATTERN argument stands for.
+
+mod entry;
+mod files;
+
+use std::path::Path;
+
+pub(crate) use entry::Entry;
+
+use crate::error::{Error, Result};
+use crate::formats::{self, Loaded, ReadOptions};
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// How many names a near miss is offered.
+const MAX_SUGGESTIONS: usize = 3;
+
+/// No name is nearly this long, so more of a word is neither compared nor quoted.
+const MAX_NAME_CHARACTERS: usize = 80;
+
+impl Universe {
+    /// Reads a file, a built-in pattern by its name, RLE text, an apgcode or a board code. An
+    /// existing file wins, and text that names no rule is in Life.
+    ///
+    /// ```
+    /// use lifeleap::Universe;
+    ///
+    /// let (named, typed) = (Universe::load("glider")?, Universe::load("bo$2bo$3o!")?);
+    /// assert!(named.pattern().same_cells(typed.pattern())?);
+    /// # Ok::<(), lifeleap::Error>(())
+    /// ```
+    pub fn load(source: &str) -> Result<Self> {
+        Ok(open(source, &ReadOptions::default())?.universe)
+    }
+}
+
+/// Every built-in pattern, kind by kind.
+pub(crate) fn entries() -> impl Iterator<Item = Entry> {
+    files::FILES.iter().map(|&(kind, file, text)| Entry { kind, file, text })
+}
+
+/// Reads whatever [`Universe::load`] does.
+pub(crate) fn open(source: &str, options: &ReadOptions) -> Result<Loaded> {
+    let path = Path::new(source);
+    if formats::names_a_file(path) && !path.is_dir() {
+        return formats::read_file(path, options);
+    }
+    let wanted = plain(source);
+    if let Some(entry) = entries().find(|entry| entry.names().any(|name| plain(name) == wanted)) {
+        return entry.open(options);
+    }
+    if formats::looks_like_pattern(source) && !path.is_dir() {
+        return formats::read(source.as_bytes(), "typed pattern", options);
+    }
+    if source.contains(std::path::is_separator) || path.is_dir() {
+        return formats::read_file(path, options);
+    }
+    let mut quoted: String = source.chars().take(MAX_NAME_CHARACTERS).collect();
+    quoted += if quoted.len() < source.len() { "…" } else { "" };
+    let problem = format!("`{}` is neither a file nor a built-in pattern", quoted.escape_debug());
+    let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(source);
+    Err(Error::invalid(problem, suggestion(stem)))
+}
+
+/// The common name of a still life, oscillator or spaceship.
+///
+/// An apgcode holds no rule, so in another rule than its own a built-in lends its name only if it
+/// goes through the same phases there.
+pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    let entry = entries().find(|entry| entry.apgcode() == Some(apgcode))?;
+    (apgcode.starts_with("xs") || runs_alike(entry, rule).ok()?).then(|| entry.title())
+}
+
+fn runs_alike(entry: Entry, rule: &Rule) -> Result<bool> {
+    if entry.rule() == *rule {
+        return Ok(true);
+    }
+    let mut own = entry.open(&ReadOptions::default())?.universe;
+    let mut other = Universe::new(own.pattern().clone(), rule.clone())?;
+    let period = entry.number("period").unwrap_or_default();
+    while *own.generation() < period {
+        own.step(1)?;
+        other.step(1)?;
+        if !own.pattern().same_cells(other.pattern())? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A name without what people write in many ways.
+pub(crate) fn plain(name: &str) -> String {
+    let kept = name.chars().filter(|character| !" -_'’".contains(*character));
+    kept.flat_map(char::to_lowercase).collect()
+}
+
+/// A hint that names the patterns which `word` is a slip for, or a part of.
+pub(crate) fn suggestion(word: &str) -> String {
+    let word: String = plain(word).chars().take(MAX_NAME_CHARACTERS).collect();
+    let slips_allowed = (word.len() / 3).max(1);
+    let distance = |name: &str| {
+        let name = plain(name);
+        let slips = strsim::damerau_levenshtein(&word, &name);
+        if word.len() >= 3 && name.contains(&word) { slips.min(1) } else { slips }
+    };
+    let near: Vec<(usize, Entry)> = entries()
+        .filter_map(|entry| Some((entry.names().map(distance).min()?, entry)))
+        .filter(|(slips, _)| *slips <= slips_allowed && !word.is_empty())
+        .collect();
+    let least = near.iter().map(|(slips, _)| *slips).min();
+    let nearest = near.iter().filter(|(slips, _)| Some(*slips) == least).take(MAX_SUGGESTIONS);
+    let names: Vec<String> = nearest.map(|(_, entry)| format!("`{}`", entry.name())).collect();
+    match names[..] {
+        [] => "`patterns` lists the built-in ones".to_owned(),
+        _ => format!("did you mean {}?", names.join(" or ")),
+    }
+}

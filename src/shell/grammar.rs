@@ -8,11 +8,11 @@ use clap::{Arg, ArgAction, ArgMatches, Subcommand};
 
 use super::commands::Command;
 use super::failure::{did_you_mean, from_clap, quoted};
+use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::geometry::{Int, Rect};
 use crate::rule::Rule;
-use crate::shell::pending::catalogue;
 
 pub(super) const JSON_FLAG: &str = "json";
 

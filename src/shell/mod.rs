@@ -13,7 +13,6 @@ mod interpreter;
 mod lua;
 mod manual;
 mod output;
-mod pending;
 mod program;
 mod repl;
 mod reply;

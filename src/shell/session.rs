@@ -18,13 +18,13 @@ use super::reply::Reply;
 use super::signals::Signals;
 use super::style::{Style, cell_count};
 use super::undo::History;
+use crate::catalogue;
 use crate::control::{Control, Event, Options};
 use crate::error::{Error, Result};
 use crate::formats::{self, Loaded, ReadOptions};
 use crate::geometry::Int;
 use crate::hashlife::Store;
 use crate::rule::Rule;
-use crate::shell::pending::catalogue;
 use crate::universe::{Pattern, Universe};
 
 /// Everything that `undo` brings back.

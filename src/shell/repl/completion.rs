@@ -11,12 +11,12 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::Highlighter;
 use rustyline::hint::{Hint, Hinter};
 
+use crate::catalogue;
 use crate::geometry::Symmetry;
 use crate::rule::rule_names;
 use crate::shell::commands::files;
 use crate::shell::console::wants_colour;
 use crate::shell::grammar::{Grammar, takes};
-use crate::shell::pending::catalogue;
 use crate::shell::words::split;
 
 pub(super) struct Assistant {
