@@ -1,0 +1,112 @@
+//! Turns a Lua error into one of ours, with the script's file and line.
+
+use mlua::Lua;
+
+use super::host::{self, GUARDS};
+use crate::error::{Error, format_bytes};
+use crate::shell::failure::parts;
+
+/// What Lua puts between an error's message and the calls that led to it.
+const TRACEBACK_MARK: &str = "\nstack traceback:";
+
+/// How many callers an error names.
+const MAX_CALLERS: usize = 8;
+
+const MANUAL_HINT: &str = "docs/lua.md describes `life` and what patterns can do";
+
+impl From<Error> for mlua::Error {
+    fn from(error: Error) -> Self {
+        Self::external(error)
+    }
+}
+
+/// `script` stands in for the place where Lua gives none.
+pub(super) fn explain(lua: &Lua, error: &mlua::Error, script: &str) -> Error {
+    let (message, hint, traceback) = dissect(lua, error);
+    let mut places = places(traceback).map(|place| in_full(place, script));
+    let innermost = places.next();
+    let mut problem = match split_place(&message) {
+        Some((place, rest)) if !is_in_guards(place) => {
+            format!("{}: {rest}", in_full(place, script))
+        }
+        placed => {
+            let rest = placed.map_or(&*message, |(_, rest)| rest);
+            format!("{}: {rest}", innermost.as_deref().unwrap_or(script))
+        }
+    };
+    let mut callers: Vec<_> = places.filter(|place| !problem.starts_with(place)).collect();
+    callers.dedup();
+    for caller in callers.iter().take(MAX_CALLERS) {
+        problem += &format!("\n  called from {caller}");
+    }
+    Error::invalid(problem, hint)
+}
+
+/// The message, the hint and the traceback.
+fn dissect<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str) {
+    use mlua::Error::*;
+    let plain = |message: &str, traceback| (message.to_owned(), MANUAL_HINT.to_owned(), traceback);
+    match error {
+        CallbackError { traceback, cause } => {
+            let (message, hint, inner) = dissect(lua, cause);
+            (message, hint, if inner.is_empty() { traceback } else { inner })
+        }
+        BadArgument { to, cause, .. } => {
+            let (message, hint, _) = dissect(lua, cause);
+            let function = to.as_deref().and_then(|name| name.rsplit('.').next());
+            (function.map_or(String::new(), |name| format!("{name}: ")) + &message, hint, "")
+        }
+        FromLuaConversionError { from, to, .. } => {
+            let wanted = if to.ends_with("String") { "text" } else { &to.to_lowercase() };
+            plain(&format!("expected {wanted}, got {from}"), "")
+        }
+        RuntimeError(text) => {
+            let (message, traceback) = text.rsplit_once(TRACEBACK_MARK).unwrap_or((text, ""));
+            // An error of `life` that a script caught and raised again still has its hint.
+            match message.rsplit_once("\n  hint: ") {
+                Some((message, hint)) => (message.to_owned(), hint.to_owned(), traceback),
+                None => plain(message, traceback),
+            }
+        }
+        SyntaxError { message, .. } => (message.clone(), "scripts are Lua 5.4".to_owned(), ""),
+        MemoryError(_) => {
+            let (problem, hint) = parts(&out_of_memory(lua));
+            (problem, hint, "")
+        }
+        _ => match error.downcast_ref().map(parts) {
+            Some((problem, hint)) => (problem, hint, ""),
+            None => plain(&error.to_string(), ""),
+        },
+    }
+}
+
+pub(super) fn out_of_memory(lua: &Lua) -> Error {
+    let limit = format_bytes(host::memory_limit(lua));
+    let problem = format!("the script's values do not fit in {limit}, half the memory limit");
+    Error::limit(problem, "allow more with --memory, or keep less")
+}
+
+/// Each `file:line` of a traceback, innermost first.
+fn places(traceback: &str) -> impl Iterator<Item = &str> {
+    let places = traceback.lines().filter_map(|line| Some(split_place(line.trim())?.0));
+    places.filter(|place| !is_in_guards(place))
+}
+
+/// Splits `file:line: rest`.
+fn split_place(text: &str) -> Option<(&str, &str)> {
+    let (place, rest) = text.split_once(": ")?;
+    let (_, line) = place.rsplit_once(':')?;
+    line.parse::<u32>().ok().map(|_| (place, rest))
+}
+
+fn is_in_guards(place: &str) -> bool {
+    place.rsplit_once(':').is_some_and(|(file, _)| file == GUARDS)
+}
+
+/// Lua shortens a long path to `...` and its end.
+fn in_full(place: &str, script: &str) -> String {
+    match place.strip_prefix("...").and_then(|place| place.rsplit_once(':')) {
+        Some((end, line)) if script.ends_with(end) => format!("{script}:{line}"),
+        _ => place.to_owned(),
+    }
+}
