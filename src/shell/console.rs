@@ -121,6 +121,8 @@ impl Console {
             bar.set_position((progress.fraction.unwrap_or(0.0) * 1000.0) as u64);
             bar.set_message(describe(progress, detail, elapsed));
             bar.tick();
+            // From the end of the line, an echoed `^C` would wrap and leave the line behind.
+            let _ = io::stderr().write_all(b"\r");
         }
     }
 

@@ -17,12 +17,11 @@ use crate::rule::Rule;
 pub(super) const JSON_FLAG: &str = "json";
 
 /// Words that people bring from other programs, and what to type here.
-const FOREIGN_WORDS: [(&str, &str); 16] = [
+const FOREIGN_WORDS: [(&str, &str); 15] = [
     ("open", "load"),
     ("read", "load"),
     ("write", "save"),
     ("export", "save"),
-    ("clear", "new"),
     ("next", "step"),
     ("advance", "step"),
     ("jump", "goto"),
@@ -121,6 +120,8 @@ impl Grammar {
             try_with("load")
         } else if word.parse::<Int>().is_ok() {
             format!("did you mean {}?", quoted(&format!("step {word}")))
+        } else if word == "clear" {
+            "`new` clears the universe, and Ctrl-L the screen".to_owned()
         } else if let Some(suggestion) = self.suggest(word) {
             suggestion
         } else if word.parse::<Rule>().is_ok() {

@@ -197,20 +197,22 @@ impl Shell {
         answer
     }
 
-    /// Reads any PATTERN, and tells the user of what was odd in it. Text that names no rule gets
-    /// the current one.
+    /// Reads any PATTERN, and tells the user of what was odd in it. Typed text that names no
+    /// rule gets the current one, but a file gets Life.
     pub(crate) fn open(&self, source: &str) -> Result<Universe> {
         self.open_in(source, None)
     }
 
     /// As [`Shell::open`], but `rule`, if given, wins over the pattern's own.
     pub(crate) fn open_in(&self, source: &str, rule: Option<&Rule>) -> Result<Universe> {
-        if let Some(name) = source.strip_prefix('@')
-            && !std::path::Path::new(source).is_file()
-        {
+        let is_file = source == "-" || formats::names_a_file(source);
+        if !is_file && let Some(name) = source.strip_prefix('@') {
             return self.in_rule(self.recall(name)?, rule);
         }
-        let options = self.read_options(rule);
+        let mut options = self.read_options(rule);
+        if is_file {
+            options.default_rule = Rule::life();
+        }
         let loaded = self.waiting(|| match source {
             "-" => self.read_standard_input(&options),
             _ => catalogue::open(source, &options),
@@ -244,8 +246,7 @@ impl Shell {
             let problem = "`-` is standard input, which the prompt is reading";
             return Err(Error::invalid(problem, "paste the pattern at the prompt to load it"));
         }
-        let options = ReadOptions { default_rule: Rule::life(), ..options.clone() };
-        formats::read_stream(io::stdin().lock(), "standard input", &options)
+        formats::read_stream(io::stdin().lock(), "standard input", options)
     }
 
     fn announce(&self, loaded: Loaded) -> Universe {

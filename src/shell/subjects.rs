@@ -141,7 +141,9 @@ fn answer_each(
                     return Err(error);
                 }
                 failures += 1;
-                shell.console().error(&located(error, &shortened(source, 60)));
+                let is_named = error.to_string().contains(source.as_str());
+                let error = if is_named { error } else { located(error, &shortened(source, 60)) };
+                shell.console().error(&error);
             }
         }
         shell.control().check()?;

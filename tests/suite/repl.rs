@@ -46,6 +46,7 @@ fn ctrl_c_stops_a_jump_that_shows_progress_and_leaves_a_true_generation() {
     terminal.wait_for("B, generation ");
     terminal.send(CTRL_C);
     terminal.wait_for("interrupted at generation");
+    assert!(!terminal.text().contains("B, generation "), "{}", terminal.text());
     let generation = terminal.wait_for_prompt().replace("B34/S34 gen ", "").replace("> ", "");
     let population = terminal.enter("pop").replace(',', "");
     assert_ne!(generation, "0");

@@ -145,9 +145,10 @@ fn store(shell: &mut Shell, name: &str) -> Result<Reply> {
     Ok(Reply::status(move |_| text.clone()))
 }
 
-/// What `--format` takes.
+/// What `--format` takes, and a file's name may end in.
 pub(crate) fn format_names() -> Vec<&'static str> {
-    Format::ALL.iter().map(|format| format.names()[0]).chain(pictures::FORMATS).collect()
+    let patterns = Format::ALL.into_iter().flat_map(Format::names).copied();
+    patterns.chain(pictures::FORMATS).collect()
 }
 
 impl Output {
@@ -158,6 +159,10 @@ impl Output {
         if pictures::FORMATS.contains(&name.as_str()) {
             let region = self.region.region.as_ref();
             return pictures::save(shell, universe, region, &name, &self.picture, &destination);
+        }
+        if !["", "gz"].contains(&name.as_str()) && name.parse::<Format>().is_err() {
+            let hint = format!("as the extension or --format, use {}", format_names().join(", "));
+            return Err(Error::invalid(format!("{} is not a format", quoted(&name)), hint));
         }
         let format: Option<Format> = self.format.as_deref().map(str::parse).transpose()?;
         if self.picture != pictures::Flags::default() {

@@ -167,10 +167,7 @@ fn a_region_costs_nothing_for_the_rest_of_the_pattern() {
     let saved = format!("{far}; save gun.rle --region 0,0,36,9; load gun.rle; cells");
     assert_eq!(output(&saved), gun);
     let refusal = failure(&format!("{far}; cells"));
-    assert!(
-        refusal.contains("limit is 1,000,000,000") && refusal.contains("--region"),
-        "{refusal}"
-    );
+    assert!(refusal.contains("limit is 10^9") && refusal.contains("--region"), "{refusal}");
 }
 
 #[test]
@@ -208,8 +205,10 @@ fn a_slip_gets_the_likely_cure() {
         ("run 100", "`step 100`"),
         ("load glidr", "glider"),
         ("pop --regoin 0,0,1,1", "did you mean `--region`?"),
-        ("paste glider 0 0 --mode xro", "did you mean `xor`?"),
+        ("paste glider 0 0 --mode cpy", "did you mean `copy`?"),
         ("help stpe", "did you mean `step`?"),
+        ("save a.jpg", "png"),
+        ("crop 0,0,1,1", "write `crop --region X,Y,W,H`"),
         ("set 1", "missing Y"),
         ("step 9^9^9", "limit of 2^16384"),
         ("rule B9/S23", "invalid"),
