@@ -167,7 +167,8 @@ fn run_many(shell: &mut Shell, arguments: &Arguments) -> Result<(), Failure> {
         [source] => {
             let loaded = arguments.preparation.open(shell, source);
             loaded.and_then(|universe| files::load(shell, universe)).map_err(|error| {
-                let is_word = source.chars().all(char::is_alphabetic);
+                let is_word =
+                    source.chars().all(char::is_alphabetic) && arguments.preparation.is_empty();
                 match shell.grammar.suggest(source) {
                     Some(_) if is_word && !std::path::Path::new(source).exists() => {
                         Failure::Usage(not_a_command(shell, source))

@@ -2,7 +2,7 @@
 
 use super::{changed, examples};
 use crate::colour::Colour;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect, Symmetry};
 use crate::rule::State;
 use crate::shell::{Reply, Shell};
@@ -130,9 +130,14 @@ impl Command {
 
 impl Paste {
     fn apply(self, shell: &Shell) -> Result<Pattern> {
+        let phase = self.phase.unwrap_or_default();
+        if phase.is_negative() {
+            let hint = "for a periodic pattern, add the period";
+            return Err(Error::invalid("--phase cannot be negative", hint));
+        }
         let rule = shell.universe().rule().with_grid(None);
         let source = shell.open_in(&self.pattern, Some(&rule))?;
-        let advanced = source.advanced(self.phase.unwrap_or_default())?;
+        let advanced = source.advanced(phase)?;
         let piece = advanced.pattern().transform(self.transform.unwrap_or_default())?;
         let corner = piece.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
         let Point { x, y } = &Point::from(self.corner) - &corner;
