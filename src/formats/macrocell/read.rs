@@ -71,18 +71,17 @@ fn read_tag(text: &Text, line: &str, reading: &mut Reading) -> Result<()> {
 fn read_patch(text: &Text, line: &str) -> Result<Patch> {
     let (mut patch, mut column, mut row) = (0, 0_usize, 0_usize);
     for (at, byte) in line.bytes().enumerate() {
-        match byte {
-            b'.' => column += 1,
-            b'$' => (column, row) = (0, row + 1),
-            b'*' if column < 8 && row < 8 => {
-                patch |= 1 << (8 * row + column);
-                column += 1;
-            }
-            b'*' => {
-                return Err(text.error(&line[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
-            }
-            _ => return Err(text.unexpected(&line[at..], "a leaf", "write only `.`, `*` and `$`")),
+        if !matches!(byte, b'.' | b'*' | b'$') {
+            return Err(text.unexpected(&line[at..], "a leaf", "write only `.`, `*` and `$`"));
         }
+        // Arithmetic, as a branch on the byte could not be predicted.
+        let (is_alive, ends_row) = (byte == b'*', byte == b'$');
+        if (column | row) * usize::from(is_alive) >= 8 {
+            return Err(text.error(&line[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
+        }
+        patch |= Patch::from(is_alive) << ((8 * row + column) % 64);
+        column = (column + 1) * usize::from(!ends_row);
+        row += usize::from(ends_row);
     }
     Ok(patch)
 }

@@ -1,5 +1,7 @@
 //! Cell data: items of an optional count and a tag, which may be split anywhere across lines.
 
+use std::hint::select_unpredictable;
+
 use super::MAX_LIVE_RUN;
 use crate::error::{Error, Result};
 use crate::formats::reading::Reading;
@@ -51,8 +53,14 @@ impl<'a> Body<'a> {
         reading: &mut Reading,
     ) -> Result<Option<&'a str>> {
         let control = reading.options.store.control();
-        for (at, byte) in line.bytes().enumerate() {
+        let mut next = 0;
+        loop {
             control.check()?;
+            if self.digits.is_empty() && self.prefix.is_none() {
+                next += self.skim(&line.as_bytes()[next..])?;
+            }
+            let (at, Some(&byte)) = (next, line.as_bytes().get(next)) else { return Ok(None) };
+            next += 1;
             if let Some(prefix) = self.prefix
                 && !byte.is_ascii_whitespace()
             {
@@ -82,7 +90,33 @@ impl<'a> Body<'a> {
                 _ => return Err(self.text.unexpected(&line[at..], "the cell data", HINT)),
             }
         }
-        Ok(None)
+    }
+
+    /// The fast path: takes as many items like `o` and `3b` as fit one word of cells, and adds
+    /// them at once. Returns how many bytes they took.
+    #[inline]
+    fn skim(&mut self, bytes: &[u8]) -> Result<usize> {
+        let (mut at, mut width, mut word) = (0, 0, 0_u64);
+        while let [first, second, ..] = bytes[at..] {
+            // Choices of value and not of path: in a soup no branch could be predicted.
+            let is_counted = matches!(first, b'1'..=b'9');
+            let (count, tag) = select_unpredictable(is_counted, (first & 15, second), (1, first));
+            if !matches!(tag, b'b' | b'o') || width + count > 64 {
+                break;
+            }
+            word |= (((1 << count) - 1) * u64::from(tag == b'o')) << width;
+            width += count;
+            at += 1 + usize::from(is_counted);
+        }
+        while word != 0 {
+            let start = word.trailing_zeros();
+            let length = (word >> start).trailing_ones();
+            self.builder.add_run(&(&self.x + start), &self.y, length.into())?;
+            // The carry clears the lowest run.
+            word &= word.wrapping_add(1 << start);
+        }
+        self.x += u32::from(width);
+        Ok(at)
     }
 
     /// The cells, with the first row's first cell at (0, 0).
