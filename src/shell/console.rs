@@ -18,8 +18,8 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 /// What the console tells a listener instead of printing it.
 pub(crate) enum Notice {
-    /// A line such as `1.2 s, 340 MB, generation 2^20`, and the share done if it is known.
-    Progress(String, Option<f64>),
+    /// A line such as `1.2 s, 340 MB, generation 2^20`.
+    Progress(String),
     /// A warning, a note, or an error that did not stop the command.
     Message(String),
 }
@@ -109,7 +109,7 @@ impl Console {
             return;
         }
         if let Some(listener) = self.listener() {
-            listener(Notice::Progress(describe(progress, detail, elapsed), progress.fraction));
+            listener(Notice::Progress(describe(progress, detail, elapsed)));
         } else if io::stderr().is_terminal() {
             let mut display = self.display.lock();
             let bar = display.bar.get_or_insert_with(|| ProgressBar::new(1000));

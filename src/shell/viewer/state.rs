@@ -185,7 +185,7 @@ impl Viewer {
 
     pub(super) fn receive(&mut self, report: Report) {
         match report {
-            Report::Notice(Notice::Progress(text, _)) => self.progress = Some(text),
+            Report::Notice(Notice::Progress(text)) => self.progress = Some(text),
             Report::Notice(Notice::Message(text)) => self.say(&text),
             Report::Done(done) => self.conclude(done),
         }
