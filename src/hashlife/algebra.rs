@@ -92,7 +92,7 @@ impl Cutter {
         let id = if level == LEAF_LEVEL {
             writer.make_leaf(&leaf_within(writer, quad, x.low_bits(level), y.low_bits(level)))?
         } else {
-            let grid = Grid::under(writer, quad);
+            let grid = Grid::under(writer.nodes(), quad);
             node_from(writer, |writer, at| {
                 self.cut(writer, self.narrow(&grid, level, at / 2, at % 2), level - 1)
             })?
@@ -115,7 +115,7 @@ impl Tree {
         let mut cutter = Cutter { offset: corner - &whole.corner, known: AHashMap::new() };
         let mut quad = [whole.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
         for level in (level + 1..=whole.level).rev() {
-            quad = cutter.narrow(&Grid::under(writer, quad), level, 0, 0);
+            quad = cutter.narrow(&Grid::under(writer.nodes(), quad), level, 0, 0);
         }
         Ok(Square { id: cutter.cut(writer, quad, level)?, level, corner: corner.clone() })
     }

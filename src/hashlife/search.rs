@@ -49,7 +49,7 @@ fn search(
         let rows = block_rows(writer, quad);
         writer.make_leaf(&Leaf(from_fn(|y| matches_in_row(&rows[y..], probes))))?
     } else {
-        let grid = Grid::under(writer, quad);
+        let grid = Grid::under(writer.nodes(), quad);
         node_from(writer, |writer, at| {
             search(writer, grid.quad(at / 2, at % 2), level - 1, probes, known)
         })?

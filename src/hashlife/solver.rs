@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use super::BLOCK_LEVEL;
 use super::pace::{BLOCK_GENERATIONS, Pace, Plan};
 use super::square::{Grid, leaf_within};
-use super::store::{Forest, Halt, Id, Node, Quad, Writer};
+use super::store::{Forest, Halt, Id, Node, Quad, Records, Writer};
 use crate::kernel::{Kernel, Leaf};
 
 /// Nodes solved together. Larger batches overlap no more misses, and fall out of the cache.
@@ -34,6 +34,9 @@ pub(super) const BATCH: usize = 128;
 const LOWEST_SHARED_LEVEL: u32 = 8;
 /// Above this level the recursion might not fit a worker thread's stack.
 const HIGHEST_SHARED_LEVEL: u32 = 160;
+
+/// A narrow batch takes little longer than a look at the clock.
+const BATCHES_PER_REPORT: u64 = 32;
 
 /// What every thread of one step shares.
 pub(super) struct Job<'a> {
@@ -62,54 +65,56 @@ impl Span {
     }
 }
 
-/// The lists that one level works in, kept from batch to batch to save allocating.
+/// The lists that one level holds while the levels below it work, kept to save allocating.
 #[derive(Default)]
 struct Lists {
-    quads: Vec<Quad>,
-    /// Entries for the nine squares of each node, then for the four.
+    /// The five squares between the children of each node, and then the children themselves.
     first_half: Vec<Id>,
+    /// Entries for the four squares of each node.
     second_half: Vec<Id>,
-    ids: Vec<Id>,
     unsolved: Vec<Id>,
 }
 
 /// One thread's state.
 struct Solver<'a, 'w> {
     writer: &'w mut Writer<'a>,
-    job: &'a Job<'a>,
-    blocks: Vec<[&'a Leaf; 4]>,
+    job: &'w Job<'w>,
+    /// The children of each node of the batch.
+    children: Vec<Quad>,
+    /// Nodes or leaves to be made, and the ids that they get.
+    quads: Vec<Quad>,
     leaves: Vec<Leaf>,
+    ids: Vec<Id>,
+    blocks: Vec<[&'a Leaf; 4]>,
     /// For spotting repeats: where in its list an id with these low bits was last put.
     last_seen: [u16; 1024],
+    batches: u64,
 }
 
 /// The result of a node of `level`, at the plan's pace.
 pub(super) fn result_of(
-    writer: &Writer<'_>,
+    writer: &mut Writer<'_>,
     job: &Job<'_>,
     node: Id,
     level: u32,
 ) -> Result<Id, Halt> {
-    let mut writer = writer.alone();
-    let mut solver = Solver::new(&mut writer, job);
+    let mut solver = Solver::new(writer, job);
     let (pace, mut entry) = (job.plan.pace(level), Vec::new());
-    solver.find_entries(pace, &[node], &mut Vec::new(), &mut entry)?;
+    solver.ids.push(node);
+    solver.find_entries(pace, &mut entry)?;
     let whole = Span { start: 0.0, length: 1.0 };
     solver.solve(level, pace, &entry, &mut Vec::new(), &mut lists_for(level), whole)?;
-    Ok(memo(&writer, pace, entry[0]).result())
+    Ok(memo(writer, pace).get(entry[0]).result())
 }
 
 fn lists_for(level: u32) -> Vec<Lists> {
     (BLOCK_LEVEL..=level).map(|_| Lists::default()).collect()
 }
 
-/// Where a result is kept. An *entry* is the node itself at full speed, or else in a side table.
+/// Where results are kept. An *entry* is the node itself at full speed, or else in a side table.
 #[inline(always)]
-fn memo(forest: &Forest, pace: Pace, entry: Id) -> &Node {
-    match pace {
-        Pace::Full => forest.node(entry),
-        Pace::Slow(_) => forest.slow_entry(entry),
-    }
+fn memo(forest: &Forest, pace: Pace) -> Records<'_, Node> {
+    if pace == Pace::Full { forest.nodes() } else { forest.slow_results() }
 }
 
 /// The node that an entry is for.
@@ -117,13 +122,14 @@ fn memo(forest: &Forest, pace: Pace, entry: Id) -> &Node {
 fn node_of(forest: &Forest, pace: Pace, entry: Id) -> Id {
     match pace {
         Pace::Full => entry,
-        Pace::Slow(_) => forest.slow_entry(entry).children[0],
+        Pace::Slow(_) => forest.slow_results().get(entry).children[0],
     }
 }
 
 impl<'a, 'w> Solver<'a, 'w> {
-    fn new(writer: &'w mut Writer<'a>, job: &'a Job<'a>) -> Self {
-        Self { writer, job, blocks: Vec::new(), leaves: Vec::new(), last_seen: [0; 1024] }
+    fn new(writer: &'w mut Writer<'a>, job: &'w Job<'w>) -> Self {
+        let (children, quads, leaves, ids, blocks) = Default::default();
+        Self { writer, job, children, quads, leaves, ids, blocks, last_seen: [0; 1024], batches: 0 }
     }
 
     /// Gives every entry its result. `lists` has one element for each level up to this one.
@@ -150,26 +156,27 @@ impl<'a, 'w> Solver<'a, 'w> {
     /// Lists the entries that have no result, dropping nearly all repeats. One that slips through
     /// costs only its own look-ups, as the level below drops its repeats in turn.
     fn list_unsolved(&mut self, pace: Pace, entries: &[Id], unsolved: &mut Vec<Id>) {
-        let forest = self.writer.forest;
-        unsolved.clear();
-        unsolved.extend_from_slice(entries);
+        let memo = memo(self.writer.forest, pace);
+        self.ids.resize(self.ids.len().max(entries.len()), Id::EMPTY);
+        let list = &mut self.ids[..entries.len()];
         // Whether an entry is solved cannot be predicted, so count instead of branching.
         let mut count = 0;
         for entry in entries {
-            unsolved[count] = *entry;
-            count += usize::from(memo(forest, pace, *entry).result() == Id::UNSOLVED);
+            list[count] = *entry;
+            count += usize::from(memo.get(*entry).result() == Id::UNSOLVED);
         }
         let mut distinct = 0;
         for place in 0..count {
-            let entry = unsolved[place];
+            let entry = list[place];
             let last_seen = &mut self.last_seen[entry.position() % 1024];
             let earlier = usize::from(*last_seen).min(distinct);
-            unsolved[distinct] = entry;
-            let is_new = (earlier == distinct) | (unsolved[earlier] != entry);
+            list[distinct] = entry;
+            let is_new = (earlier == distinct) | (list[earlier] != entry);
             *last_seen = std::hint::select_unpredictable(is_new, distinct, earlier) as u16;
             distinct += usize::from(is_new);
         }
-        unsolved.truncate(distinct);
+        unsolved.clear();
+        unsolved.extend_from_slice(&list[..distinct]);
     }
 
     /// Solves the entries on all threads, if that is worthwhile, and says whether it did.
@@ -204,82 +211,75 @@ impl<'a, 'w> Solver<'a, 'w> {
         span: Span,
     ) -> Result<(), Halt> {
         let forest = self.writer.forest;
+        self.children.clear();
+        self.children
+            .extend(batch.iter().map(|entry| forest.children(node_of(forest, pace, *entry))));
         let (own, lower) = lists.split_last_mut().expect("there are lists for every level");
         if level == BLOCK_LEVEL {
-            self.advance_blocks(pace, batch, &mut own.ids)?;
-        } else if let Err(halt) = self.advance_nodes(level, pace, batch, own, lower, span) {
+            self.advance_blocks(pace)?;
+        } else if let Err(halt) = self.advance_nodes(level, pace, own, lower, span) {
             self.pin(Pace::Full, &own.first_half);
             self.pin(self.pace_below(level, pace), &own.second_half);
             return Err(halt);
         }
-        for (entry, result) in batch.iter().zip(&own.ids) {
-            memo(forest, pace, *entry).set_result(*result);
-        }
+        let memo = memo(forest, pace);
+        batch
+            .iter()
+            .zip(&self.ids)
+            .for_each(|(entry, result)| memo.get(*entry).set_result(*result));
         Ok(())
     }
 
-    /// The base case: the kernel advances four leaves cell by cell.
-    fn advance_blocks(
-        &mut self,
-        pace: Pace,
-        batch: &[Id],
-        results: &mut Vec<Id>,
-    ) -> Result<(), Halt> {
-        let (forest, plan) = (self.writer.forest, self.job.plan);
+    /// The base case: the kernel advances four leaves cell by cell. Leaves the results in `ids`.
+    fn advance_blocks(&mut self, pace: Pace) -> Result<(), Halt> {
+        let (leaves, plan) = (self.writer.forest.leaves(), self.job.plan);
+        let leaf = |id: Id| {
+            leaves.prefetch(id);
+            leaves.get(id)
+        };
         self.blocks.clear();
-        self.blocks.extend(batch.iter().map(|entry| {
-            let [nw, ne, sw, se] = forest.children(node_of(forest, pace, *entry));
-            [nw, ne, sw, se].into_iter().for_each(|leaf| forest.prefetch_leaf(leaf));
-            [forest.leaf(nw), forest.leaf(ne), forest.leaf(sw), forest.leaf(se)]
-        }));
-        if self.leaves.len() < batch.len() {
-            self.leaves.resize(batch.len(), Leaf::default());
-        }
-        let centres = &mut self.leaves[..batch.len()];
+        self.blocks
+            .extend(self.children.iter().map(|&[a, b, c, d]| [leaf(a), leaf(b), leaf(c), leaf(d)]));
+        self.leaves.resize(self.leaves.len().max(self.blocks.len()), Leaf::default());
+        let centres = &mut self.leaves[..self.blocks.len()];
         let generations =
             if pace == Pace::Full { BLOCK_GENERATIONS } else { plan.block_generations() };
         self.job.kernel.advance(&self.blocks, plan.starts_odd, generations, centres);
-        results.clear();
-        self.writer.make_leaves(centres, results)
+        self.ids.clear();
+        self.writer.make_leaves(centres, &mut self.ids)
     }
 
-    /// The recursive case. Leaves the results in `own.ids`.
+    /// The recursive case. Leaves the results in `ids`.
     fn advance_nodes(
         &mut self,
         level: u32,
         pace: Pace,
-        batch: &[Id],
         own: &mut Lists,
         lower: &mut [Lists],
-        span: Span,
+        mut span: Span,
     ) -> Result<(), Halt> {
-        let forest = self.writer.forest;
+        let (forest, count) = (self.writer.forest, self.children.len());
+        let nodes = forest.nodes();
+        self.children.as_flattened().iter().for_each(|child| nodes.prefetch(*child));
         own.first_half.clear();
         own.second_half.clear();
         self.writer.control.check()?;
-        if level >= LOWEST_SHARED_LEVEL + 2 {
+        self.batches += 1;
+        if self.batches.is_multiple_of(BATCHES_PER_REPORT) {
             (self.job.report)(forest, span.start);
         }
-        let children = |entry: &Id| forest.children(node_of(forest, pace, *entry));
-        batch.iter().flat_map(children).for_each(|child| forest.prefetch_node(child));
 
         // First half: the nine squares of each node, advanced at full speed or not at all.
-        let mut second_span = span;
-        own.quads.clear();
-        own.ids.clear();
         if pace == Pace::Full || self.job.plan.has_first_half(level) {
-            // The four in the corners are the children, which exist already.
-            for grid in batch.iter().map(|entry| Grid::under(forest, children(entry))) {
-                let (north, south) = (grid.quad(0, 1), grid.quad(2, 1));
-                own.quads.extend([north, grid.quad(1, 0), grid.quad(1, 1), grid.quad(1, 2), south]);
+            let fives = groups(&mut self.quads, count);
+            for (five, children) in fives.iter_mut().zip(&self.children) {
+                let grid = Grid::under(nodes, *children);
+                let (b, h) = (grid.quad(0, 1), grid.quad(2, 1));
+                *five = [b, grid.quad(1, 0), grid.quad(1, 1), grid.quad(1, 2), h];
             }
-            self.writer.make_nodes(&own.quads, &mut own.ids)?;
-            for (entry, [north, west, middle, east, south]) in
-                batch.iter().zip(own.ids.as_chunks().0)
-            {
-                let [nw, ne, sw, se] = children(entry);
-                own.first_half.extend([nw, *north, ne, *west, *middle, *east, sw, *south, se]);
-            }
+            self.writer.make_nodes(fives.as_flattened(), &mut own.first_half)?;
+            // The other four are the children, which exist already.
+            own.first_half.extend_from_slice(self.children.as_flattened());
             let first_span = span.part(0, 2);
             self.solve(
                 level - 1,
@@ -289,80 +289,98 @@ impl<'a, 'w> Solver<'a, 'w> {
                 lower,
                 first_span,
             )?;
-            own.ids.clear();
-            own.ids.extend(own.first_half.iter().map(|square| forest.node(*square).result()));
-            second_span = span.part(1, 2);
-        } else {
-            for grid in batch.iter().map(|entry| Grid::under(forest, children(entry))) {
-                own.quads.extend((0..9).map(|place| grid.quad(place / 3, place % 3)));
+            span = span.part(1, 2);
+
+            let (fives, corners) = own.first_half.split_at(5 * count);
+            let nines = fives.as_chunks().0.iter().zip(corners.as_chunks().0);
+            let r = |square: Id| nodes.get(square).result();
+            for (four, (&[b, d, e, f, h], &[a, c, g, i])) in
+                groups(&mut self.quads, count).iter_mut().zip(nines)
+            {
+                *four = overlapping([r(a), r(b), r(c), r(d), r(e), r(f), r(g), r(h), r(i)]);
             }
-            self.make_centres(level - 1, &mut own.quads, &mut own.ids)?;
+        } else {
+            self.make_centres(level - 1)?;
+            for (four, nine) in
+                groups(&mut self.quads, count).iter_mut().zip(self.ids.as_chunks().0)
+            {
+                *four = overlapping(*nine);
+            }
         }
 
         // Second half: the four squares that those nine form.
-        own.quads.clear();
-        for &[a, b, c, d, e, f, g, h, i] in own.ids.as_chunks().0 {
-            own.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
-        }
-        own.ids.clear();
-        self.writer.make_nodes(&own.quads, &mut own.ids)?;
         let below = self.pace_below(level, pace);
-        self.find_entries(below, &own.ids, &mut own.quads, &mut own.second_half)?;
-        self.solve(level - 1, below, &own.second_half, &mut own.unsolved, lower, second_span)?;
+        self.ids.clear();
+        self.writer.make_nodes(&self.quads[..4 * count], &mut self.ids)?;
+        self.find_entries(below, &mut own.second_half)?;
+        self.solve(level - 1, below, &own.second_half, &mut own.unsolved, lower, span)?;
 
         // Their four results are the quarters of the node's result.
-        let result = |entry: Id| memo(forest, below, entry).result();
-        own.quads.clear();
-        own.quads.extend(own.second_half.as_chunks().0.iter().map(|four: &Quad| four.map(result)));
-        own.ids.clear();
-        self.writer.make_nodes(&own.quads, &mut own.ids)
+        let memo = memo(forest, below);
+        let quads = &mut self.quads[..count];
+        for (quarter, entry) in quads.as_flattened_mut().iter_mut().zip(&own.second_half) {
+            *quarter = memo.get(*entry).result();
+        }
+        self.ids.clear();
+        self.writer.make_nodes(quads, &mut self.ids)
     }
 
     fn pace_below(&self, level: u32, pace: Pace) -> Pace {
         if pace == Pace::Full { Pace::Full } else { self.job.plan.pace(level - 1) }
     }
 
-    fn find_entries(
-        &mut self,
-        pace: Pace,
-        nodes: &[Id],
-        scratch: &mut Vec<Quad>,
-        entries: &mut Vec<Id>,
-    ) -> Result<(), Halt> {
+    /// Appends the entry of each node in `ids`.
+    fn find_entries(&mut self, pace: Pace, entries: &mut Vec<Id>) -> Result<(), Halt> {
         match pace {
-            Pace::Full => entries.extend_from_slice(nodes),
-            Pace::Slow(name) => self.writer.slow_entries(nodes, name, scratch, entries)?,
+            Pace::Full => entries.extend_from_slice(&self.ids),
+            Pace::Slow(name) => self.writer.slow_entries(&self.ids, name, entries)?,
         }
         Ok(())
     }
 
-    /// Appends the central half of each square of `level`, given by its children.
-    fn make_centres(
-        &mut self,
-        level: u32,
-        squares: &mut [Quad],
-        ids: &mut Vec<Id>,
-    ) -> Result<(), Halt> {
-        let forest = self.writer.forest;
+    /// Leaves in `ids` the central halves of the nine squares, of `level`, of each node.
+    fn make_centres(&mut self, level: u32) -> Result<(), Halt> {
+        let (forest, nodes) = (self.writer.forest, self.writer.forest.nodes());
+        let nines: &mut [[Quad; 9]] = groups(&mut self.quads, self.children.len());
+        for (nine, children) in nines.iter_mut().zip(&self.children) {
+            let grid = Grid::under(nodes, *children);
+            grid.squares().for_each(|square| forest.prefetch(square));
+            *nine = std::array::from_fn(|place| grid.quad(place / 3, place % 3));
+        }
+        let squares = nines.as_flattened_mut();
+        self.ids.clear();
         if level == BLOCK_LEVEL {
             self.leaves.clear();
             self.leaves.extend(squares.iter().map(|block| leaf_within(forest, *block, 16, 16)));
-            return self.writer.make_leaves(&self.leaves, ids);
+            return self.writer.make_leaves(&self.leaves, &mut self.ids);
         }
         for square in squares.iter_mut() {
-            *square = Grid::under(forest, *square).quad(1, 1);
+            *square = Grid::under(nodes, *square).quad(1, 1);
         }
-        self.writer.make_nodes(squares, ids)
+        self.writer.make_nodes(squares, &mut self.ids)
     }
 
     /// Saves work in hand from a collection, so that the restart is sure to get further.
     #[cold]
     fn pin(&self, pace: Pace, entries: &[Id]) {
-        let forest = self.writer.forest;
-        let ids = |entry: &Id| [node_of(forest, pace, *entry), memo(forest, pace, *entry).result()];
+        let (forest, memo) = (self.writer.forest, memo(self.writer.forest, pace));
+        let ids = |entry: &Id| [node_of(forest, pace, *entry), memo.get(*entry).result()];
         self.job
             .pinned
             .lock()
             .extend(entries.iter().flat_map(ids).filter(|id| *id != Id::UNSOLVED));
     }
+}
+
+/// The four squares that cover three rows of three.
+#[inline(always)]
+fn overlapping([a, b, c, d, e, f, g, h, i]: [Id; 9]) -> [Quad; 4] {
+    [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
+}
+
+/// Room for `count` groups of `N` quads. The list never shrinks, so it is seldom filled twice.
+#[inline(always)]
+fn groups<const N: usize>(quads: &mut Vec<Quad>, count: usize) -> &mut [[Quad; N]] {
+    quads.resize(quads.len().max(count * N), Quad::default());
+    quads[..count * N].as_chunks_mut().0
 }

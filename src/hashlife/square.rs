@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::BLOCK_LEVEL;
-use super::store::{Forest, Halt, Id, Quad, Writer};
+use super::store::{Forest, Halt, Id, Node, Quad, Records, Writer};
 use crate::geometry::{Int, Point, Rect};
 use crate::kernel::Leaf;
 
@@ -14,9 +14,9 @@ pub(super) struct Grid([[Id; 4]; 4]);
 
 impl Grid {
     #[inline(always)]
-    pub(super) fn under(forest: &Forest, [nw, ne, sw, se]: Quad) -> Self {
-        let [nw, ne] = [forest.children(nw), forest.children(ne)];
-        let [sw, se] = [forest.children(sw), forest.children(se)];
+    pub(super) fn under(nodes: Records<'_, Node>, [nw, ne, sw, se]: Quad) -> Self {
+        let [nw, ne] = [nodes.get(nw).children, nodes.get(ne).children];
+        let [sw, se] = [nodes.get(sw).children, nodes.get(se).children];
         Self([
             [nw[0], nw[1], ne[0], ne[1]],
             [nw[2], nw[3], ne[2], ne[3]],
@@ -30,6 +30,11 @@ impl Grid {
     pub(super) fn quad(&self, row: usize, column: usize) -> Quad {
         let (top, bottom) = (self.0[row], self.0[row + 1]);
         [top[column], top[column + 1], bottom[column], bottom[column + 1]]
+    }
+
+    #[inline(always)]
+    pub(super) fn squares(&self) -> impl Iterator<Item = Id> {
+        self.0.as_flattened().iter().copied()
     }
 
     /// The row and column of a quad that holds every live cell. The centre is preferred.
@@ -107,7 +112,7 @@ impl Square {
         }
         let mut children = writer.children(self.id);
         while self.level > BLOCK_LEVEL {
-            let grid = Grid::under(writer, children);
+            let grid = Grid::under(writer.nodes(), children);
             let Some((row, column)) = grid.quad_with_everything() else { break };
             children = grid.quad(row, column);
             self.corner.x += Int::from(column) << (self.level - 2);

@@ -111,8 +111,8 @@ impl Survivors {
         while !unvisited.is_empty() {
             control.check()?;
             wave.extend(unvisited.drain(unvisited.len().saturating_sub(WAVE)..));
-            wave.iter().for_each(|id| forest.prefetch_node(*id));
-            for node in wave.drain(..).map(|id| forest.node(id)) {
+            wave.iter().for_each(|id| forest.nodes().prefetch(*id));
+            for node in wave.drain(..).map(|id| forest.nodes().get(id)) {
                 node.children.iter().for_each(|child| self.reach(*child, &mut unvisited));
                 if node.result() != Id::UNSOLVED {
                     results.push(node.result());

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use parking_lot::Mutex;
 
 use super::record::{Id, Node, Quad};
-use super::table::{Claim, Full, Table};
+use super::table::{Claim, Full, Records, Scratch, Table};
 use crate::control::Control;
 use crate::error::Error;
 use crate::kernel::Leaf;
@@ -49,38 +49,33 @@ pub(in crate::hashlife) struct Forest {
 
 impl Forest {
     #[inline(always)]
-    pub(in crate::hashlife) fn leaf(&self, id: Id) -> &Leaf {
-        self.leaves.get(id)
+    pub(in crate::hashlife) fn leaves(&self) -> Records<'_, Leaf> {
+        self.leaves.records()
     }
 
     #[inline(always)]
-    pub(in crate::hashlife) fn node(&self, id: Id) -> &Node {
-        self.nodes.get(id)
+    pub(in crate::hashlife) fn nodes(&self) -> Records<'_, Node> {
+        self.nodes.records()
+    }
+
+    /// The entries made by [`Writer::slow_entries`]. The first child of each is its square.
+    #[inline(always)]
+    pub(in crate::hashlife) fn slow_results(&self) -> Records<'_, Node> {
+        self.slow_results.records()
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn leaf(&self, id: Id) -> &Leaf {
+        self.leaves().get(id)
     }
 
     #[inline(always)]
     pub(in crate::hashlife) fn children(&self, id: Id) -> Quad {
-        self.node(id).children
-    }
-
-    /// An entry made by [`Writer::slow_entries`]. Its first child is the square.
-    #[inline(always)]
-    pub(in crate::hashlife) fn slow_entry(&self, entry: Id) -> &Node {
-        self.slow_results.get(entry)
+        self.nodes().get(id).children
     }
 
     pub(in crate::hashlife) fn prefetch(&self, id: Id) {
-        if id.is_leaf() { self.prefetch_leaf(id) } else { self.prefetch_node(id) }
-    }
-
-    #[inline(always)]
-    pub(in crate::hashlife) fn prefetch_node(&self, id: Id) {
-        self.nodes.prefetch(id);
-    }
-
-    #[inline(always)]
-    pub(in crate::hashlife) fn prefetch_leaf(&self, id: Id) {
-        self.leaves.prefetch(id);
+        if id.is_leaf() { self.leaves().prefetch(id) } else { self.nodes().prefetch(id) }
     }
 }
 
@@ -89,23 +84,23 @@ pub(in crate::hashlife) struct Writer<'a> {
     pub(in crate::hashlife) forest: &'a Forest,
     pub(in crate::hashlife) control: &'a Control,
     claims: [Claim; 3],
+    scratch: Scratch,
+    slow_keys: Vec<Quad>,
     /// Whether other threads are adding too. A writer on its own saves the atomic operations.
     contended: bool,
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn new(forest: &'a Forest, control: &'a Control) -> Self {
-        Self { forest, control, claims: Default::default(), contended: false }
+        let (claims, scratch, slow_keys) = Default::default();
+        Self { forest, control, claims, scratch, slow_keys, contended: false }
     }
 
-    /// A writer for another thread. This one must rest until all its forks are done.
+    /// A writer for one of several threads. This one must rest until all its forks are done.
     pub(in crate::hashlife) fn fork(&self) -> Self {
-        Self { claims: Default::default(), contended: true, ..*self }
-    }
-
-    /// A writer to use in place of this one, with a shorter lifetime.
-    pub(in crate::hashlife) fn alone(&self) -> Self {
-        Self { claims: Default::default(), ..*self }
+        let mut fork = Self::new(self.forest, self.control);
+        fork.contended = true;
+        fork
     }
 
     /// Asks for room ahead of a large addition, to save restarts.
@@ -134,7 +129,7 @@ impl<'a> Writer<'a> {
         let claim = &mut self.claims[Kind::Leaves as usize];
         self.forest
             .leaves
-            .intern_all(leaves, ids, claim, self.contended)
+            .intern_all(leaves, ids, claim, &mut self.scratch, self.contended)
             .map_err(full(Kind::Leaves))
     }
 
@@ -145,7 +140,10 @@ impl<'a> Writer<'a> {
         ids: &mut Vec<Id>,
     ) -> Result<(), Halt> {
         let claim = &mut self.claims[Kind::Nodes as usize];
-        self.forest.nodes.intern_all(quads, ids, claim, self.contended).map_err(full(Kind::Nodes))
+        self.forest
+            .nodes
+            .intern_all(quads, ids, claim, &mut self.scratch, self.contended)
+            .map_err(full(Kind::Nodes))
     }
 
     /// Appends to `entries` the place where each square's result at a slow pace is kept.
@@ -153,18 +151,20 @@ impl<'a> Writer<'a> {
         &mut self,
         squares: &[Id],
         pace: u32,
-        keys: &mut Vec<Quad>,
         entries: &mut Vec<Id>,
     ) -> Result<(), Halt> {
         // The empty square gets the empty entry, which is solved from the start.
         let pace_for = |square: Id| if square.is_empty() { Id::EMPTY } else { Id(pace) };
+        let keys = &mut self.slow_keys;
         keys.clear();
         keys.extend(
             squares.iter().map(|square| [*square, pace_for(*square), Id::EMPTY, Id::EMPTY]),
         );
         let claim = &mut self.claims[Kind::SlowResults as usize];
         let table = &self.forest.slow_results;
-        table.intern_all(keys, entries, claim, self.contended).map_err(full(Kind::SlowResults))
+        table
+            .intern_all(keys, entries, claim, &mut self.scratch, self.contended)
+            .map_err(full(Kind::SlowResults))
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) const ENTRIES_PER_BUCKET: usize = 6;
 
 /// A hash that is never 0, which marks a free slot.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tag(u32);
+pub(in crate::hashlife) struct Tag(u32);
 
 impl Tag {
     #[inline(always)]
@@ -87,41 +87,36 @@ impl Bucket {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Index {
-    buckets: Pages<Bucket>,
-}
+/// The buckets, borrowed. A loop over a copy of this keeps their address in a register.
+#[derive(Clone, Copy)]
+pub(super) struct Buckets<'a>(&'a [Bucket]);
 
-impl Index {
-    pub(super) fn with_capacity(entries: usize) -> io::Result<Self> {
-        Ok(Self { buckets: Pages::new(entries.div_ceil(ENTRIES_PER_BUCKET))? })
-    }
-
+impl Buckets<'_> {
     /// Scaling keeps the order of the tags, so an index can have any size and grows in one pass.
     #[inline(always)]
-    fn home(&self, tag: Tag) -> usize {
-        ((u64::from(tag.0) * self.buckets.len() as u64) >> 32) as usize
+    fn home(self, tag: Tag) -> usize {
+        ((u64::from(tag.0) * self.0.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, tag: Tag) {
-        prefetch(self.buckets.as_ptr().wrapping_add(self.home(tag)));
+    pub(super) fn prefetch(self, tag: Tag) {
+        prefetch(self.0.as_ptr().wrapping_add(self.home(tag)));
     }
 
     /// The likeliest id for `tag`, or the empty id. A guess that takes no branch.
     #[inline(always)]
-    pub(super) fn candidate(&self, tag: Tag) -> Id {
-        let bucket = &self.buckets[self.home(tag)];
+    pub(super) fn candidate(self, tag: Tag) -> Id {
+        let bucket = &self.0[self.home(tag)];
         let (matching, _) = bucket.scan(tag);
-        let id = bucket.ids[matching.trailing_zeros() as usize % SLOTS].load(Acquire);
-        Id(select_unpredictable(matching != 0, id, 0))
+        let slot = (matching | 1 << (SLOTS - 1)).trailing_zeros() as usize;
+        Id(select_unpredictable(matching != 0, bucket.ids[slot].load(Acquire), 0))
     }
 
     /// The id that `is_match` accepts, or else the one that `create` gives.
     /// `contended` says that other threads may be inserting. There must be a free slot.
     #[inline(always)]
     pub(super) fn find_or_insert(
-        &self,
+        self,
         tag: Tag,
         contended: bool,
         is_match: impl Fn(Id) -> bool,
@@ -129,7 +124,7 @@ impl Index {
     ) -> Id {
         let mut place = self.home(tag);
         loop {
-            let bucket = &self.buckets[place];
+            let bucket = &self.0[place];
             let (mut matching, free) = bucket.scan(tag);
             while matching != 0 {
                 let id = bucket.published_id(matching.trailing_zeros() as usize % SLOTS);
@@ -139,7 +134,7 @@ impl Index {
                 matching &= matching - 1;
             }
             if free == 0 {
-                place = if place + 1 == self.buckets.len() { 0 } else { place + 1 };
+                place = if place + 1 == self.0.len() { 0 } else { place + 1 };
                 continue;
             }
             let slot = free.trailing_zeros() as usize % SLOTS;
@@ -154,11 +149,27 @@ impl Index {
             return id;
         }
     }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    buckets: Pages<Bucket>,
+}
+
+impl Index {
+    pub(super) fn with_capacity(entries: usize) -> io::Result<Self> {
+        Ok(Self { buckets: Pages::new(entries.div_ceil(ENTRIES_PER_BUCKET))? })
+    }
+
+    #[inline(always)]
+    pub(super) fn buckets(&self) -> Buckets<'_> {
+        Buckets(&self.buckets)
+    }
 
     /// Adds an entry that is known to be absent.
     #[inline(always)]
     pub(super) fn insert(&mut self, tag: Tag, id: Id) {
-        self.find_or_insert(tag, false, |_| false, || id);
+        self.buckets().find_or_insert(tag, false, |_| false, || id);
     }
 
     /// Adds every entry of `other`. Both are walked in order, so the cache hardly misses.

@@ -23,6 +23,7 @@ use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
 pub(super) use forest::{Forest, Halt, Kind, Writer};
 pub(super) use record::{Id, Node, Quad};
 pub(super) use roots::Root;
+pub(super) use table::Records;
 
 use super::MAX_LEVEL;
 use super::pace::Paces;

@@ -12,7 +12,7 @@ const HUGE_PAGE_BYTES: usize = 2 << 20;
 ///
 /// # Safety
 /// All-zero bytes must be a valid value, and the type must need no drop.
-pub(super) unsafe trait Zeroed {}
+pub(in crate::hashlife) unsafe trait Zeroed {}
 
 /// A slice of `T` in a mapping of its own.
 pub(super) struct Pages<T> {

@@ -62,14 +62,16 @@ impl Node {
 }
 
 /// A value that a table stores once for each key. Record 0 has the all-zero key.
-pub(super) trait Record: Zeroed + Send + Sync {
+pub(in crate::hashlife) trait Record: Zeroed + Send + Sync {
     type Key: Copy + Default + PartialEq;
 
     fn new(key: &Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
+    fn has_key(&self, key: &Self::Key) -> bool;
     fn tag(key: &Self::Key) -> Tag;
     /// The id of the record at a position other than 0.
     fn id_at(position: usize) -> Id;
+    fn position(id: Id) -> usize;
 }
 
 // SAFETY: a node is plain integers. All zeros is the empty node, whose result is empty.
@@ -88,14 +90,27 @@ impl Record for Node {
         &self.children
     }
 
+    /// Without a branch, which would be mispredicted at every new node.
     #[inline(always)]
-    fn tag(children: &Quad) -> Tag {
-        Tag::new(mix(children.map(|child| child.0), 0).wrapping_mul(SPREAD))
+    fn has_key(&self, key: &Quad) -> bool {
+        let bits = |[a, b, c, d]: &Quad| halves([a.0, b.0, c.0, d.0]);
+        let ([top, bottom], [key_top, key_bottom]) = (bits(&self.children), bits(key));
+        (top ^ key_top) | (bottom ^ key_bottom) == 0
+    }
+
+    #[inline(always)]
+    fn tag([a, b, c, d]: &Quad) -> Tag {
+        Tag::new(mix([a.0, b.0, c.0, d.0], 0).wrapping_mul(SPREAD))
     }
 
     #[inline(always)]
     fn id_at(position: usize) -> Id {
         Id(position as u32)
+    }
+
+    #[inline(always)]
+    fn position(id: Id) -> usize {
+        id.0 as usize
     }
 }
 
@@ -116,6 +131,12 @@ impl Record for Leaf {
     }
 
     #[inline(always)]
+    fn has_key(&self, key: &Self) -> bool {
+        self.0.iter().zip(&key.0).fold(0, |different, (row, key_row)| different | (row ^ key_row))
+            == 0
+    }
+
+    #[inline(always)]
     fn tag(leaf: &Self) -> Tag {
         let mut hash: u64 = 0;
         for (part, rows) in leaf.0.as_chunks::<4>().0.iter().enumerate() {
@@ -128,6 +149,11 @@ impl Record for Leaf {
     fn id_at(position: usize) -> Id {
         Id(position as u32 | Id::LEAF_BIT)
     }
+
+    #[inline(always)]
+    fn position(id: Id) -> usize {
+        id.position()
+    }
 }
 
 /// 2^64 over the golden ratio: multiplying by it stirs every bit into the top ones.
@@ -136,10 +162,15 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Hashes 16 bytes with one wide multiplication. This is the engine's innermost loop, where a
 /// general hasher's extra rounds would show. `part` keeps the parts of a longer key apart.
 #[inline(always)]
-fn mix([a, b, c, d]: [u32; 4], part: usize) -> u64 {
+fn mix(words: [u32; 4], part: usize) -> u64 {
     let salt = |seed: u64| seed.wrapping_mul(2 * part as u64 + 1);
-    let left = (u64::from(a) | u64::from(b) << 32) ^ salt(0x243f_6a88_85a3_08d3);
-    let right = (u64::from(c) | u64::from(d) << 32) ^ salt(0xa409_3822_299f_31d1);
+    let [left, right] = halves(words);
+    let (left, right) = (left ^ salt(0x243f_6a88_85a3_08d3), right ^ salt(0xa409_3822_299f_31d1));
     let product = u128::from(left) * u128::from(right);
     product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
+fn halves([a, b, c, d]: [u32; 4]) -> [u64; 2] {
+    [u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32]
 }

@@ -3,7 +3,7 @@
 //! Threads share a table to look up and add records. It never grows under them: when it is
 //! full they stop, and whoever then has it alone resizes or compacts it.
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,7 +18,10 @@ use crate::error::Result;
 /// Positions that a thread claims at a time, so that threads seldom touch the shared counter.
 const CLAIM: usize = 64;
 
-/// Keys looked up together: enough cache misses in flight to keep the memory busy.
+/// How many keys ahead a bucket is asked for: enough to cover the wait for memory.
+const LOOK_AHEAD: usize = 24;
+
+/// Records entered into a new index together, so that their cache misses overlap.
 const WAVE: usize = 64;
 
 /// The table has no room for another record.
@@ -28,6 +31,24 @@ pub(super) struct Full;
 #[derive(Default)]
 pub(super) struct Claim(Range<usize>);
 
+/// The lists that a batch of look-ups works in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    tags: Vec<Tag>,
+    misses: Vec<u32>,
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn lists(&mut self, len: usize) -> (&mut [Tag], &mut [u32]) {
+        if self.tags.len() < len {
+            self.tags.resize(len, Tag::default());
+            self.misses.resize(len, 0);
+        }
+        (&mut self.tags[..len], &mut self.misses[..len])
+    }
+}
+
 #[repr(transparent)]
 struct Slot<R>(UnsafeCell<R>);
 
@@ -36,6 +57,34 @@ struct Slot<R>(UnsafeCell<R>);
 unsafe impl<R: Send + Sync> Sync for Slot<R> {}
 // SAFETY: a slot has the layout of `R`.
 unsafe impl<R: Zeroed> Zeroed for Slot<R> {}
+
+/// A table's records, borrowed. A loop over a copy of this keeps their address in a register.
+pub(in crate::hashlife) struct Records<'a, R>(&'a [Slot<R>]);
+
+impl<R> Copy for Records<'_, R> {}
+
+impl<R> Clone for Records<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, R: Record> Records<'a, R> {
+    #[inline(always)]
+    pub(in crate::hashlife) fn get(self, id: Id) -> &'a R {
+        // SAFETY: an id is published only after its record is written, and a record is written
+        // again only through `&mut Table`.
+        unsafe { &*self.0[R::position(id)].0.get() }
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch(self, id: Id) {
+        // A record may straddle two cache lines.
+        let start: *const u8 = self.0.as_ptr().wrapping_add(R::position(id)).cast();
+        prefetch(start);
+        prefetch(start.wrapping_add(size_of::<R>() - 1));
+    }
+}
 
 pub(super) struct Table<R> {
     records: Pages<Slot<R>>,
@@ -67,18 +116,8 @@ impl<R: Record> Table<R> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, id: Id) -> &R {
-        // SAFETY: an id is published only after its record is written, and a record is written
-        // again only through `&mut self`.
-        unsafe { &*self.records[id.position()].0.get() }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, id: Id) {
-        // A record may straddle two cache lines.
-        let start: *const u8 = self.records.as_ptr().wrapping_add(id.position()).cast();
-        prefetch(start);
-        prefetch(start.wrapping_add(size_of::<R>() - 1));
+    pub(super) fn records(&self) -> Records<'_, R> {
+        Records(&self.records)
     }
 
     /// The id of the record with this key, which is added if it is new.
@@ -92,38 +131,54 @@ impl<R: Record> Table<R> {
 
     /// Appends the id of each key to `ids`.
     ///
-    /// One look-up is two cache misses in a row: the bucket, then the record. So each loop here
-    /// does one stage for a whole wave of keys, and only starts the loads that the next needs.
+    /// One look-up is two cache misses in a row: the bucket, then the record. So each stage only
+    /// starts the loads that the next one needs, and runs well ahead of it.
     pub(super) fn intern_all(
         &self,
         keys: &[R::Key],
         ids: &mut Vec<Id>,
         claim: &mut Claim,
+        scratch: &mut Scratch,
         contended: bool,
     ) -> Result<(), Full> {
-        let mut tags = [Tag::default(); WAVE];
-        let mut misses = [0u8; WAVE];
-        for keys in keys.chunks(WAVE) {
-            for (tag, key) in tags.iter_mut().zip(keys) {
-                *tag = R::tag(key);
-                self.index.prefetch(*tag);
-            }
-            let start = ids.len();
-            ids.extend(tags[..keys.len()].iter().map(|tag| {
-                let id = self.index.candidate(*tag);
-                self.prefetch(id);
-                id
-            }));
-            // A key with no candidate meets the empty record, so an empty key needs no special case.
-            let ids = &mut ids[start..];
-            let mut miss_count = 0;
-            for (place, (id, key)) in ids.iter().zip(keys).enumerate() {
-                misses[miss_count % WAVE] = place as u8;
-                miss_count += usize::from(self.get(*id).key() != key);
-            }
-            for place in misses[..miss_count].iter().map(|place| usize::from(*place)) {
-                ids[place] = self.find_or_add(&keys[place], tags[place], claim, contended)?;
-            }
+        let (records, buckets, count) = (self.records(), self.index.buckets(), keys.len());
+        let (tags, misses) = scratch.lists(count);
+        let start = ids.len();
+        ids.resize(start + count, Id::EMPTY);
+        let ids = &mut ids[start..][..count];
+
+        let hash = |key: &R::Key| {
+            let tag = R::tag(key);
+            buckets.prefetch(tag);
+            tag
+        };
+        let guess = |tag: Tag| {
+            let id = buckets.candidate(tag);
+            records.prefetch(id);
+            id
+        };
+        let ahead = LOOK_AHEAD.min(count);
+        for place in 0..ahead {
+            tags[place] = hash(&keys[place]);
+        }
+        let shared_tags = Cell::from_mut(&mut *tags).as_slice_of_cells();
+        let leading = shared_tags[ahead..].iter().zip(&keys[ahead..]);
+        for ((id, tag), (later_tag, later_key)) in ids.iter_mut().zip(shared_tags).zip(leading) {
+            later_tag.set(hash(later_key));
+            *id = guess(tag.get());
+        }
+        for (id, tag) in ids[count - ahead..].iter_mut().zip(&tags[count - ahead..]) {
+            *id = guess(*tag);
+        }
+
+        // A key with no candidate meets the empty record, so an empty key needs no special case.
+        let mut miss_count = 0;
+        for place in 0..count {
+            misses[miss_count] = place as u32;
+            miss_count += usize::from(!records.get(ids[place]).has_key(&keys[place]));
+        }
+        for place in misses[..miss_count].iter().map(|place| *place as usize) {
+            ids[place] = self.find_or_add(&keys[place], tags[place], claim, contended)?;
         }
         Ok(())
     }
@@ -146,7 +201,8 @@ impl<R: Record> Table<R> {
             unsafe { self.records[position].0.get().write(R::new(key)) };
             R::id_at(position)
         };
-        Ok(self.index.find_or_insert(tag, contended, |id| self.get(id).key() == key, add))
+        let is_match = |id: Id| self.records().get(id).has_key(key);
+        Ok(self.index.buckets().find_or_insert(tag, contended, is_match, add))
     }
 
     #[cold]
@@ -229,7 +285,7 @@ impl<R: Record> Table<R> {
             let wave = unindexed.start..unindexed.end.min(unindexed.start + WAVE);
             for (tag, slot) in tags.iter_mut().zip(&mut self.records[wave.clone()]) {
                 *tag = R::tag(slot.0.get_mut().key());
-                self.index.prefetch(*tag);
+                self.index.buckets().prefetch(*tag);
             }
             unindexed.start = wave.end;
             for (tag, position) in tags.iter().zip(wave) {
