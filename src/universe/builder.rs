@@ -55,6 +55,21 @@ impl Builder {
         Ok(())
     }
 
+    /// Up to 64 cells from (x, y) to the right, the lowest bit first.
+    pub(crate) fn add_bits(&mut self, x: &Int, y: &Int, bits: u64) -> Result<()> {
+        let mut position = Point { x: x >> LEAF_LEVEL, y: y >> LEAF_LEVEL };
+        let row = y.low_bits(LEAF_LEVEL) as usize;
+        let mut rest = u128::from(bits) << x.low_bits(LEAF_LEVEL);
+        while rest != 0 {
+            if rest as u32 != 0 {
+                self.tile(&position)?.cells.0[row] |= rest as u32;
+            }
+            rest >>= 32;
+            position.x += 1;
+        }
+        Ok(())
+    }
+
     /// Turns colour mode on.
     pub(crate) fn add_coloured(&mut self, cell: &Point, colour: Colour) -> Result<()> {
         self.is_coloured = true;

@@ -108,12 +108,8 @@ impl<'a> Body<'a> {
             width += count;
             at += 1 + usize::from(is_counted);
         }
-        while word != 0 {
-            let start = word.trailing_zeros();
-            let length = (word >> start).trailing_ones();
-            self.builder.add_run(&(&self.x + start), &self.y, length.into())?;
-            // The carry clears the lowest run.
-            word &= word.wrapping_add(1 << start);
+        if word != 0 {
+            self.builder.add_bits(&self.x, &self.y, word)?;
         }
         self.x += u32::from(width);
         Ok(at)
