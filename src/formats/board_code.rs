@@ -77,7 +77,7 @@ pub(super) fn write(universe: &Universe, output: &mut Output) -> Result<()> {
         Error::invalid(problem, "first run `board 20x15 edge` or `board 20x15 wrap`")
     })?;
     for place in 0..DIGITS {
-        let is_alive = |bit: &usize| universe.pattern().state(&cell(grid, place, *bit)).is_alive();
+        let is_alive = |bit: &usize| universe.pattern().state(cell(grid, place, *bit)).is_alive();
         let value: u8 = (0..4).filter(is_alive).map(|bit| 8 >> bit).sum();
         output.put(format_args!("{value:X}"))?;
     }

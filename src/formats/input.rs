@@ -81,7 +81,7 @@ fn parse(contents: Contents, entry: Option<&str>, options: &ReadOptions) -> Resu
     let name = contents.name.clone();
     let mut reading = Reading::new(&name, options);
     if contents.bytes.starts_with(png::SIGNATURE) {
-        let pattern = png::read(&contents.bytes, &mut reading)?;
+        let pattern = png::read(&contents.bytes, &reading)?;
         return reading.finish(pattern);
     }
     let decoded = encoding::decode(contents, control)?;

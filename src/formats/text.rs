@@ -33,7 +33,7 @@ pub(super) struct Text<'a> {
 impl<'a> Text<'a> {
     pub(super) fn clean(whole: &'a str, name: &'a str, control: &'a Control) -> Self {
         // DOS ended a text with Ctrl-Z, and some transfers padded it with NUL.
-        let block = whole.trim_end_matches(|found| matches!(found, '\x1a' | '\0' | '\r' | '\n'));
+        let block = whole.trim_end_matches(['\x1a', '\0', '\r', '\n']);
         let was_interrupted = Cell::new(false);
         let mut text = Self { name, whole, block, indentation: 0, control, was_interrupted };
         let mut tag_indentation = None;

@@ -16,6 +16,9 @@ type Patch = u64;
 
 const PATCH_LEVEL: u32 = 3;
 
+/// Four patches, and a quarter of an engine's leaf.
+const QUARTER_LEVEL: u32 = 4;
+
 /// The top-left cell of the root's south-east child. Golly's tree has y upward, hence the 1.
 fn centre() -> Point {
     Point::new(0, 1)

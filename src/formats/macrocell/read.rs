@@ -1,6 +1,6 @@
 //! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that LifeHistory files have.
 
-use super::{PATCH_LEVEL, Patch, centre, patch_place};
+use super::{PATCH_LEVEL, Patch, QUARTER_LEVEL, centre, patch_place};
 use crate::control::Control;
 use crate::error::Result;
 use crate::formats::reading::Reading;
@@ -184,7 +184,7 @@ impl<'a> Tree<'a> {
                     join_quarters(children.map(|child| &self.quarters[child.index as usize]));
                 push(&mut self.blueprint.leaves, leaf, self.control)
             }
-            ..LEAF_LEVEL => push(&mut self.quarters, patches(&self.patches), self.control),
+            QUARTER_LEVEL => push(&mut self.quarters, patches(&self.patches), self.control),
             _ => push(&mut self.blueprint.nodes, children.map(link), self.control),
         }?;
         Ok(Entry { level, index })

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{PATCH_LEVEL, Patch, centre, patch_place};
+use super::{Patch, QUARTER_LEVEL, centre, patch_place};
 use crate::error::Result;
 use crate::formats::comments::{self, HASH_MARKS};
 use crate::formats::output::{Output, check_numbers};
@@ -61,7 +61,7 @@ impl Lines<'_, '_> {
             *quarter = match self.quarters.get(&patches) {
                 Some(known) => *known,
                 None => {
-                    let number = self.node(PATCH_LEVEL + 1, patches)?;
+                    let number = self.node(QUARTER_LEVEL, patches)?;
                     self.quarters.insert(patches, number);
                     number
                 }
