@@ -10,6 +10,10 @@ use crate::hashlife::Window;
 use crate::rule::Rule;
 use crate::universe::Pattern;
 
+/// How far a followed pattern may stray from the middle, in cells or in characters if those are
+/// larger.
+const FOLLOW_SLACK: i64 = 3;
+
 /// The characters for cells that are narrower than a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Glyphs {
@@ -76,6 +80,15 @@ impl Camera {
         };
         camera.pan(-(margin as i64), -(margin as i64));
         camera
+    }
+
+    /// As [`Camera::around`], in squares of two characters. `None` if those do not fit.
+    pub(crate) fn squarely_around(rule: &Rule, subject: &Rect, room: Size) -> Option<Self> {
+        let area = subject.grown(i64::from(rule.grid().is_some()));
+        let size = Size::new((&area.width * 2).to()?, area.height.to()?);
+        let camera =
+            Self { corner: area.corner(), scale: Self::SQUARES, size, glyphs: Glyphs::Blocks };
+        (size.width <= room.width && size.height <= room.height).then_some(camera)
     }
 
     pub(crate) fn scale(&self) -> i32 {
@@ -173,9 +186,10 @@ impl Camera {
     /// Keeps `subject` fitted as it changes. There is some slack in both scale and position, so
     /// that an oscillator does not shake the picture.
     pub(crate) fn follow(&mut self, subject: &Rect, closest: i32) {
+        let half_again = |side: &Int| side + (side >> 1);
         let roomy = Rect {
-            width: &subject.width * 3 >> 1,
-            height: &subject.height * 3 >> 1,
+            width: half_again(&subject.width),
+            height: half_again(&subject.height),
             ..subject.clone()
         };
         let mut fitted = self.clone();
@@ -208,10 +222,6 @@ impl Camera {
         across.max(least(&subject.height, self.size.height) - 1).max(Self::CLOSEST)
     }
 }
-
-/// How far a followed pattern may stray from the middle, in cells or in characters if those are
-/// larger.
-const FOLLOW_SLACK: i64 = 3;
 
 /// `value` × 2^`exponent`, rounded down.
 fn scaled(value: &Int, exponent: i32) -> Int {

@@ -66,11 +66,11 @@ impl<'a> Clip<'a> {
 
     /// Visits each frame with how far the camera has moved, in cells cut into `parts`. Frames are
     /// worked out anew each time, since they may not all fit in memory.
-    pub(super) fn play<E: From<Error>>(
+    pub(super) fn play(
         &self,
         parts: usize,
-        mut visit: impl FnMut(&Universe, Point) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut visit: impl FnMut(&Universe, Point) -> Result<()>,
+    ) -> Result<()> {
         let mut universe = self.start.clone();
         let control = self.start.pattern().store().control();
         let (displacement, period) = &self.travel;
@@ -94,7 +94,7 @@ impl<'a> Clip<'a> {
     /// All that the moving camera must take in, as seen from where it starts.
     pub(super) fn bounds(&self) -> Result<Option<Rect>> {
         let mut hull: Option<Rect> = None;
-        self.play::<Error>(1, |universe, moved| {
+        self.play(1, |universe, moved| {
             let bounds = universe.pattern().shift(-moved.x, -moved.y).bounds();
             hull = hull.take().into_iter().chain(bounds).reduce(|all, more| all.hull(&more));
             Ok(())
@@ -106,7 +106,7 @@ impl<'a> Clip<'a> {
     /// repeats, although the gun does not.
     fn frames_until_repeat(&self, region: &Rect) -> Result<usize> {
         let mut seen = Vec::new();
-        self.play::<Error>(1, |universe, _| {
+        self.play(1, |universe, _| {
             seen.push(universe.pattern().with_colour(false).crop(region)?);
             Ok(())
         })?;

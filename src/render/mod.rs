@@ -6,8 +6,7 @@
 //! ```text
 //! Scene ─┬─ text ──── ansi         `show`, `play` and the viewer, through a `Camera`
 //!        └─ layout ─┬─ svg
-//!                   └─ image ─┬─ png
-//!                             └─ gif, of a `Clip`
+//!                   └─ image (PNG) ── gif, one image for each frame of a `Clip`
 //! ```
 
 mod ansi;
@@ -31,3 +30,26 @@ pub(crate) use framing::subject;
 pub(crate) use layout::{Fit, Look};
 pub(crate) use picture::{Picture, PictureFormat};
 pub(crate) use theme::Theme;
+
+use ratatui::layout::Size;
+
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::universe::Universe;
+
+/// One of the viewer's frames as lines with escape codes, for the benchmark to time. A character is
+/// 2^`scale` cells wide.
+#[doc(hidden)]
+pub fn draw_frame(
+    universe: &Universe,
+    centre: &Point,
+    scale: i32,
+    columns: u16,
+    rows: u16,
+) -> Result<Vec<String>> {
+    let mut camera = Camera::new(Size::new(columns, rows), Glyphs::for_pattern(universe.pattern()));
+    camera.centre_on(centre);
+    camera.zoom_to(scale, camera.middle());
+    let frame = text::draw(universe.pattern(), universe.rule(), &camera, Some(&Theme::DARK))?;
+    Ok(Depth::Full.lines(frame))
+}

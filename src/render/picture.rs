@@ -19,6 +19,9 @@ const USUAL_ANIMATION: (usize, usize) = (800, 600);
 /// The margin around a whole pattern is this many cells, or a 64th of its size if that is more.
 const LEAST_MARGIN: i64 = 2;
 
+/// From this zoom on, a glider does not cross a pixel in a clip of the usual length.
+const STILL_ZOOM: u32 = 5;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum PictureFormat {
     Png,
@@ -36,38 +39,14 @@ pub(crate) struct Picture {
     pub(crate) timing: Timing,
 }
 
-/// Lets `?` pass on both the crate's errors and the output's.
-enum Failure {
-    Drawing(Error),
-    Writing(io::Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Drawing(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        error.downcast().map_or_else(Self::Writing, Self::Drawing)
-    }
-}
-
 impl Picture {
     /// Writes the picture, and gives any warnings. `name` is what errors call the output.
     pub(crate) fn write(&self, name: &str, output: &mut dyn Write) -> Result<Vec<String>> {
-        let written = match self.format {
-            PictureFormat::Gif => self.write_animation(output),
-            _ => self.write_still(output),
-        };
-        written.map_err(|failure| match failure {
-            Failure::Drawing(error) => error,
-            Failure::Writing(error) => Error::io(name, error),
-        })
-    }
-
-    fn write_still(&self, output: &mut dyn Write) -> Result<Vec<String>, Failure> {
+        let failed =
+            |error: io::Error| error.downcast().unwrap_or_else(|error| Error::io(name, error));
+        if self.format == PictureFormat::Gif {
+            return self.write_animation(output, failed);
+        }
         let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
         let area = self.area(|| Ok(pattern.bounds()))?;
         let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL)?;
@@ -75,31 +54,35 @@ impl Picture {
         if self.format == PictureFormat::Svg {
             let mut shapes = Shapes::default();
             layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;
-            shapes.write_svg(&layout, control, output)?;
+            shapes.write_svg(&layout, control, output).map_err(failed)?;
         } else {
             let mut image = Image::blank(&layout);
             layout.draw(&pattern, rule, &Point::default(), &mut image)?;
-            image.write_png(control, output)?;
+            image.write_png(control, output).map_err(failed)?;
         }
         Ok(layout.warnings)
     }
 
-    fn write_animation(&self, output: &mut dyn Write) -> Result<Vec<String>, Failure> {
+    fn write_animation(
+        &self,
+        output: &mut dyn Write,
+        failed: impl Fn(io::Error) -> Error,
+    ) -> Result<Vec<String>> {
         let clip = Clip::new(&self.universe, self.region.as_ref(), &self.timing)?;
         let area = self.area(|| clip.bounds())?;
         let mut layout =
             Layout::new(&self.shown(&self.universe)?, &area, self.look, USUAL_ANIMATION)?;
-        let mut animation = Animation::new(&layout, clip.delay, output)?;
-        clip.play::<Failure>(layout.cell_parts(), |universe, scroll| {
+        let mut animation = Animation::new(&layout, clip.delay, output).map_err(&failed)?;
+        clip.play(layout.cell_parts(), |universe, scroll| {
             let mut image = Image::blank(&layout);
             layout.draw(&self.shown(universe)?, universe.rule(), &scroll, &mut image)?;
-            Ok(animation.add(image)?)
+            animation.add(image).map_err(&failed)
         })?;
-        animation.finish()?;
-        if let (zoom @ 5.., None) = (layout.zoom(), &self.timing.step) {
-            layout.warnings.push(format!(
-                "a pixel is 2^{zoom} cells wide, so little moves; try --step 2^{zoom}"
-            ));
+        animation.finish().map_err(failed)?;
+        if let (zoom @ STILL_ZOOM.., None) = (layout.zoom(), &self.timing.step) {
+            let warning =
+                format!("a pixel is 2^{zoom} cells wide, so little moves; try --step 2^{zoom}");
+            layout.warnings.push(warning);
         }
         Ok(layout.warnings)
     }

@@ -66,7 +66,7 @@ impl Scene {
         for speck in specks {
             for near in around(speck, 1) {
                 if self.shades[near] == DEAD {
-                    self.shades[near] = SPARSEST;
+                    self.shades[near] = self.shades[speck];
                     if let Some(&colour) = self.colours.get(speck) {
                         self.colours[near] = colour;
                     }

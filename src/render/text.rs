@@ -29,8 +29,6 @@ pub(crate) fn draw(
         let character = &mut buffer[at];
         let (column, row) = (i64::from(at.x), i64::from(at.y));
         let border = frame.as_ref().and_then(|([columns, rows], wraps)| {
-            // 0 inside, 1 on the border, more beyond it; negative to the left and above.
-            let past = |at: i64, span: &Range<i64>| at - at.clamp(span.start, span.end - 1);
             border(past(column, columns), past(row, rows), *wraps)
         });
         if let Some(theme) = theme {
@@ -47,6 +45,11 @@ pub(crate) fn draw(
         painter.paint(character, at);
     }
     Ok(buffer)
+}
+
+/// How far a position is past a span: 0 inside it, and negative before it.
+fn past(at: i64, span: &Range<i64>) -> i64 {
+    if at < span.start { at - span.start } else { (at + 1 - span.end).max(0) }
 }
 
 /// The character at this distance past a board's edges; `None` on the board.

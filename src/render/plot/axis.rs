@@ -97,11 +97,8 @@ impl Axis {
         let interval = round_interval(&(last - first).into(), labels).to().unwrap_or(1);
         for exponent in (first.next_multiple_of(interval)..=last).step_by(interval as usize) {
             let value = power(base, exponent);
-            let label = if value <= 1000 && (base == 10 || value == 1) {
-                value.to_string()
-            } else {
-                format!("{base}^{exponent}")
-            };
+            let is_plain = value == 1 || digits(&self.most) < LONGEST_PLAIN_LABEL as u32;
+            let label = if is_plain { value.to_string() } else { format!("{base}^{exponent}") };
             self.ticks.extend(self.place(&value).map(|place| (place, label)));
         }
         if self.ticks.len() < 2 {
@@ -143,5 +140,7 @@ fn round_number(value: &Int) -> String {
         return digits;
     }
     let (first, rest) = digits.trim_end_matches('0').split_at(1);
-    format!("{first}{}{rest}e{}", if rest.is_empty() { "" } else { "." }, digits.len() - 1)
+    let point = if rest.is_empty() { "" } else { "." };
+    let scientific = format!("{first}{point}{rest}e{}", digits.len() - 1);
+    if scientific.len() < digits.len() { scientific } else { digits }
 }

@@ -72,8 +72,16 @@ pub(crate) fn save(
     let look = Look { fit, grid, theme: flags.theme.unwrap_or_default().theme() };
     let picture =
         Picture { universe: universe.clone(), region: region.cloned(), format, look, timing };
-    let name = destination.path.display().to_string();
+    let name = name_of(destination);
     destination.write(shell, move |output| picture.write(&name, output))
+}
+
+/// What an error calls the destination.
+pub(super) fn name_of(destination: &Destination) -> String {
+    match destination.is_standard_output() {
+        true => "standard output".to_owned(),
+        false => destination.path.display().to_string(),
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -12,6 +12,7 @@ use super::state::{Tool, Viewer};
 use crate::colour::Colour;
 use crate::geometry::{Int, Point, Rect};
 use crate::render::{Camera, Depth, terminal_colour};
+use crate::rule::{Grid, Topology};
 use crate::shell::failure::shortened;
 use crate::shell::style::brief;
 
@@ -26,7 +27,7 @@ const RULE_CHARACTERS: usize = 24;
 /// The columns that a panel's border and padding take.
 const PANEL_MARGINS: u16 = 4;
 
-const HINTS: &str = "space run  n step  f fit  : command  ? keys  q leave";
+const HINTS: &str = "n step  : command  ? keys  q leave";
 
 /// What the status lines leave of the screen.
 pub(super) fn picture_size(screen: Size) -> Size {
@@ -80,9 +81,15 @@ fn draw_status(buffer: &mut Buffer, area: Area, viewer: &Viewer) {
     let (theme, universe) = (viewer.theme, &viewer.snapshot.universe);
     let label = |text: &'static str| Span::styled(text, ink(theme.faint));
     let state = if viewer.due.is_some() { " ▶ " } else { " ■ " };
+    let edges = match universe.rule().grid().map(Grid::topology) {
+        None => "",
+        Some(Topology::Plane) => " edge",
+        Some(_) => " wrap",
+    };
     let mut facts = Line::from(vec![
         Span::styled(state, ink(theme.accent)),
         shortened(&universe.rule().to_string(), RULE_CHARACTERS).bold(),
+        Span::styled(edges, ink(theme.accent)),
         label("  gen "),
         brief(universe.generation()).into(),
         label("  pop "),
@@ -154,7 +161,8 @@ fn draw_bottom_line(
         None if is_short && !message.text.is_empty() => {
             (message.text.clone(), if message.is_error { theme.alarm } else { theme.text })
         }
-        None => (HINTS.to_owned(), theme.faint),
+        None if viewer.due.is_some() => (format!("space stop  {HINTS}"), theme.faint),
+        None => (format!("space run  {HINTS}"), theme.faint),
     };
     Line::styled(format!(" {text}"), ink(colour)).render(area, buffer);
     tool.right_aligned().render(area, buffer);
@@ -168,7 +176,7 @@ fn draw_bottom_line(
 fn tool_line(viewer: &Viewer) -> Line<'static> {
     let mut line = Line::default();
     let pointed = viewer.pointer.map(|at| viewer.camera.cell_at(at));
-    if let Some(Point { x, y }) = viewer.cursor.clone().or(pointed) {
+    if let Some(Point { x, y }) = pointed.or(viewer.cursor.clone()) {
         line.push_span(Span::styled(
             format!(" ({}, {})", brief(&x), brief(&y)),
             ink(viewer.theme.text),

@@ -18,21 +18,20 @@ use crate::render::{Camera, Glyphs, Theme};
 
 /// What `?` shows. It fits a terminal of 80 by 24.
 const HELP: &str = "\
-Time                               Drawing
- space    run or stop               click, drag  draw or erase
- n  b     next generation, back     e            switch draw and erase
- +  -     faster, slower            m            drag to move instead
- r        reset to the last load    c            keyboard cursor on or off
-                                    enter        draw or erase at it
-Looking                             shift+arrows the same, while moving
- arrows   pan (also h j k l)        p  P         next pen colour, type one
- right-drag  pan                    u  U         undo, redo
- ]  [     zoom in, out (or wheel)   w            board: edge or wrap
- f        fit
- F        keep fitting             Other
- g        braille or blocks         :            any command, such as rule
- t        dark or light             esc          stop a long job
-                                    q            leave";
+TIME                               DRAWING
+space   run or stop                click, drag   draw or erase
+n  b    next generation, back      e             switch draw and erase
++  -    faster, slower             c             keyboard cursor on or off
+r       reset to the last load     enter         draw or erase at the cursor
+                                   shift+arrows  the same, while moving it
+LOOKING                            p  P          next pen colour, type one
+arrows  pan; so do h j k l, and    u  U          undo, redo
+        a right-button drag        w             switch edge and wrap
+m       make the left button pan
+]  [    zoom in, out; or wheel     OTHER
+f  F    fit once, keep fitting     :             any command, such as rule
+g       braille or blocks          esc           stop a long job
+t       dark or light              q             leave";
 
 /// The colours that `p` goes through.
 const PENS: [u32; 8] =
@@ -190,7 +189,7 @@ impl Viewer {
         if !self.camera.visible().contains(&moved) {
             self.camera.centre_on(&moved);
         }
-        self.cursor = Some(moved.clone());
+        (self.cursor, self.pointer) = (Some(moved.clone()), None);
         if is_shifted {
             self.stroke(vec![cursor, moved]);
         } else {
@@ -200,7 +199,7 @@ impl Viewer {
 
     fn show_cursor(&mut self) {
         self.zoom(0.min(Camera::SQUARES - self.camera.scale()), self.camera.middle());
-        self.cursor = Some(self.camera.cell_at(self.camera.middle()));
+        (self.cursor, self.pointer) = (Some(self.camera.cell_at(self.camera.middle())), None);
         self.gesture += 1;
     }
 

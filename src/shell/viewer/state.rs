@@ -1,5 +1,6 @@
 //! What the viewer knows and shows, and how news from the worker changes it.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::error::Error;
 use crate::geometry::{Int, Point, Rect};
 use crate::render::{Camera, Depth, Glyphs, Theme, subject};
 use crate::shell::console::Notice;
+use crate::universe::Universe;
 
 /// What the left button does.
 #[derive(Clone, Copy, PartialEq)]
@@ -206,34 +208,31 @@ impl Viewer {
             self.subject().is_none_or(|subject| self.camera.visible().encloses(&subject));
         let before = mem::replace(&mut self.snapshot, snapshot);
         let (old, new) = (&before.universe, &self.snapshot.universe);
-        let is_another =
-            old.description() != new.description() || old.rule().grid() != new.rule().grid();
+        let size =
+            |universe: &Universe| universe.rule().grid().map(|grid| (grid.width(), grid.height()));
+        let is_another = old.description() != new.description() || size(old) != size(new);
         if old.pattern().is_coloured() != self.is_coloured() {
             self.camera.glyphs = Glyphs::for_pattern(new.pattern());
         }
         self.record_population(&before);
-        if matches!(job, Job::Command(_) | Job::Load(_)) {
-            // A script may have printed over the screen.
-            self.needs_full_redraw = true;
+        match job {
+            Job::Stroke(..) => {}
+            Job::Load(_) => self.fit(),
+            _ if is_another => self.fit(),
             // Someone who has zoomed in on a detail wants to stay there.
-            if is_another
-                || matches!(job, Job::Load(_))
-                || was_whole && before.bounds != self.snapshot.bounds
-            {
-                self.fit();
-            }
+            Job::Command(_) if was_whole && before.bounds != self.snapshot.bounds => self.fit(),
+            _ => self.follow(),
         }
-        if !matches!(job, Job::Stroke(..)) {
-            self.follow();
-        }
+        // A script may have printed over the screen.
+        self.needs_full_redraw |= matches!(job, Job::Command(_));
     }
 
     /// The graph has one bar for each frame, and starts again when time goes back.
     fn record_population(&mut self, before: &Snapshot) {
         match self.snapshot.universe.generation().cmp(before.universe.generation()) {
-            std::cmp::Ordering::Less => self.populations.clear(),
-            std::cmp::Ordering::Equal => _ = self.populations.pop_back(),
-            std::cmp::Ordering::Greater => {}
+            Ordering::Less => self.populations.clear(),
+            Ordering::Equal => _ = self.populations.pop_back(),
+            Ordering::Greater => {}
         }
         self.populations.push_back(self.snapshot.population.clone());
         if self.populations.len() > GRAPH_WIDTH {

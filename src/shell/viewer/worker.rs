@@ -271,20 +271,16 @@ impl Editor<'_> {
     }
 
     fn switch_edges(&mut self) -> Result<String> {
-        let rule = self.shell.universe().rule();
-        let grid = rule.grid().ok_or_else(|| {
+        let grid = self.shell.universe().rule().grid().ok_or_else(|| {
             Error::invalid(
                 "the infinite plane has no edges",
                 "make a board first, such as `:board 40x20 wrap`",
             )
         })?;
-        let (letter, news) = match grid.topology() {
-            Topology::Plane => ('T', "wrap: the edges are joined"),
-            _ => ('P', "edge: nothing lives past the edges"),
-        };
-        let grid = format!("{letter}{},{}", grid.width(), grid.height()).parse()?;
-        self.shell.set_rule(rule.with_grid(Some(grid)))?;
-        Ok(news.to_owned())
+        let edges = if grid.topology() == Topology::Plane { "wrap" } else { "edge" };
+        self.shell
+            .capture(&format!("board {}x{} {edges}", grid.width(), grid.height()))
+            .map(text_of)
     }
 }
 

@@ -79,14 +79,13 @@ fn colour_depth(shell: &Shell) -> Depth {
 
 /// The room for a picture: the screen, less a few lines for a caption and the prompt.
 fn room(shell: &Shell) -> Size {
-    let is_shown = io::stdout().is_terminal() && !shell.is_capturing();
-    let known = is_shown.then(terminal::size).and_then(Result::ok);
+    let known = io::stdout().is_terminal().then(terminal::size).and_then(Result::ok);
     let screen =
         known.filter(|(columns, rows)| *columns > 0 && *rows > 0).map_or(USUAL_SCREEN, Size::from);
-    Size::new(
-        screen.width.min(MAX_TEXT_SIDE),
-        screen.height.saturating_sub(3).clamp(1, MAX_TEXT_SIDE),
-    )
+    // What is captured may be shown in one of the viewer's panels.
+    let (columns, rows) = if shell.is_capturing() { (4, 5) } else { (0, 3) };
+    let less = |side: u16, spared: u16| side.saturating_sub(spared).clamp(1, MAX_TEXT_SIDE);
+    Size::new(less(screen.width, columns), less(screen.height, rows))
 }
 
 /// Reads `COLUMNSxROWS`.

@@ -4,27 +4,32 @@ use std::io::{self, IsTerminal};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::{cursor, queue, terminal};
+use ratatui::crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use ratatui::crossterm::{cursor, queue};
+use ratatui::layout::Size;
 
 use super::show::{scale_note, theme_for};
 use super::{colour_depth, room};
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Rect};
+use crate::geometry::{Int, Point, Rect};
 use crate::render::{Camera, Glyphs, subject, text};
+use crate::rule::Rule;
 use crate::shell::commands::pictures::{positive, seconds};
 use crate::shell::commands::{Region, files};
-use crate::shell::failure::shortened;
 use crate::shell::style::{brief, cell_count};
 use crate::shell::{Reply, Shell, output};
+use crate::universe::Pattern;
 
 /// How often a pause between frames looks for Ctrl-C.
 const NAP: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub(crate) struct Play {
-    /// Stop after this many generations. Anything but a number is a PATTERN to load first
-    #[arg(value_name = "N", num_args = 0..=2)]
-    words: Vec<String>,
+    /// Load this first. A number here is N
+    pattern: Option<String>,
+    /// Stop after this many generations
+    #[arg(value_name = "N", value_parser = positive)]
+    generations: Option<Int>,
     /// How long each frame is shown
     #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = seconds)]
     delay: Duration,
@@ -41,21 +46,16 @@ impl Play {
             let hint = "in the viewer, the space bar runs the pattern; in Lua, use `advance`";
             return Err(Error::invalid("`play` needs the terminal to itself", hint));
         }
-        let (source, generations) = match &self.words[..] {
-            [source, generations] => (Some(source), Some(generations)),
-            // RLE text and board codes can start with a digit too, but hold other letters.
-            [word] if !word.contains(|found: char| found.is_alphabetic() && found != 'e') => {
-                (None, Some(word))
-            }
-            words => (words.first(), None),
+        let (source, generations) = match (self.pattern, self.generations) {
+            (Some(word), None) if looks_like_number(&word) => (None, Some(positive(&word)?)),
+            given => given,
         };
-        let generations = generations.map(|text| positive(text)).transpose()?;
         if let Some(source) = source {
-            files::load(shell, shell.open(source)?)?;
+            files::load(shell, shell.open(&source)?)?;
         }
         let last = generations.map(|generations| shell.universe().generation() + generations);
 
-        let mut stage = Stage { region: self.region.region, camera: None, lines_shown: 0 };
+        let mut stage = Stage { region: self.region, camera: None, lines_shown: 0 };
         for frame in 0u64.. {
             let started = Instant::now();
             stage.show(shell)?;
@@ -78,8 +78,14 @@ impl Play {
     }
 }
 
+/// RLE text and board codes can start with a digit too, but they hold other letters.
+fn looks_like_number(word: &str) -> bool {
+    let has_letters = word.contains(|found: char| found.is_alphabetic() && found != 'e');
+    word.contains(|found: char| found.is_ascii_digit()) && !has_letters
+}
+
 struct Stage {
-    region: Option<Rect>,
+    region: Region,
     camera: Option<Camera>,
     /// How many lines the frame before took.
     lines_shown: usize,
@@ -97,62 +103,57 @@ impl Stage {
             // One write, so that Ctrl-C cannot leave half a frame. Without line wrap, a line that is
             // as wide as the screen, or wider after a resize, still counts as one.
             let mut frame = Vec::new();
-            queue!(frame, cursor::Hide, terminal::DisableLineWrap)?;
+            queue!(frame, cursor::Hide, DisableLineWrap)?;
             if lines_before > 0 {
                 queue!(frame, cursor::MoveUp(lines_before as u16))?;
             }
             for line in &lines {
-                queue!(
-                    frame,
-                    cursor::MoveToColumn(0),
-                    terminal::Clear(terminal::ClearType::UntilNewLine)
-                )?;
+                queue!(frame, cursor::MoveToColumn(0), Clear(ClearType::UntilNewLine))?;
                 frame.extend(line.bytes().chain([b'\n']));
             }
-            queue!(
-                frame,
-                terminal::Clear(terminal::ClearType::FromCursorDown),
-                terminal::EnableLineWrap,
-                cursor::Show
-            )?;
+            queue!(frame, Clear(ClearType::FromCursorDown), EnableLineWrap, cursor::Show)?;
             output.write_all(&frame)
         })
     }
 
-    /// The picture and its caption. A board or a region stays put; anything else is followed.
+    /// The picture and its caption.
     fn frame(&mut self, shell: &Shell) -> Result<Vec<String>> {
-        let universe = shell.universe();
-        let pattern = Region { region: self.region.clone() }.of(universe.pattern())?;
-        let (rule, room, depth) = (universe.rule(), room(shell), colour_depth(shell));
-        let glyphs = Glyphs::for_pattern(&pattern);
-        let subject = self.region.clone().or_else(|| subject(pattern.bounds(), rule));
-        let is_whole_board = |subject: &Rect| {
-            rule.grid().is_some_and(|grid| {
-                subject.width == Int::from(grid.width())
-                    && subject.height == Int::from(grid.height())
-            })
-        };
-        let camera = match (subject, self.camera.take().filter(|camera| camera.size() == room)) {
-            (Some(subject), _) if self.region.is_some() || is_whole_board(&subject) => {
-                Camera::around(&pattern, rule, &subject, room, glyphs)
-            }
-            (subject, camera) => {
-                let mut camera = camera.unwrap_or_else(|| Camera::new(room, glyphs));
-                subject.inspect(|subject| camera.follow(subject, 0));
-                camera
-            }
-        };
+        let (universe, room, depth) = (shell.universe(), room(shell), colour_depth(shell));
+        let (pattern, rule) = (self.region.of(universe.pattern())?, universe.rule());
+        let camera = self.aim(&pattern, rule, room);
         let mut lines =
             depth.lines(text::draw(&pattern, rule, &camera, theme_for(&pattern, &camera, depth))?);
-        let count = format!(
+        let mut caption = format!(
             "generation {}, {}",
             brief(universe.generation()),
             cell_count(&pattern.population())
         );
-        let caption =
-            [Some(count), scale_note(&camera)].into_iter().flatten().collect::<Vec<_>>().join("; ");
-        lines.push(shortened(&caption, room.width.into()));
+        caption.extend(scale_note(&camera).map(|note| format!("; {note}")));
+        lines.push(caption);
         self.camera = Some(camera);
         Ok(lines)
+    }
+
+    /// A region or a board stays put. Anything else is fitted anew whenever it leaves the picture.
+    fn aim(&mut self, pattern: &Pattern, rule: &Rule, room: Size) -> Camera {
+        let (region, glyphs) = (self.region.region.clone(), Glyphs::for_pattern(pattern));
+        let subject = region.clone().or_else(|| subject(pattern.bounds(), rule));
+        let board = rule.grid().map(|grid| Point::new(grid.width(), grid.height()));
+        let is_fixed = |subject: &&Rect| {
+            region.is_some() || board == Some(Point::new(&subject.width, &subject.height))
+        };
+        if let Some(subject) = subject.as_ref().filter(is_fixed) {
+            return Camera::squarely_around(rule, subject, room)
+                .unwrap_or_else(|| Camera::around(pattern, rule, subject, room, glyphs));
+        }
+        let kept = self.camera.take().filter(|camera| camera.size() == room);
+        let is_new = kept.is_none();
+        let mut camera = kept.unwrap_or_else(|| Camera::new(room, glyphs));
+        if let Some(subject) =
+            subject.filter(|subject| is_new || !camera.visible().encloses(subject))
+        {
+            camera.fit(&subject, Camera::SQUARES);
+        }
+        camera
     }
 }

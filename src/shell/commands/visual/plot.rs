@@ -11,7 +11,7 @@ use crate::formats::printable;
 use crate::geometry::Int;
 use crate::render::plot::{self, Sample, Spacing};
 use crate::shell::commands::files::Destination;
-use crate::shell::commands::pictures::{ThemeName, count};
+use crate::shell::commands::pictures::{ThemeName, count, name_of};
 use crate::shell::failure::{quoted, shortened};
 use crate::shell::style::brief;
 use crate::shell::{Reply, Shell, Value};
@@ -67,7 +67,7 @@ impl Plot {
         let file = self.file()?;
         let plot = self.measure(shell)?;
         if let Some((destination, format)) = file {
-            let (name, theme) = (destination.path.clone(), self.theme.theme());
+            let (name, theme) = (name_of(&destination), self.theme.theme());
             return destination.write(shell, move |output| {
                 let written = match format {
                     PlotFormat::Svg => plot.write_svg(theme, output),
