@@ -20,12 +20,19 @@ use crate::universe::Universe;
 #[derive(Clone, Default)]
 pub(crate) struct ReadOptions {
     pub(crate) store: Store,
-    /// For a pattern that names no rule.
+    /// For typed text that names no rule.
     pub(crate) default_rule: Rule,
     /// Wins over the pattern's rule, even over one that cannot be run.
     pub(crate) rule: Option<Rule>,
     /// Whether an image's pixels give their colours to the cells.
     pub(crate) coloured: bool,
+}
+
+impl ReadOptions {
+    /// A file that names no rule means Life, whatever rule is in force.
+    pub(crate) fn for_file(&self) -> Self {
+        Self { default_rule: Rule::life(), ..self.clone() }
+    }
 }
 
 /// A universe, and what the user should be told about how it was read.
@@ -41,7 +48,8 @@ pub(crate) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Lo
 
 /// Reads a stream to its end, or until it is past the limit on a file's size.
 pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    parse(Contents::of_stream(stream, 0, name, options.store.control())?, None, options)
+    let contents = Contents::of_stream(stream, 0, name, options.store.control())?;
+    parse(contents, None, &options.for_file())
 }
 
 /// Reads a file, or the entry of a zip archive that `ARCHIVE:ENTRY` names.
@@ -50,7 +58,8 @@ pub(crate) fn read_file(path: impl AsRef<Path>, options: &ReadOptions) -> Result
     let file = File::open(path).map_err(|error| Error::io(path, error))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     let name = path.display().to_string();
-    parse(Contents::of_stream(file, size, &name, options.store.control())?, entry, options)
+    let contents = Contents::of_stream(file, size, &name, options.store.control())?;
+    parse(contents, entry, &options.for_file())
 }
 
 /// Whether [`read_file`] has something to open.

@@ -207,3 +207,11 @@ fn the_description_is_read_without_control_characters() {
     assert_eq!(description.author.as_deref(), Some("Me"));
     assert_eq!(description.comments, ["one two", "Note", "again", "after", "last"]);
 }
+
+#[test]
+fn a_file_with_no_rule_is_life_but_typed_text_keeps_the_rule() {
+    let folder = Folder::new();
+    folder.write("plain.rle", "3o!");
+    assert_eq!(folder.output("rule Seeds; load plain.rle; rule"), "B3/S23");
+    assert_eq!(folder.output("rule Seeds; load '3o!'; rule"), "B2/S");
+}
