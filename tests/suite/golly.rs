@@ -20,7 +20,7 @@ pub fn collection() -> Option<PathBuf> {
     found_or_skipped("Golly's pattern collection", folder).filter(|_| is_installed())
 }
 
-fn found_or_skipped<T>(tool: &str, found: Option<T>) -> Option<T> {
+pub fn found_or_skipped<T>(tool: &str, found: Option<T>) -> Option<T> {
     if found.is_none() {
         assert!(env::var_os("LIFELEAP_REQUIRE_TOOLS").is_none(), "{tool} is missing");
         eprintln!("skipped: {tool} is missing");

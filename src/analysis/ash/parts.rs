@@ -1,0 +1,109 @@
+//! Splits a list of cells into parts that keep apart, and finds the cycle of each.
+
+use std::sync::{Arc, OnceLock};
+
+use ahash::AHashMap;
+
+use super::census::Object;
+use super::paths::Outline;
+use crate::analysis::cells::{Cell, Orbit, Physics, Sets, normalised};
+use crate::analysis::work::Work;
+use crate::error::Result;
+use crate::geometry::{Int, Symmetry};
+use crate::rule::Rule;
+
+/// The parts that are remembered hold about this many cells at most.
+const MAX_REMEMBERED_CELLS: usize = 1 << 20;
+
+/// Objects that are periodic together, with the first cell of their first phase at the origin.
+pub(in crate::analysis) struct Part {
+    pub(in crate::analysis) orbit: Orbit,
+    pub(super) outline: Outline,
+    /// Worked out when a census first asks.
+    pub(super) objects: OnceLock<Vec<Object>>,
+}
+
+/// Recognises parts under one rule. It remembers them, since ash is mostly the same few.
+pub(in crate::analysis) struct Sorter {
+    /// As the cells meet, across any joined edges.
+    pub(super) physics: Physics,
+    /// As a part runs alone.
+    pub(super) alone: Physics,
+    pub(super) symmetries: Vec<Symmetry>,
+    known: AHashMap<Vec<Cell>, Arc<Part>>,
+    remembered_cells: usize,
+}
+
+impl Sorter {
+    /// For this generation, and those an even number later.
+    pub(in crate::analysis) fn new(rule: &Rule, generation: &Int) -> Self {
+        let physics = Physics::new(rule, generation);
+        Self {
+            alone: physics.on_infinite_plane(),
+            physics,
+            symmetries: rule.symmetries(),
+            known: AHashMap::new(),
+            remembered_cells: 0,
+        }
+    }
+
+    /// Groups the cells whose descendants share a neighbour within `horizon` generations. Until
+    /// then, each group runs as it would alone. `None` if the work runs out.
+    pub(in crate::analysis) fn group(
+        &self,
+        cells: &[Cell],
+        horizon: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Vec<Vec<Cell>>>> {
+        let mut sets = Sets::new(cells.len());
+        let mut present = cells.to_vec();
+        let mut ancestors: Vec<u32> = (0..cells.len() as u32).collect();
+        for time in 0..horizon {
+            if !work.spend_on_cells(2 * present.len())? {
+                return Ok(None);
+            }
+            let mut next_ancestors = Vec::with_capacity(ancestors.len());
+            present = self.physics.step_visiting(&present, time, |neighbourhood| {
+                let mut members =
+                    neighbourhood.members().map(|(_, place)| ancestors[place as usize]);
+                let Some(first) = members.next() else { return };
+                for other in members.filter(|other| *other != first) {
+                    sets.join(first, other);
+                }
+                if neighbourhood.is_alive_next {
+                    next_ancestors.push(sets.find(first));
+                }
+            });
+            ancestors = next_ancestors;
+        }
+        Ok(Some(sets.gather((0..).zip(cells.iter().copied()))))
+    }
+
+    /// The cells as a part, if they come back within `max_period` generations when run alone.
+    pub(in crate::analysis) fn part(
+        &mut self,
+        cells: &[Cell],
+        max_period: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Arc<Part>>> {
+        let shape = normalised(cells);
+        if let Some(part) = self.known.get(&shape) {
+            // The answer, and the work it is said to take, must not depend on what is remembered.
+            let phases = &part.orbit.phases;
+            let charged = phases.iter().take(max_period).map(|phase| phase.len() as u64 + 1);
+            let is_found = work.spend(charged.sum())? && phases.len() <= max_period;
+            return Ok(is_found.then(|| part.clone()));
+        }
+        let Some(orbit) = Orbit::find(shape.clone(), &self.alone, max_period, work)? else {
+            return Ok(None);
+        };
+        self.remembered_cells += orbit.phases.iter().map(Vec::len).sum::<usize>();
+        if self.remembered_cells > MAX_REMEMBERED_CELLS {
+            self.known.clear();
+            self.remembered_cells = 0;
+        }
+        let part = Arc::new(Part { outline: Outline::of(&orbit), orbit, objects: OnceLock::new() });
+        self.known.insert(shape, part.clone());
+        Ok(Some(part))
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the cycle of a small pattern by running it alone on the infinite plane.
+
+use super::{Cell, Coder, Physics, displacement};
+use crate::analysis::work::Work;
+use crate::error::Result;
+use crate::geometry::Symmetry;
+
+/// Every phase is kept, so this bounds the memory.
+const MAX_CELLS_IN_ALL_PHASES: usize = 1 << 23;
+
+/// One period of a still life, oscillator or spaceship, or of several that move alike.
+pub(in crate::analysis) struct Orbit {
+    pub(in crate::analysis) phases: Vec<Vec<Cell>>,
+    pub(in crate::analysis) displacement: Cell,
+}
+
+impl Orbit {
+    /// `None` if `cells` do not come back within `max_period` generations, or the work runs out.
+    pub(in crate::analysis) fn find(
+        cells: Vec<Cell>,
+        physics: &Physics,
+        max_period: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Self>> {
+        let mut phases = vec![cells];
+        let mut kept = 0;
+        for period in 1..=max_period {
+            let last = &phases[period - 1];
+            kept += last.len();
+            if last.is_empty()
+                || kept > MAX_CELLS_IN_ALL_PHASES
+                || !work.spend_on_cells(last.len())?
+            {
+                break;
+            }
+            let next = physics.step(last, period - 1);
+            match displacement(&phases[0], &next) {
+                Some(displacement) if period.is_multiple_of(physics.beat) => {
+                    return Ok(Some(Self { phases, displacement }));
+                }
+                _ => phases.push(next),
+            }
+        }
+        Ok(None)
+    }
+
+    pub(in crate::analysis) fn period(&self) -> usize {
+        self.phases.len()
+    }
+
+    pub(in crate::analysis) fn apgcode(
+        &self,
+        physics: &Physics,
+        symmetries: &[Symmetry],
+    ) -> String {
+        let mut coder = Coder::new(physics, symmetries);
+        self.phases.iter().for_each(|phase| coder.add_next_phase(phase));
+        coder.finish(self.displacement != Cell::default())
+    }
+}

@@ -1,0 +1,242 @@
+//! Runs a rule on a list of cells, showing the caller every neighbourhood on the way.
+
+use ahash::AHashSet;
+
+use super::Cell;
+use crate::geometry::Int;
+use crate::rule::{Grid, Rule, Topology, Transition};
+
+/// How far from its first cell an object that lies across an edge is followed.
+const MAX_UNFOLDED_RADIUS: i64 = 256;
+
+/// A rule as it acts from some generation on, which is called time 0.
+#[derive(Clone)]
+pub(in crate::analysis) struct Physics {
+    /// From even and from odd times.
+    pub(super) transitions: [Transition; 2],
+    edges: Option<Edges>,
+    /// 2 if the background flips, so that only every second generation can be compared; else 1.
+    pub(in crate::analysis) beat: usize,
+    /// Whether the background is flipped at time 0.
+    pub(in crate::analysis) starts_flipped: bool,
+}
+
+/// A cell that is alive or has a live neighbour.
+pub(in crate::analysis) struct Neighbourhood<'a> {
+    pub(in crate::analysis) centre: Cell,
+    /// Its index in a [`Transition`].
+    pub(in crate::analysis) seen: usize,
+    pub(in crate::analysis) is_alive_next: bool,
+    /// For each bit that is set in `seen`, that cell's place in the list.
+    places: &'a [u32; 9],
+}
+
+impl Neighbourhood<'_> {
+    pub(in crate::analysis) fn is_alive(&self) -> bool {
+        self.seen & Transition::CENTRE != 0
+    }
+
+    /// Each live cell's bit in `seen`, and its place in the list.
+    pub(in crate::analysis) fn members(&self) -> impl Iterator<Item = (usize, u32)> {
+        let mut left = self.seen;
+        std::iter::from_fn(move || {
+            let bit = left.trailing_zeros() as usize;
+            left &= left.wrapping_sub(1);
+            self.places.get(bit).map(|place| (1 << bit, *place))
+        })
+    }
+}
+
+impl Physics {
+    pub(in crate::analysis) fn new(rule: &Rule, generation: &Int) -> Self {
+        let starts_flipped = rule.alternates() && generation.is_odd();
+        Self {
+            transitions: [starts_flipped, !starts_flipped].map(|odd| rule.transition(odd)),
+            edges: rule.grid().map(Edges::new),
+            beat: if rule.alternates() { 2 } else { 1 },
+            starts_flipped,
+        }
+    }
+
+    pub(in crate::analysis) fn on_infinite_plane(&self) -> Self {
+        Self { edges: None, ..self.clone() }
+    }
+
+    pub(in crate::analysis) fn is_bounded(&self) -> bool {
+        self.edges.is_some()
+    }
+
+    pub(in crate::analysis) fn transition(&self, time: usize) -> &Transition {
+        &self.transitions[time % 2]
+    }
+
+    /// The generation after `cells`, which are those at `time`.
+    pub(in crate::analysis) fn step(&self, cells: &[Cell], time: usize) -> Vec<Cell> {
+        self.step_visiting(cells, time, |_| {})
+    }
+
+    /// As [`Physics::step`], and visits the neighbourhoods in reading order.
+    pub(in crate::analysis) fn step_visiting(
+        &self,
+        cells: &[Cell],
+        time: usize,
+        mut visit: impl FnMut(&Neighbourhood<'_>),
+    ) -> Vec<Cell> {
+        let transition = self.transition(time);
+        let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 4);
+        let mut apply = |centre: Cell, seen: usize, places: &[u32; 9]| {
+            let is_alive_next = transition.is_alive_next(seen);
+            if is_alive_next {
+                next.push(centre);
+            }
+            visit(&Neighbourhood { centre, seen, is_alive_next, places });
+        };
+        match &self.edges {
+            None => scan(cells, apply),
+            Some(edges) => {
+                let (shown, places_of_shown): (Vec<Cell>, Vec<u32>) =
+                    edges.with_images(cells).into_iter().unzip();
+                scan(&shown, |centre, seen, places| {
+                    if edges.contains(centre) {
+                        apply(centre, seen, &places.map(|place| places_of_shown[place as usize]));
+                    }
+                });
+            }
+        }
+        next
+    }
+
+    /// The cells as they would lie on the infinite plane, in one piece if joined edges cut them.
+    pub(in crate::analysis) fn unfolded(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let (edges, first) = (self.edges.as_ref()?, *cells.first()?);
+        let mut missing: AHashSet<Cell> = cells.iter().copied().collect();
+        let mut unfolded = Vec::new();
+        for radius in 0..=MAX_UNFOLDED_RADIUS {
+            let ring = (-radius..=radius).flat_map(|along| {
+                [(along, -radius), (along, radius), (-radius, along), (radius, along)]
+            });
+            let positions = ring.map(|(x, y)| first + Cell::new(x, y));
+            unfolded.extend(
+                positions.filter(|at| edges.cover(*at).is_some_and(|at| missing.remove(&at))),
+            );
+            if missing.is_empty() {
+                unfolded.sort_unstable();
+                return Some(unfolded);
+            }
+        }
+        None
+    }
+}
+
+/// Slides a 3x3 window along the rows, jumping over empty space. Three cursors run through the
+/// same list: for the row below the window's centre, its own row, and the row above.
+#[inline]
+fn scan(cells: &[Cell], mut visit: impl FnMut(Cell, usize, &[u32; 9])) {
+    const TO_CENTRE: [Cell; 3] = [Cell::new(-1, -1), Cell::new(-1, 0), Cell::new(-1, 1)];
+    const END: Cell = Cell(i64::MAX);
+    // Where the window's centre is when a cursor's cell enters on the right.
+    let entry =
+        |row: usize, place: usize| cells.get(place).map_or(END, |cell| *cell + TO_CENTRE[row]);
+    let mut cursors = [0; 3];
+    let mut entries = [0, 1, 2].map(|row| entry(row, 0));
+    let (mut centre, mut seen, mut places) = (END, 0, [0; 9]);
+    loop {
+        seen = seen << 1 & 0b110_110_110;
+        centre = match seen {
+            0 => entries[0].min(entries[1]).min(entries[2]),
+            _ => centre + Cell::new(1, 0),
+        };
+        if centre == END {
+            return;
+        }
+        for row in 0..3 {
+            places[3 * row + 2] = places[3 * row + 1];
+            places[3 * row + 1] = places[3 * row];
+            if entries[row] == centre {
+                seen |= 1 << (3 * row);
+                places[3 * row] = cursors[row] as u32;
+                cursors[row] += 1;
+                entries[row] = entry(row, cursors[row]);
+            }
+        }
+        visit(centre, seen, &places);
+    }
+}
+
+/// A bounded grid, in the coordinates of a list.
+#[derive(Clone)]
+struct Edges {
+    grid: Grid,
+    corner: [i64; 2],
+    /// 0 is infinite.
+    lengths: [i64; 2],
+}
+
+impl Edges {
+    fn new(grid: &Grid) -> Self {
+        let corner = grid.corner();
+        let corner = [corner.x, corner.y].map(|at| at.to_i64().expect("a grid's side fits"));
+        Self { grid: *grid, corner, lengths: [grid.width() as i64, grid.height() as i64] }
+    }
+
+    /// How far past the edges a position is along each axis, and which way.
+    fn overshoot(&self, cell: Cell) -> [i64; 2] {
+        [0, 1].map(|axis| {
+            let at = cell.coordinates()[axis] - self.corner[axis];
+            if self.lengths[axis] == 0 { 0 } else { at - at.clamp(0, self.lengths[axis] - 1) }
+        })
+    }
+
+    fn contains(&self, cell: Cell) -> bool {
+        self.overshoot(cell) == [0, 0]
+    }
+
+    fn source(&self, cell: Cell) -> Option<Cell> {
+        let [left, top] = self.corner;
+        let (i, j) = self.grid.source(cell.x() - left, cell.y() - top)?;
+        Some(Cell::new(i + left, j + top))
+    }
+
+    fn outside_neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let is_inland = [-1, 1].iter().all(|step| self.contains(cell + Cell::new(*step, *step)));
+        let places = if is_inland { 0..0 } else { 0..9 };
+        let neighbours = places.map(move |place| cell + Cell::new(place % 3 - 1, place / 3 - 1));
+        neighbours.filter(|neighbour| !self.contains(*neighbour))
+    }
+
+    /// The cells, and their images just outside the edges, each with its place in `cells`.
+    fn with_images(&self, cells: &[Cell]) -> Vec<(Cell, u32)> {
+        let mut shown: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
+        for (cell, place) in cells.iter().copied().zip(0..) {
+            // An image lies next to each cell that is a neighbour across an edge.
+            let across = self.outside_neighbours(cell).filter_map(|outside| self.source(outside));
+            let images = across.flat_map(|neighbour| self.outside_neighbours(neighbour));
+            let images = images.filter(|image| self.source(*image) == Some(cell));
+            shown.extend(images.map(|image| (image, place)));
+        }
+        shown.sort();
+        shown.dedup();
+        shown
+    }
+
+    /// The cell that is reached by walking over the edges to a position further outside.
+    fn cover(&self, cell: Cell) -> Option<Cell> {
+        let topology = self.grid.topology();
+        match self.overshoot(cell) {
+            [0, 0] => Some(cell),
+            [x, y] if x == 0 || y == 0 => {
+                let (outward, further) = (Cell::new(x.signum(), y.signum()), (x + y).abs() - 1);
+                let inward = match topology {
+                    Topology::Sphere => Cell::new(-y.signum(), -x.signum()),
+                    _ => outward,
+                };
+                Some(self.source(cell - outward.times(further))? + inward.times(further))
+            }
+            [x, _] if topology == Topology::Torus => {
+                let reached = self.cover(cell - Cell::new(x, 0)).filter(|at| self.contains(*at))?;
+                self.cover(reached + Cell::new(x, 0))
+            }
+            _ => None,
+        }
+    }
+}

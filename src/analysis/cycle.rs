@@ -1,0 +1,123 @@
+//! Turns a multiple of a pattern's period into the period itself, and finds where its cycle starts.
+
+use super::ash::{Ash, earliest, quotient};
+use super::likeness::Likeness;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::geometry::{Int, Point};
+use crate::universe::Universe;
+
+/// Factors are found by trial division up to here, which settles any number up to its square.
+const MAX_TRIAL_DIVISOR: i64 = 1 << 24;
+
+/// A cycle that has been confirmed by comparing cells.
+pub(super) struct Cycle {
+    /// The first generation that belongs to it.
+    pub(super) first: Universe,
+    pub(super) period: Int,
+    pub(super) displacement: Point,
+}
+
+impl Cycle {
+    /// The last of the `checkpoints` comes back after `multiple` generations, moved by `displacement`.
+    pub(super) fn reached_by(
+        checkpoints: &[Universe],
+        multiple: Int,
+        displacement: Point,
+        likeness: &Likeness,
+    ) -> Result<Self> {
+        let member = &checkpoints[checkpoints.len() - 1];
+        let after =
+            |state: &Universe, time: &Int| likeness.recurrence(state, &state.advanced(time)?);
+        let (period, displacement) = match member.pattern().is_empty() {
+            true => (Int::ONE, displacement),
+            false => {
+                let control = member.pattern().store().control();
+                least_period(multiple, displacement, likeness.wraps(), control, |time| {
+                    after(member, time)
+                })?
+            }
+        };
+        // Twins on a torus can swap looks. That is no movement, since it would outrun light.
+        if likeness.wraps() && displacement.x.abs().max(displacement.y.abs()) > period {
+            let (in_place, repeats) = likeness.in_place(&displacement);
+            let moved = in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);
+            return Self::reached_by(checkpoints, period * repeats, moved, &in_place);
+        }
+        let first = earliest(checkpoints, |state| Ok(after(state, &period)?.is_some()))?;
+        Ok(Self { first, period, displacement })
+    }
+
+    /// The cycle of ash whose parts all move alike, by `displacement` in their common period.
+    ///
+    /// That period may be far longer than HashLife could run, so the parts are moved by arithmetic.
+    pub(super) fn of_ash(ash: &Ash, displacement: Point, checkpoints: &[Universe]) -> Result<Self> {
+        let control = checkpoints[0].pattern().store().control();
+        let sorted_cells = |time: &Int| {
+            let mut cells = ash.cells_at(&(ash.generation() + time));
+            cells.sort_unstable_by(|one, other| (&one.y, &one.x).cmp(&(&other.y, &other.x)));
+            cells
+        };
+        let alternates = checkpoints[0].rule().alternates();
+        // Parts can trade places, so the whole may come back sooner than they do.
+        let after = |time: &Int| {
+            let (before, after) = (sorted_cells(&Int::ZERO), sorted_cells(time));
+            let mut moves = before.iter().zip(&after).map(|(from, to)| to - from);
+            let is_comparable = before.len() == after.len() && !(alternates && time.is_odd());
+            Ok(moves.next().filter(|first| is_comparable && moves.all(|moved| moved == *first)))
+        };
+        let (period, displacement) =
+            least_period(ash.common_period(), displacement, false, control, after)?;
+        Ok(Self { first: ash.birth(checkpoints, control)?, period, displacement })
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.displacement != Point::default()
+    }
+}
+
+/// Divides a `multiple` of the period by each prime for as long as the pattern still `recurs`.
+fn least_period(
+    mut multiple: Int,
+    mut displacement: Point,
+    wraps: bool,
+    control: &Control,
+    mut recurs: impl FnMut(&Int) -> Result<Option<Point>>,
+) -> Result<(Int, Point)> {
+    // A shorter period divides the displacement too, unless that has been round a torus.
+    let repeats =
+        if wraps { multiple.clone() } else { multiple.gcd(&displacement.x).gcd(&displacement.y) };
+    let mut failed = Int::ZERO;
+    for prime in prime_factors(repeats, control)? {
+        if prime != failed {
+            let shorter = quotient(&multiple, &prime);
+            match recurs(&shorter)? {
+                Some(moved) => (multiple, displacement) = (shorter, moved),
+                None => failed = prime,
+            }
+        }
+    }
+    Ok((multiple, displacement))
+}
+
+/// In rising order, each as often as it divides the number.
+pub(super) fn prime_factors(mut number: Int, control: &Control) -> Result<Vec<Int>> {
+    let mut factors = Vec::new();
+    let mut divisor = 2;
+    while number >= divisor * divisor {
+        control.check()?;
+        if divisor > MAX_TRIAL_DIVISOR {
+            let problem = "the period has a factor above 2^48 that may not be prime, so it cannot be shown to be the least";
+            return Err(Error::limit(problem, "leave out the period, and let it be searched for"));
+        }
+        match number.div_mod_floor(&divisor.into()) {
+            Some((rest, remainder)) if remainder.is_zero() => {
+                factors.push(divisor.into());
+                number = rest;
+            }
+            _ => divisor += 1,
+        }
+    }
+    factors.extend((number > 1).then_some(number));
+    Ok(factors)
+}

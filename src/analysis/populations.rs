@@ -1,0 +1,43 @@
+//! The exact population of every generation in a span, which a tree would be slow to give.
+
+use super::cells::{Cell, Field, Physics};
+use super::work::{LEAF_STEP, Work};
+use crate::error::Result;
+
+/// Visits the populations of so many generations, starting with that of `cells`. Gives whether it
+/// got to the end before the work ran out.
+pub(super) fn each_population(
+    cells: &[Cell],
+    physics: &Physics,
+    generations: u64,
+    work: &mut Work<'_>,
+    mut visit: impl FnMut(u64),
+) -> Result<bool> {
+    if physics.is_bounded() {
+        let mut cells = cells.to_vec();
+        for time in 0..generations {
+            visit(cells.len() as u64);
+            if !work.spend_on_cells(2 * cells.len())? {
+                return Ok(false);
+            }
+            cells = physics.step(&cells, time as usize);
+        }
+        return Ok(true);
+    }
+    let mut field = Field::new(physics, 1);
+    field.load(cells);
+    for time in 0..generations {
+        // Loading the cells afresh frees the empty tiles that ships leave behind.
+        if field.is_full() && time.is_multiple_of(2) {
+            field.load(&field.cells());
+            if field.is_full() || !work.spend_on_cells(field.population() as usize)? {
+                return Ok(false);
+            }
+        }
+        visit(field.population());
+        if !work.spend(LEAF_STEP * (1 + field.step() as u64))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

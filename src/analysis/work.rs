@@ -1,0 +1,110 @@
+//! Counts work, so that a search gives up at the same point on every machine.
+
+use crate::control::Control;
+use crate::error::Result;
+use crate::universe::Universe;
+
+/// What a search with no `max` may spend. A unit is the work of stepping one listed cell.
+pub(super) const DEFAULT_WORK: u64 = 600_000_000;
+
+/// Advancing one leaf of a field by one generation.
+pub(super) const LEAF_STEP: u64 = 3;
+
+/// Making one square of a tree, with the look-ups around it.
+const SQUARE_STEP: u64 = 16;
+
+/// Even the smallest step has to plan, pad and trim.
+const STEP_OVERHEAD_IN_SQUARES: u64 = 32;
+
+/// A stride is taken to make each square at most this many times.
+const MAX_PASSES_OF_A_STRIDE: u64 = 8;
+
+/// An allowance of work. Spending it also checks for an interruption.
+pub(super) struct Work<'a> {
+    control: &'a Control,
+    allowed: u64,
+    spent: u64,
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn new(control: &'a Control, allowed: u64) -> Self {
+        Self { control, allowed, spent: 0 }
+    }
+
+    pub(super) fn control(&self) -> &'a Control {
+        self.control
+    }
+
+    pub(super) fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub(super) fn share_spent(&self) -> f64 {
+        self.spent as f64 / self.allowed as f64
+    }
+
+    pub(super) fn left(&self) -> u64 {
+        self.allowed.saturating_sub(self.spent)
+    }
+
+    /// Whether the allowance covers this too.
+    pub(super) fn spend(&mut self, units: u64) -> Result<bool> {
+        self.control.check()?;
+        self.spent = self.spent.saturating_add(units);
+        Ok(self.spent <= self.allowed)
+    }
+
+    pub(super) fn spend_on_cells(&mut self, cells: usize) -> Result<bool> {
+        self.spend(cells as u64 + 1)
+    }
+
+    /// Runs a task that may spend at most `units` of this allowance.
+    pub(super) fn within<T>(&mut self, units: u64, task: impl FnOnce(&mut Self) -> T) -> T {
+        let mut part = Self::new(self.control, units.min(self.left()));
+        let outcome = task(&mut part);
+        self.spent = self.spent.saturating_add(part.spent.min(part.allowed));
+        outcome
+    }
+}
+
+/// What it costs to advance a universe, as far as its present size can tell.
+pub(super) struct StepCost {
+    squares: u64,
+    /// On a bounded grid, where nothing is remembered: the work of a step, and of each generation.
+    on_grid: Option<(u64, u64)>,
+}
+
+impl StepCost {
+    pub(super) fn of(universe: &Universe) -> Self {
+        let pattern = universe.pattern();
+        let on_grid = universe.rule().grid().map(|_| {
+            let area = pattern.bounds().map(|bounds| (bounds.width + 32) * (bounds.height + 32));
+            let leaves = (area.unwrap_or_default() >> 10).to().unwrap_or(u64::from(u32::MAX));
+            let population: u64 = pattern.population().to().unwrap_or(u64::from(u32::MAX));
+            (4 * population + 2 * SQUARE_STEP * leaves, 2 + leaves / 2)
+        });
+        Self { squares: pattern.distinct_squares() + STEP_OVERHEAD_IN_SQUARES, on_grid }
+    }
+
+    pub(super) fn squares(&self) -> u64 {
+        self.squares
+    }
+
+    /// One of many steps of this length, which find much of their work remembered.
+    pub(super) fn of_repeated(&self, generations: u64) -> u64 {
+        self.with_passes_up_to(MAX_PASSES_OF_A_STRIDE, generations)
+    }
+
+    /// One long jump. In chaos, each square is made anew every 16 generations. A regular pattern
+    /// soon has nothing new to make, and it shows itself by having few squares.
+    pub(super) fn of_jump(&self, generations: u64) -> u64 {
+        self.with_passes_up_to(self.squares / 8, generations)
+    }
+
+    fn with_passes_up_to(&self, max_passes: u64, generations: u64) -> u64 {
+        match self.on_grid {
+            Some((step, generation)) => step.saturating_add(generation.saturating_mul(generations)),
+            None => self.squares * SQUARE_STEP * (1 + generations / 16).min(max_passes),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The replies of `speed` and `identify`.
+
+use super::{census_value, headings, unknown_up_to};
+use crate::analysis::{Analysis, IdentifyOptions, Kind, Output, Statistics};
+use crate::error::Result;
+use crate::geometry::Int;
+use crate::rule::Rule;
+use crate::shell::style::labelled;
+use crate::shell::{Reply, Style};
+use crate::universe::Universe;
+
+pub(crate) fn speed_reply(universe: &Universe, options: &IdentifyOptions) -> Result<Reply> {
+    let analysis =
+        universe.identify(&IdentifyOptions { statistics: Some(false), ..options.clone() })?;
+    let start = universe.generation().clone();
+    let reply = Reply::new().field("speed", analysis.speed());
+    let reply = motion(reply, &analysis).field("kind", analysis.kind.to_string());
+    Ok(certainty(reply, &analysis).text(move |style| speed_line(&analysis, &start, style)))
+}
+
+pub(crate) fn identify_reply(universe: &Universe, options: &IdentifyOptions) -> Result<Reply> {
+    let analysis = universe.identify(options)?;
+    let (statistics, output) = (analysis.statistics.as_ref(), analysis.output.as_ref());
+    let isotropic = statistics.and_then(|all| all.isotropic_rules.as_ref());
+    let simplest = statistics.and_then(|all| all.totalistic_rules.as_ref()).or(isotropic);
+    let end = |range: Option<&[Rule; 2]>, end: usize| range.map(|range| range[end].to_string());
+    let reply = motion(Reply::new().field("kind", analysis.kind.to_string()), &analysis)
+        .field("speed", analysis.speed())
+        .field("mod", analysis.modulus.clone())
+        .field("heat", statistics.map(|all| all.heat))
+        .field("volatility", statistics.and_then(|all| all.volatility))
+        .field("strict_volatility", statistics.and_then(|all| all.strict_volatility))
+        .field("rotor", statistics.and_then(|all| all.rotor))
+        .field("stator", statistics.and_then(|all| all.stator))
+        .field("min_population", statistics.map(|all| all.population.start()))
+        .field("max_population", statistics.map(|all| all.population.end()))
+        .field("bounds", statistics.and_then(|all| all.bounds.clone()))
+        .field("apgcode", analysis.apgcode.clone())
+        .field("name", analysis.name)
+        .field("min_rule", end(simplest, 0))
+        .field("max_rule", end(simplest, 1))
+        .field("isotropic_min_rule", end(isotropic, 0))
+        .field("isotropic_max_rule", end(isotropic, 1))
+        .field("gain", output.map(|output| output.cells))
+        .field("emits", output.map(|output| census_value(&output.objects)))
+        .field("rake", output.map(|_| is_rake(&analysis)));
+    let start = universe.generation().clone();
+    Ok(certainty(reply, &analysis).text(move |style| summary(&analysis, &start, style)))
+}
+
+fn motion(reply: Reply, analysis: &Analysis) -> Reply {
+    let displacement = analysis.displacement.as_ref();
+    reply
+        .field("period", analysis.period.clone())
+        .field("dx", displacement.map(|moved| &moved.x))
+        .field("dy", displacement.map(|moved| &moved.y))
+}
+
+fn certainty(reply: Reply, analysis: &Analysis) -> Reply {
+    reply
+        .field("starts_at", analysis.starts_at.clone())
+        .field("moves_apart", analysis.moves_apart)
+        .field("searched_to", analysis.searched_to.clone())
+        .field("proved", analysis.proved)
+}
+
+fn is_rake(analysis: &Analysis) -> bool {
+    analysis.kind == Kind::Puffer
+        && analysis.output.as_ref().is_some_and(Output::is_only_spaceships)
+}
+
+/// The kind in words, with what makes it less than the whole truth.
+fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
+    let noun = match analysis.kind {
+        Kind::Unknown if analysis.moves_apart => {
+            return "no period: it settles into parts that move apart; `settle` lists them".into();
+        }
+        Kind::Unknown if analysis.apgcode.is_some() => "linear growth with no single core".into(),
+        Kind::Unknown => {
+            return unknown_up_to(analysis.searched_to.as_ref().unwrap_or(start), start);
+        }
+        Kind::StillLife => "still life".into(),
+        Kind::Puffer if is_rake(analysis) => "rake".into(),
+        other => other.to_string(),
+    };
+    match (&analysis.searched_to, analysis.starts_at.as_ref().filter(|time| !time.is_zero())) {
+        (Some(reached), _) => format!("{noun}, estimated at generation {}", style.grouped(reached)),
+        (None, Some(time)) => {
+            format!(
+                "{noun}, after {} generation{}",
+                style.grouped(time),
+                if *time == 1 { "" } else { "s" }
+            )
+        }
+        (None, None) => noun,
+    }
+}
+
+/// For a script, a spaceship gives its speed and nothing else.
+fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> String {
+    let kind = kind(analysis, start, style);
+    let (Some(period), Some(moved)) = (&analysis.period, &analysis.displacement) else {
+        return kind;
+    };
+    let period = style.grouped(period);
+    let Some(speed) = analysis.speed() else {
+        return format!("stationary ({kind}; period {period})");
+    };
+    match style {
+        Style::Plain if kind == Kind::Spaceship.to_string() => speed,
+        _ => format!("{speed} ({kind}; period {period}; moves {moved})"),
+    }
+}
+
+fn summary(analysis: &Analysis, start: &Int, style: Style) -> String {
+    let moved = analysis.displacement.as_ref().filter(|_| analysis.speed().is_some());
+    let mut lines = vec![
+        ("kind", Some(kind(analysis, start, style))),
+        ("name", analysis.name.map(String::from)),
+        ("period", analysis.period.as_ref().map(|period| style.number(period))),
+        ("speed", analysis.speed()),
+        ("displacement", moved.map(ToString::to_string)),
+        ("mod", analysis.modulus.as_ref().map(|modulus| style.number(modulus))),
+    ];
+    if let Some(output) = &analysis.output {
+        let objects = output.objects.iter().map(|tally| {
+            let way = if tally.headings.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", headings(tally))
+            };
+            format!("{} {}{way}", tally.count, tally.name.unwrap_or(&tally.apgcode))
+        });
+        let objects = objects.collect::<Vec<_>>().join("\n");
+        lines.push(("gain", Some(format!("{} cells a period", output.cells))));
+        lines.push(("emits", Some(objects).filter(|objects| !objects.is_empty())));
+    }
+    match &analysis.statistics {
+        Some(statistics) => lines.extend(measurements(statistics, moved.is_some(), style)),
+        None if analysis.starts_at.is_some() => {
+            lines.push((
+                "statistics",
+                Some("left out, as they need every phase; add --statistics".into()),
+            ));
+        }
+        None => {}
+    }
+    lines.push(("apgcode", analysis.apgcode.clone()));
+    labelled(
+        &lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect::<Vec<_>>(),
+    )
+}
+
+fn measurements(
+    statistics: &Statistics,
+    moves: bool,
+    style: Style,
+) -> [(&'static str, Option<String>); 6] {
+    let Statistics {
+        heat, population, bounds, rotor, stator, volatility, strict_volatility, ..
+    } = statistics;
+    let volatility = volatility.zip(*strict_volatility).zip(rotor.zip(*stator)).map(
+        |((all, strict), (rotor, stator))| {
+            format!("{all:.2} (strict {strict:.2}; rotor {rotor}, stator {stator})")
+        },
+    );
+    let size = bounds.as_ref().map(|bounds| {
+        let phases = if moves {
+            " in the first phase"
+        } else if rotor.is_some() {
+            " over all phases"
+        } else {
+            ""
+        };
+        format!("{} x {}{phases}", style.grouped(&bounds.width), style.grouped(&bounds.height))
+    });
+    let range = |range: &Option<[Rule; 2]>| {
+        range.as_ref().map(|[least, greatest]| format!("{least} to {greatest}"))
+    };
+    [
+        ("heat", Some(format!("{heat:.2}"))),
+        ("volatility", volatility),
+        ("population", Some(super::lifetime::population_range(population, style))),
+        ("bounding box", size),
+        ("rules", range(&statistics.totalistic_rules)),
+        ("isotropic rules", range(&statistics.isotropic_rules)),
+    ]
+}
