@@ -1,6 +1,7 @@
 //! The command that lists the built-in patterns.
 
 use super::examples;
+use crate::analysis::Analysis;
 use crate::catalogue::{self, Entry};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -69,8 +70,8 @@ fn mentions(entry: Entry, wanted: &str) -> bool {
 }
 
 fn speed(entry: Entry) -> Option<String> {
-    let _ = entry;
-    None
+    let (period, displacement) = (entry.number("period"), entry.displacement());
+    Analysis { period, displacement, ..Analysis::default() }.speed()
 }
 
 /// `spaceship, period 4, c/4 diagonal`
