@@ -49,7 +49,7 @@ fn dissect<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str) {
     match error {
         CallbackError { traceback, cause } => {
             let (message, hint, inner) = dissect(lua, cause);
-            (message, hint, if inner.is_empty() { traceback } else { inner })
+            (message, hint, if places(inner).next().is_some() { inner } else { traceback })
         }
         BadArgument { to, cause, .. } => {
             let (message, hint, _) = dissect(lua, cause);

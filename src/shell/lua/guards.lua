@@ -26,13 +26,13 @@ function xpcall(body, handler, ...)
   return checked(plain_xpcall(body, type(handler) == "function" and guarded or handler, ...))
 end
 
-local plain_write = io.write
+local write = io.write
 function io.write(...)
   local values = table.pack(...)
   for index = 1, values.n do
     if type(values[index]) == "userdata" then values[index] = tostring(values[index]) end
   end
-  local file, message, code = plain_write(table.unpack(values, 1, values.n))
+  local file, message, code = write(table.unpack(values, 1, values.n))
   if file then return file end
   if io.output() == io.stdout then write_failed(code) end
   return file, message, code

@@ -68,11 +68,8 @@ fn furnish(lua: &Lua) -> mlua::Result<()> {
     globals.set("life", library::life(lua)?)?;
     globals.set("print", lua.create_function(print)?)?;
     // The rest of `debug` could break the guards, or the memory safety of the bindings.
-    let traceback =
-        lua.create_function(|lua, (message, level): (Option<String>, Option<usize>)| {
-            lua.traceback(message.as_deref(), level.unwrap_or(1))
-        })?;
-    globals.set("debug", lua.create_table_from([("traceback", traceback)])?)?;
+    globals
+        .set("debug", lua.create_table_from([("traceback", lua.create_function(traceback)?)])?)?;
     let standard_output: Value = globals.get::<Table>("io")?.get("stdout")?;
     lua.set_named_registry_value(STANDARD_OUTPUT, standard_output)?;
     lua.set_named_registry_value(TO_STRING, globals.get::<Function>("tostring")?)?;
@@ -93,6 +90,15 @@ fn furnish(lua: &Lua) -> mlua::Result<()> {
     lua.set_memory_limit(usize::try_from(memory_limit(lua)).unwrap_or(usize::MAX))?;
     let polls = HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_POLL);
     lua.set_global_hook(polls, |lua, _| check(lua).map(|()| VmState::Continue))
+}
+
+/// `debug.traceback`, which leaves an error that is not text as it is.
+fn traceback(lua: &Lua, (message, level): (Value, Option<usize>)) -> mlua::Result<Value> {
+    if !message.is_nil() && !message.is_string() {
+        return Ok(message);
+    }
+    let message = message.as_string().map(LuaString::to_string_lossy);
+    lua.traceback(message.as_deref(), level.unwrap_or(1)).map(Value::String)
 }
 
 /// Lends the shell to Lua while `script` runs. `name` is what errors call the script.

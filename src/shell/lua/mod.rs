@@ -99,7 +99,8 @@ fn look_for_modules_beside(lua: &Lua, script: &Path) -> mlua::Result<()> {
 /// Prints values as `print` does, but a table as JSON where it can.
 fn echo(lua: &Lua, values: MultiValue) -> mlua::Result<()> {
     // `io.write` gives back its file, which nobody wants to see.
-    let is_dull = |value: &Value| value.is_nil() || values::type_of(value) == "FILE*";
+    let is_file = |value: &Value| value.as_userdata().is_some_and(|data| data.type_id().is_none());
+    let is_dull = |value: &Value| value.is_nil() || is_file(value);
     if values.iter().all(is_dull) {
         return Ok(());
     }
