@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
-use super::commands::{files, help, scripting};
+use super::commands::{files, help, scripting, visual};
 use super::console::Console;
 use super::failure::{from_clap, quoted};
 use super::grammar::{self, Grammar, JSON_FLAG};
@@ -138,7 +138,8 @@ fn run_one(shell: &mut Shell, arguments: &Arguments, matches: &ArgMatches) -> Re
         return usage("--at and --rule come before the command".to_owned(), hint);
     }
     let role = shell.grammar.find(name).and_then(Role::of);
-    let has_other_effects = role.is_some() || scripting::Command::has_subcommand(name);
+    let has_other_effects =
+        visual::Command::has_subcommand(name) || scripting::Command::has_subcommand(name);
     if role.is_some_and(|role| role == Role::Asks && role.patterns(given).is_empty()) {
         let hint =
             format!("name a file or a built-in pattern; `lifeleap help {name}` has examples");
