@@ -205,14 +205,12 @@ impl Shell {
 
     /// As [`Shell::open`], but `rule`, if given, wins over the pattern's own.
     pub(crate) fn open_in(&self, source: &str, rule: Option<&Rule>) -> Result<Universe> {
-        let is_file = source == "-" || formats::names_a_file(source);
-        if !is_file && let Some(name) = source.strip_prefix('@') {
+        if let Some(name) = source.strip_prefix('@')
+            && !formats::names_a_file(source)
+        {
             return self.in_rule(self.recall(name)?, rule);
         }
-        let mut options = self.read_options(rule);
-        if is_file {
-            options.default_rule = Rule::life();
-        }
+        let options = self.read_options(rule);
         let loaded = self.waiting(|| match source {
             "-" => self.read_standard_input(&options),
             _ => catalogue::open(source, &options),
