@@ -128,7 +128,7 @@ fn cycle(universe: &Universe) -> Result<Option<(Point, Int)>> {
     if universe.pattern().population() > MAX_LOOP_POPULATION {
         return Ok(None);
     }
-    let Some((period, displacement)) = short_cycle(universe, MAX_LOOP_PERIOD)? else {
+    let Some((period, displacement)) = universe.short_cycle(MAX_LOOP_PERIOD)? else {
         return Ok(None);
     };
     if universe.rule().grid().is_none() {
@@ -139,19 +139,6 @@ fn cycle(universe: &Universe) -> Result<Option<(Point, Int)>> {
         later.step(period)?;
         if later.pattern().same_cells(universe.pattern())? {
             return Ok(Some((Point::default(), generations.into())));
-        }
-    }
-    Ok(None)
-}
-
-fn short_cycle(universe: &Universe, max_period: u32) -> Result<Option<(u32, Point)>> {
-    let mut later = universe.clone();
-    for period in 1..=max_period {
-        later.step(1)?;
-        if (period % 2 == 0 || !universe.rule().alternates())
-            && let Some(displacement) = universe.pattern().displacement_to(later.pattern())?
-        {
-            return Ok(Some((period, displacement)));
         }
     }
     Ok(None)

@@ -242,7 +242,9 @@ impl<S: Surface> Pen<'_, S> {
             scene.enlarge_specks();
         }
         let line = i64::from(self.layout.has_grid);
+        let control = pattern.store().control();
         for (x, y, spot) in scene.spots() {
+            control.check()?;
             let span = |axis, index: usize| {
                 self.edge(axis, index as i64) + line..self.edge(axis, index as i64 + 1)
             };
