@@ -6,8 +6,11 @@
 
 use std::hint::{select_unpredictable, spin_loop};
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use rayon::prelude::*;
 
 use super::Id;
 use super::pages::{Pages, Zeroed, prefetch};
@@ -18,6 +21,9 @@ const SLOTS: usize = 8;
 
 /// Entries a bucket holds on average when the table is full. More would overflow too often.
 pub(super) const ENTRIES_PER_BUCKET: usize = 6;
+
+/// One thread's share of growing an index at a time: a huge page, once it has doubled.
+const BUCKETS_PER_STRETCH: usize = 1 << 14;
 
 /// A hash that is never 0, which marks a free slot.
 #[derive(Clone, Copy, Default)]
@@ -172,19 +178,43 @@ impl Index {
         self.buckets().find_or_insert(tag, false, |_| false, || id);
     }
 
-    /// Adds every entry of `other`. Both are walked in order, so the cache hardly misses.
-    pub(super) fn copy_from(&mut self, other: &Self, control: &Control) -> Result<()> {
-        for stretch in other.buckets.chunks(1 << 14) {
+    /// Fills a new index from a smaller one. The two keep the same order, so each stretch of the
+    /// old one goes to its own stretch of the new, with no cache misses and on any thread.
+    pub(super) fn copy_from(&mut self, old: &Self, control: &Control) -> Result<()> {
+        let stretches = old.buckets.len().div_ceil(BUCKETS_PER_STRETCH);
+        let copy = |stretch: usize| {
+            let part = |len: usize| len * stretch / stretches..len * (stretch + 1) / stretches;
             control.check()?;
-            for bucket in stretch {
-                for (tag, id) in bucket.tags.iter().zip(&bucket.ids) {
-                    match tag.load(Relaxed) {
-                        0 => break,
-                        tag => self.insert(Tag(tag), Id(id.load(Relaxed))),
+            Ok(self.copy_stretch(&old.buckets[part(old.buckets.len())], part(self.buckets.len())))
+        };
+        let left_over: Result<Vec<Vec<(Tag, Id)>>> = match (stretches > 1).then(|| control.pool()) {
+            Some(Some(pool)) => pool.install(|| (0..stretches).into_par_iter().map(copy).collect()),
+            _ => (0..stretches).map(copy).collect(),
+        };
+        left_over?.into_iter().flatten().for_each(|(tag, id)| self.insert(tag, id));
+        Ok(())
+    }
+
+    /// Puts entries into their home buckets, and gives back those whose home is full or not in `own`.
+    fn copy_stretch(&self, old: &[Bucket], own: Range<usize>) -> Vec<(Tag, Id)> {
+        let buckets = self.buckets();
+        let mut filled: Vec<u8> = vec![0; own.len()];
+        let mut left_over: Vec<(Tag, Id)> = Vec::new();
+        for bucket in old {
+            let entries = bucket.tags.iter().zip(&bucket.ids);
+            let entries = entries.map(|(tag, id)| (Tag(tag.load(Relaxed)), Id(id.load(Relaxed))));
+            for (tag, id) in entries.take_while(|(tag, _)| tag.0 != 0) {
+                let home = buckets.home(tag);
+                match filled.get_mut(home.wrapping_sub(own.start)) {
+                    Some(slot) if usize::from(*slot) < SLOTS => {
+                        buckets.0[home].tags[usize::from(*slot)].store(tag.0, Relaxed);
+                        buckets.0[home].ids[usize::from(*slot)].store(id.0, Relaxed);
+                        *slot += 1;
                     }
+                    _ => left_over.push((tag, id)),
                 }
             }
         }
-        Ok(())
+        left_over
     }
 }
