@@ -1,4 +1,19 @@
-//! A Game of Life pattern explorer.
+//! A Game of Life pattern explorer: HashLife jumps of any length, exact at any size.
+//!
+//! A [`Pattern`] is an immutable set of cells. A [`Universe`] runs one under a [`Rule`], loads and
+//! saves it, and answers the questions in [`query`]. Every count and coordinate is an [`Int`].
+//!
+//! ```
+//! use lifeleap::{Int, Universe};
+//!
+//! let mut gun = Universe::load("gosper-gun")?;
+//! assert_eq!(gun.identify(&Default::default())?.period, Some(30.into()));
+//! gun.goto(Int::ONE << 40)?;
+//! assert_eq!(gun.pattern().population(), 183_251_938_004);
+//! # Ok::<(), lifeleap::Error>(())
+//! ```
+//!
+//! The default feature, `cli`, is the `lifeleap` program. A library user turns it off.
 
 // Without the program, the helpers that only it calls are unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -21,14 +36,29 @@ mod rule;
 mod shell;
 mod universe;
 
-pub use analysis::*;
+pub use analysis::Soup;
 pub use colour::Colour;
 pub use control::Options;
 pub use error::{Error, Result};
-pub use formats::*;
+pub use formats::Format;
 pub use geometry::{Int, Point, Rect, Symmetry};
-pub use rule::*;
+pub use rule::{Rule, State};
+pub use universe::{Description, PasteMode, Pattern, Universe};
+
+/// The options and the answers of [`Universe::identify`], [`Universe::settle`],
+/// [`Universe::growth`] and [`Universe::find`]. They are plain records, which may gain fields.
+pub mod query {
+    pub use crate::analysis::{
+        Analysis, Growth, GrowthClass, IdentifyOptions, Kind, Sample, Settlement, Statistics, Tally,
+    };
+    pub use crate::universe::{FindOptions, Found, Match};
+}
+
+// The ways in for this crate's own program and benchmark. They are no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use shell::main as run_program;
-pub use universe::*;
+pub use {render::draw_frame, shell::main as run_program};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -1,6 +1,9 @@
 //! Times the work besides jumping: loading, bounded boards, colour, analysis and pictures.
 
 use std::path::Path;
+use std::time::Instant;
+
+use lifeleap::{Point, Universe};
 
 use crate::process::{bgolly, check_agreement, fastest, lifeleap, measure};
 use crate::tables::print_header;
@@ -24,15 +27,16 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
         println!("| {name} | {ours} | {theirs} | {:.1} |", theirs.seconds / ours.seconds);
         Result::Ok(())
     };
-    let alone = |script: &str, name: &str| {
+    let with_flags = |flags: &[&str], script: &str, name: &str| {
         if race.includes(name) {
             let mut command = lifeleap(["-c", script]);
-            command.current_dir(scratch);
+            command.args(flags).current_dir(scratch);
             let [ours] = fastest(race.runs, [command])?;
             println!("| {name} | {ours} | | |");
         }
         Result::Ok(())
     };
+    let alone = |script: &str, name: &str| with_flags(&[], script, name);
 
     if race.includes("load") {
         if let Some(file) = extra("caterpillar") {
@@ -54,11 +58,18 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
     alone("load gosper-gun; goto 2^40; pop", "Gosper gun to 2^40")?;
     alone("load glider; goto 2^10000; bbox", "glider to 2^10000")?;
     alone(
-        "load r-pentomino; colour on; paint random; goto 100000",
+        "load r-pentomino; colour on; paint --random; goto 100000",
         "coloured R-pentomino to 100,000",
     )?;
     alone("load lidka; settle", "settle Lidka")?;
-    alone("search --seed race --range 0..10000", "search 10,000 soups")?;
+    let search = "search --seed race --range 0..10000";
+    with_flags(&["--threads", "1"], search, "search 10,000 soups on one thread")?;
+    alone(search, "search 10,000 soups")?;
+    if race.includes("board") {
+        let board = "board 8192x8192 wrap; soup --size 8192x8192 --seed race; step 500";
+        with_flags(&["--threads", "1"], board, "8192×8192 board, 500 generations on one thread")?;
+        alone(board, "8192×8192 board, 500 generations")?;
+    }
     for format in ["png", "svg", "gif"] {
         let script = format!("load gosper-gun; goto 2^40; save gun.{format}");
         alone(&script, &format!("Gosper gun at 2^40 as {}", format.to_uppercase()))?;
@@ -69,5 +80,31 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
             &format!("speed of the {name}"),
         )?;
     }
+    let demonoid = race.golly.join("HashLife/demonoid-c512-hashlife-friendly.mc.gz");
+    if demonoid.exists() {
+        let script = format!("load '{}'; speed --max 2^22", demonoid.display());
+        alone(&script, "speed of the c/512 Demonoid")?;
+    }
+    if let Some(file) = extra("caterpillar").filter(|_| race.includes("frame")) {
+        let seconds = slowest_frame(&Universe::load(&file)?)?;
+        println!("| slowest 200×50 frame of the caterpillar | {seconds:.4} | | |");
+    }
     Ok(())
+}
+
+/// Pans over the middle of the pattern at every zoom, from large cells to the whole of it.
+fn slowest_frame(universe: &Universe) -> Result<f64> {
+    let bounds = universe.pattern().bounds().ok_or("the pattern is empty")?;
+    let middle = Point::new(bounds.x + (bounds.width >> 1), bounds.y + (bounds.height >> 1));
+    lifeleap::draw_frame(universe, &middle, 13, 200, 50)?;
+    let mut slowest: f64 = 0.0;
+    for scale in -3..=13 {
+        for pan in 0..5 {
+            let centre = Point::new(&middle.x + pan * 37, &middle.y + pan * 1009);
+            let start = Instant::now();
+            lifeleap::draw_frame(universe, &centre, scale, 200, 50)?;
+            slowest = slowest.max(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(slowest)
 }

@@ -48,31 +48,8 @@ pub(super) struct Emitter {
 pub(super) struct Core {
     pub(super) period: usize,
     pub(super) displacement: Cell,
-    pub(super) output: Output,
-}
-
-/// What a gun or puffer adds in each period of its core.
-///
-/// ```
-/// let gun = lifeleap::Universe::load("gosper-gun")?.identify(&Default::default())?;
-/// let output = gun.output.unwrap();
-/// assert_eq!((output.cells, output.objects[0].name), (5.0, Some("glider")));
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Output {
-    /// The cells gained, on average over the phases of what is emitted.
-    pub cells: f64,
-    /// The objects. The list is empty if the trail is one piece with the core.
-    pub objects: Vec<Tally>,
-}
-
-impl Output {
-    /// Whether only spaceships are emitted. A puffer that does so is a rake.
-    pub fn is_only_spaceships(&self) -> bool {
-        !self.objects.is_empty() && self.objects.iter().all(|tally| !tally.headings.is_empty())
-    }
+    pub(super) gain: f64,
+    pub(super) emits: Vec<Tally>,
 }
 
 /// Populations whose second difference over `period` is zero.
@@ -167,10 +144,10 @@ fn find_core(
     let Some((period, displacement)) = motion else { return Ok(None) };
     let later = advanced(cells, &physics, period as u64, work.control())?;
     let Some((after, _)) = sift(&later, work)? else { return Ok(None) };
-    let objects = after.since(&before).tallies(universe.rule());
+    let emits = after.since(&before).tallies(universe.rule());
     // Rounding takes off what the division added to a whole number.
-    let cells = (law.gain_per_generation * period as f64 * 1e6).round() / 1e6;
-    Ok(Some(Core { period, displacement, output: Output { cells, objects } }))
+    let gain = (law.gain_per_generation * period as f64 * 1e6).round() / 1e6;
+    Ok(Some(Core { period, displacement, gain, emits }))
 }
 
 /// The cells around the top, bottom, left and right ends of a list.

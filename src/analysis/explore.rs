@@ -14,6 +14,7 @@ use super::cells::Listing;
 use super::cycle::Cycle;
 use super::emitter::Emitter;
 use super::likeness::Likeness;
+use super::scout::Scout;
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::control::Progress;
 use crate::error::{Error, Result};
@@ -78,6 +79,7 @@ struct Explorer<'a> {
     sightings: AHashMap<u64, Int>,
     checkpoints: Vec<Universe>,
     sorter: Sorter,
+    scout: Option<Scout>,
     /// Generations since the start, or since the latest leap over a quiet spell.
     age: u64,
     spent_at_inspection: u64,
@@ -88,10 +90,12 @@ struct Explorer<'a> {
 pub(super) fn explore(universe: &Universe, limit: &Limit) -> Result<Fate> {
     let start = universe.without_colour()?;
     let store = start.pattern().store().clone();
+    let cost = StepCost::of(&start);
     let explorer = Explorer {
+        scout: Scout::new(&start, cost.squares(), limit),
         end: limit.generations.as_ref().map(|generations| start.generation() + generations),
         work: Work::new(store.control(), limit.work),
-        cost: StepCost::of(&start),
+        cost,
         likeness: Likeness::new(start.rule()),
         sightings: AHashMap::new(),
         checkpoints: vec![start.clone()],
@@ -192,6 +196,11 @@ impl Explorer<'_> {
             && let Some(emitter) = self.look_for_growth()?
         {
             return Ok(Some(Fate::Growth(emitter)));
+        }
+        if let Some(scout) = &mut self.scout
+            && let Some(cycle) = scout.run_ahead(self.age, &self.likeness)?
+        {
+            return Ok(Some(Fate::Cycle(cycle)));
         }
         let ends_round =
             self.age > FIRST_STRIDE * FIRST_STRIDE && self.age == stride_at(self.age).pow(2) / 4;

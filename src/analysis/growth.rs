@@ -20,7 +20,7 @@ const SCATTER_TOLERANCE: f64 = 0.1;
 /// How a population behaves in the long run.
 ///
 /// ```
-/// use lifeleap::{GrowthClass, Universe};
+/// use lifeleap::{Universe, query::GrowthClass};
 ///
 /// assert_eq!(Universe::load("gosper-gun")?.growth(None)?.class, GrowthClass::Linear);
 /// # Ok::<(), lifeleap::Error>(())

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::ash::{common_name, quotient};
+use super::ash::{Tally, common_name, quotient};
 use super::cycle::Cycle;
-use super::emitter::{Emitter, Output};
+use super::emitter::Emitter;
 use super::explore::{Fate, Limit, explore};
 use super::likeness::Likeness;
 use super::statistics::Statistics;
@@ -19,7 +19,7 @@ const MAX_UNSURVEYED_MOD_PERIOD: i64 = 1 << 12;
 /// What a pattern is, or becomes.
 ///
 /// ```
-/// use lifeleap::{Kind, Universe};
+/// use lifeleap::{Universe, query::Kind};
 ///
 /// let kind = Universe::load("2o$2o!")?.identify(&Default::default())?.kind;
 /// assert_eq!((kind, kind.to_string().as_str()), (Kind::StillLife, "still-life"));
@@ -62,7 +62,7 @@ impl fmt::Display for Kind {
 /// How far [`Universe::identify`] looks, and how much it measures.
 ///
 /// ```
-/// let mut options = lifeleap::IdentifyOptions::default();
+/// let mut options = lifeleap::query::IdentifyOptions::default();
 /// options.max = Some(100.into());
 /// let analysis = lifeleap::Universe::load("b2o$2o$bo!")?.identify(&options)?;
 /// assert_eq!(analysis.searched_to, Some(100.into()));
@@ -106,8 +106,10 @@ pub struct Analysis {
     pub name: Option<&'static str>,
     /// Measurements over every phase.
     pub statistics: Option<Statistics>,
-    /// What a gun or puffer emits.
-    pub output: Option<Output>,
+    /// The cells that a gun or puffer adds in a period, on average over the phases of its output.
+    pub gain: Option<f64>,
+    /// The objects that it emits in a period: none, if the trail is one piece with the core.
+    pub emits: Option<Vec<Tally>>,
     /// Whether it settles into parts that move apart, and so has no period.
     pub moves_apart: bool,
     /// If nothing was proved, the generation that the search reached.
@@ -117,6 +119,14 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// Whether it is a puffer that emits only spaceships.
+    pub fn is_rake(&self) -> bool {
+        let emits = self.emits.as_deref().unwrap_or_default();
+        self.kind == Kind::Puffer
+            && !emits.is_empty()
+            && emits.iter().all(|tally| !tally.headings.is_empty())
+    }
+
     /// The speed in lowest terms, such as `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         let Point { x, y } = self.displacement.as_ref()?.map(Int::abs);
@@ -236,7 +246,8 @@ impl Universe {
             analysis.kind = if displacement == Point::default() { Kind::Gun } else { Kind::Puffer };
             analysis.period = Some(core.period.into());
             analysis.displacement = Some(displacement);
-            analysis.output = Some(core.output);
+            analysis.gain = Some(core.gain);
+            analysis.emits = Some(core.emits);
         }
         analysis
     }

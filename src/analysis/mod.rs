@@ -17,14 +17,14 @@ mod identify;
 mod likeness;
 mod populations;
 mod rule_range;
+mod scout;
 mod settle;
 mod soups;
 mod statistics;
 mod work;
 
+pub use ash::Tally;
 pub(crate) use ash::common_name;
-pub use ash::{Heading, Tally};
-pub use emitter::Output;
 pub use growth::{Growth, GrowthClass, Sample};
 pub use identify::{Analysis, IdentifyOptions, Kind};
 pub use settle::Settlement;

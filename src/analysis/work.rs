@@ -16,7 +16,8 @@ const SQUARE_STEP: u64 = 16;
 /// Even the smallest step has to plan, pad and trim.
 const STEP_OVERHEAD_IN_SQUARES: u64 = 32;
 
-/// A stride is taken to make each square at most this many times.
+/// A stride is taken to make each square at most this many times, or for a long one, a quarter as
+/// often as chaos would.
 const MAX_PASSES_OF_A_STRIDE: u64 = 8;
 
 /// An allowance of work. Spending it also checks for an interruption.
@@ -92,7 +93,7 @@ impl StepCost {
 
     /// One of many steps of this length, which find much of their work remembered.
     pub(super) fn of_repeated(&self, generations: u64) -> u64 {
-        self.with_passes_up_to(MAX_PASSES_OF_A_STRIDE, generations)
+        self.with_passes_up_to(MAX_PASSES_OF_A_STRIDE.max(generations / 64), generations)
     }
 
     /// One long jump. In chaos, each square is made anew every 16 generations. A regular pattern
@@ -104,7 +105,9 @@ impl StepCost {
     fn with_passes_up_to(&self, max_passes: u64, generations: u64) -> u64 {
         match self.on_grid {
             Some((step, generation)) => step.saturating_add(generation.saturating_mul(generations)),
-            None => self.squares * SQUARE_STEP * (1 + generations / 16).min(max_passes),
+            None => {
+                (self.squares * SQUARE_STEP).saturating_mul((1 + generations / 16).min(max_passes))
+            }
         }
     }
 }

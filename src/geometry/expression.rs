@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
         let least_bits = exponent * base.bits().saturating_sub(1);
         match exponent.to::<u32>() {
             Some(exponent) if least_bits <= i64::from(MAX_TYPED_BITS) => {
-                self.within_limit(Int::from_big(base.to_big().pow(exponent)))
+                self.within_limit(base.pow(exponent))
             }
             _ => Err(self.too_large()),
         }

@@ -44,6 +44,11 @@ impl Int {
         Self::ONE << exponent
     }
 
+    /// The caller limits the size of the result.
+    pub(crate) fn pow(&self, exponent: u32) -> Self {
+        Self::from_big(self.to_big().pow(exponent))
+    }
+
     pub(crate) fn from_big(value: BigInt) -> Self {
         Self(value.to_i64().map_or_else(|| Repr::Big(Arc::new(value)), Repr::Small))
     }

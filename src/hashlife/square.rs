@@ -84,10 +84,6 @@ impl Square {
         Self { id: EMPTY, level: BLOCK_LEVEL, corner: Point::default() }
     }
 
-    pub(super) fn area(&self) -> Rect {
-        area_at(&self.corner, self.level)
-    }
-
     /// The same cells in the middle of a square of `level`.
     pub(super) fn padded(&self, writer: &mut Writer<'_>, level: u32) -> Result<Self, Halt> {
         let mut id = self.id;

@@ -32,7 +32,7 @@ pub(super) struct Spot {
 
 impl Scene {
     pub(super) fn of(pattern: &Pattern, window: &Window) -> Result<Self> {
-        let Raster { densities, colours, .. } = pattern.raster(window)?;
+        let Raster { densities, colours } = pattern.raster(window)?;
         let (shades, colours) = (shades(&densities), colours.unwrap_or_default());
         Ok(Self { width: window.width, height: window.height, shades, colours })
     }

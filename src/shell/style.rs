@@ -50,9 +50,8 @@ pub(crate) fn brief(number: &Int) -> String {
     if digits <= DIGITS_AT_A_GLANCE {
         return Style::Friendly.grouped(number);
     }
-    let ten_to = |exponent| Int::from_big(Int::from(10).to_big().pow(exponent));
     let twos = [number.bits() - 1, number.bits()].map(|n| (2, n, Int::power_of_two(n)));
-    let tens = [digits as u32 - 1, digits as u32].map(|n| (10, n, ten_to(n)));
+    let tens = [digits as u32 - 1, digits as u32].map(|n| (10, n, Int::from(10).pow(n)));
     for (base, exponent, power) in twos.into_iter().chain(tens) {
         match (number - power).to::<i16>() {
             Some(0) => return format!("{base}^{exponent}"),

@@ -44,8 +44,6 @@ fn lacks(colour: Colour, bit: usize) -> bool {
 
 /// A window's pixels, row by row.
 pub(crate) struct Raster {
-    /// The window that was asked for, moved by less than a pixel if its pixels are 32 cells or more.
-    pub(crate) window: Window,
     /// The share of each pixel's cells that live. It is 0 only where none do.
     pub(crate) densities: Vec<f64>,
     /// In colour mode, the mean colour of each pixel's live cells.
@@ -202,11 +200,12 @@ impl Pattern {
         self.cells.window_around(region, width, height)
     }
 
+    /// The window is moved by less than a pixel if its pixels are 32 cells or more.
     pub(crate) fn raster(&self, window: &Window) -> Result<Raster> {
         let window = Window { corner: self.cells.snap(&window.corner, window.zoom), ..*window };
         let densities = self.cells.densities(&window);
         let colours = self.ink.as_ref().map(|ink| self.mean_colours(ink, &window, &densities));
-        Ok(Raster { colours: colours.transpose()?, window, densities })
+        Ok(Raster { colours: colours.transpose()?, densities })
     }
 
     fn mean_colours(

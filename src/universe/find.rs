@@ -20,7 +20,7 @@ const PART_SIDE: i64 = 30;
 /// Narrows a search by [`Universe::find`].
 ///
 /// ```
-/// let mut options = lifeleap::FindOptions::default();
+/// let mut options = lifeleap::query::FindOptions::default();
 /// options.transform = Some(lifeleap::Symmetry::Identity);
 /// ```
 #[derive(Clone, Debug)]
@@ -40,7 +40,15 @@ impl Default for FindOptions {
     }
 }
 
-/// What [`Universe::find`] found; its example shows both types in use.
+/// What [`Universe::find`] found.
+///
+/// ```
+/// use lifeleap::Universe;
+///
+/// let (gun, block) = (Universe::load("gosper-gun")?, Universe::load("block")?);
+/// assert_eq!(gun.find(block.pattern(), &Default::default())?.total, 2);
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Found {
@@ -51,6 +59,13 @@ pub struct Found {
 }
 
 /// One copy: the needle advanced by `phase`, then transformed, then moved to `position`.
+///
+/// ```
+/// let glider = lifeleap::Universe::load("glider")?;
+/// let found = glider.advanced(401)?.find(glider.pattern(), &Default::default())?;
+/// assert_eq!((&found.matches[0].position.x, found.matches[0].phase), (&100.into(), 1));
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match {
@@ -69,7 +84,7 @@ impl Universe {
     /// lies across the joined edge of a bounded grid is not found.
     ///
     /// ```
-    /// use lifeleap::{FindOptions, Pattern, Rule, Universe};
+    /// use lifeleap::{Pattern, Rule, Universe, query::FindOptions};
     ///
     /// let r_pentomino = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
     /// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;

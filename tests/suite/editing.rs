@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lifeleap::{
-    Colour, FindOptions, Int, PasteMode, Pattern, Point, Rect, Rule, Symmetry, Universe,
-};
+use lifeleap::query::FindOptions;
+use lifeleap::{Colour, Int, PasteMode, Pattern, Point, Rect, Rule, Symmetry, Universe};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -168,7 +167,7 @@ proptest! {
 
         let universe = Universe::new(pattern_of(&haystack).shift(&far.x, &far.y), Rule::life())?;
         let found = universe.find(&pattern_of(&needle), &FindOptions::default())?;
-        let copy_of = |found: &lifeleap::Match| {
+        let copy_of = |found: &lifeleap::query::Match| {
             let Point { x, y } = &found.position - &far;
             let shape = at_origin(&turned(&phase(found.phase), found.transform));
             moved(&shape, (&x).try_into().unwrap(), (&y).try_into().unwrap())

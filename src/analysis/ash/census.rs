@@ -1,7 +1,6 @@
 //! Counts the objects in ash by apgcode, and the spaceships by heading.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 use ahash::AHashMap;
 
@@ -17,16 +16,9 @@ use crate::rule::Rule;
 /// What censuses call anything that they cannot classify.
 const UNCLASSIFIED: &str = "PATHOLOGICAL";
 
-/// The way that a spaceship flies, with north up. An oblique heading, such as `NNE`, is any
-/// between an orthogonal one and a diagonal one.
-///
-/// ```
-/// use lifeleap::{Heading, Point};
-///
-/// assert_eq!(Heading::of(&Point::new(1, 1)).unwrap().to_string(), "SE");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Heading(u8);
+/// The way that a spaceship flies, as a place in [`COMPASS`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Heading(u8);
 
 const COMPASS: [&str; 16] = [
     "N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW",
@@ -35,7 +27,7 @@ const COMPASS: [&str; 16] = [
 
 impl Heading {
     /// The heading of a displacement; `None` if it is zero.
-    pub fn of(displacement: &Point) -> Option<Self> {
+    fn of(displacement: &Point) -> Option<Self> {
         let mut turned = displacement.clone();
         for quarter in 0..4 {
             if turned.x >= 0 && turned.y < 0 {
@@ -46,11 +38,9 @@ impl Heading {
         }
         None
     }
-}
 
-impl fmt::Display for Heading {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(COMPASS[usize::from(self.0)])
+    fn name(self) -> &'static str {
+        COMPASS[usize::from(self.0)]
     }
 }
 
@@ -70,8 +60,9 @@ pub struct Tally {
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
-    /// For a spaceship, how many fly each way, clockwise from north.
-    pub headings: Vec<(Heading, u64)>,
+    /// For a spaceship, how many fly each way, clockwise from `N`, which is up. An oblique
+    /// heading, such as `NNE`, is any between an orthogonal one and a diagonal one.
+    pub headings: Vec<(&'static str, u64)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -178,7 +169,7 @@ impl Census {
                 count: alike.iter().map(|(_, _, count)| count).sum(),
                 headings: alike
                     .iter()
-                    .filter_map(|(_, heading, count)| Some(((*heading)?, *count)))
+                    .filter_map(|(_, heading, count)| Some(((*heading)?.name(), *count)))
                     .collect(),
             })
             .collect();

@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 pub(super) use census::Census;
+pub use census::Tally;
 pub(crate) use census::common_name;
-pub use census::{Heading, Tally};
 pub(super) use lifespan::{Timeline, earliest};
 pub(super) use parts::{Part, Sorter};
 

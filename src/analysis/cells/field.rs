@@ -38,6 +38,10 @@ struct Tile {
 pub(in crate::analysis) struct Field {
     kernel: Kernel,
     stride: u32,
+    /// A dependant covers one quarter of a leaf, and feels changes a stride beyond that: in the
+    /// upper or the lower of these rows, and the left or the right of these columns.
+    felt_rows: [Leaf; 2],
+    felt_columns: [u32; 2],
     steps: u64,
     tiles: Vec<Tile>,
     /// Tile (i, j) has its first leaf at (32i, 32j), and its second at (32i + 16, 32j + 16).
@@ -52,7 +56,11 @@ pub(in crate::analysis) struct Field {
 impl Field {
     /// An empty field whose steps are of `stride` generations, from 1 to 16.
     pub(in crate::analysis) fn new(physics: &Physics, stride: u32) -> Self {
+        let felt_columns = [u32::MAX >> (16 - stride), u32::MAX << (16 - stride)];
+        let rows = |felt: u32| Leaf(std::array::from_fn(|row| (felt >> row & 1) * u32::MAX));
         Self {
+            felt_rows: felt_columns.map(rows),
+            felt_columns,
             kernel: Kernel::new(physics.transitions),
             stride,
             steps: 0,
@@ -152,16 +160,19 @@ impl Field {
         let (record, old) =
             (&mut self.tiles[tile as usize], &mut self.leaves[tile as usize][layer]);
         record.is_queued[layer] = false;
-        // A dependant covers one quarter of this leaf, and feels changes a stride beyond that.
-        let reach = 16 + self.stride as usize;
         let changes: [u32; 32] = std::array::from_fn(|row| old.0[row] ^ leaf.0[row]);
-        let any = |rows: &[u32]| rows.iter().fold(0, |any, row| any | row);
-        if any(&changes) == 0 {
+        let [upper, lower] = self.felt_rows.each_ref().map(|rows| {
+            changes.iter().zip(&rows.0).fold(0, |any, (changed, felt)| any | changed & felt)
+        });
+        if upper | lower == 0 {
             return;
         }
-        let (upper, lower) = (any(&changes[..reach]), any(&changes[32 - reach..]));
-        let (left, right) = (u32::MAX >> (32 - reach), u32::MAX << (32 - reach));
-        let population = leaf.0.iter().map(|row| row.count_ones()).sum::<u32>() as u16;
+        let [left, right] = self.felt_columns;
+        let population =
+            leaf.0.as_chunks().0.iter().map(|[even, odd]| {
+                u64::from((u64::from(*odd) << 32 | u64::from(*even)).count_ones())
+            });
+        let population = population.sum::<u64>() as u16;
         self.population[layer] += u64::from(population);
         self.population[layer] -= u64::from(record.population[layer]);
         (record.population[layer], *old) = (population, *leaf);

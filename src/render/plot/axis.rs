@@ -109,7 +109,7 @@ impl Axis {
 }
 
 fn power(base: u32, exponent: u32) -> Int {
-    Int::from_big(Int::from(base).to_big().pow(exponent))
+    Int::from(base).pow(exponent)
 }
 
 fn digits(value: &Int) -> u32 {

@@ -50,7 +50,7 @@ impl Command {
 
 fn parse(size: &str, edges: Option<Edges>) -> Result<Option<Grid>> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, size));
+    let (width, height) = super::sides(size);
     if is_number(width) && is_number(height) {
         let letter = if matches!(edges, Some(Edges::Wrap)) { 'T' } else { 'P' };
         return format!("{letter}{width},{height}").parse().map(Some);

@@ -112,3 +112,8 @@ pub(super) fn summary(universe: &Universe) -> String {
         if is_long(population) { brief(population) } else { Style::Friendly.number(population) },
     )
 }
+
+/// The two sides of `80x60`, or of `80` for a square.
+fn sides(size: &str) -> (&str, &str) {
+    size.split_once(['x', 'X', '×']).unwrap_or((size, size))
+}

@@ -115,7 +115,7 @@ pub(super) fn count(text: &str) -> Result<usize> {
 
 /// `800x600`, or `800` for a square.
 pub(super) fn dimensions(text: &str) -> Result<(usize, usize)> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (width, height) = super::sides(text);
     count(width).and_then(|width| Ok((width, count(height)?))).map_err(|_| {
         Error::invalid(
             format!("{} is not a size", quoted(text)),

@@ -210,7 +210,7 @@ fn power(base: &Int, exponent: &Int) -> Result<Int> {
         return Ok(if exponent.is_odd() { base.clone() } else { base.abs() });
     }
     check_size(&(exponent * base.bits().saturating_sub(1)))?;
-    Ok(Int::from_big(base.to_big().pow(u32::try_from(exponent)?)))
+    Ok(base.pow(u32::try_from(exponent)?))
 }
 
 fn shift_left(value: &Int, bits: &Int) -> Result<Int> {

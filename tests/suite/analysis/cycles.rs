@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use lifeleap::{Int, Kind, Point, Rect};
+use lifeleap::query::Kind;
+use lifeleap::{Int, Point, Rect};
 use proptest::prelude::*;
 
 use super::*;

@@ -1,6 +1,7 @@
 //! Guns, puffers and rakes, and the classes of growth.
 
-use lifeleap::{GrowthClass, Int, Kind, Point, Symmetry};
+use lifeleap::query::{GrowthClass, Kind};
+use lifeleap::{Int, Point, Symmetry};
 
 use super::*;
 use crate::golly;
@@ -12,19 +13,18 @@ const SWITCH_ENGINE: &str = "3obo$o$3b2o$b2obo$obobo!";
 
 #[test]
 fn cores_have_their_published_periods() {
-    for (rle, kind, period, (dx, dy), gain, emitted, is_all_ships) in [
-        (GOSPER_GUN, Kind::Gun, 30, (0, 0), 5.0, "xq4_153 1", true),
+    for (rle, kind, period, (dx, dy), gain, emitted, is_rake) in [
+        (GOSPER_GUN, Kind::Gun, 30, (0, 0), 5.0, "xq4_153 1", false),
         (SPACE_RAKE, Kind::Puffer, 20, (10, 0), 5.0, "xq4_153 1", true),
         (SWITCH_ENGINE, Kind::Puffer, 288, (-24, -24), 32.0, "xs4_33 8", false),
     ] {
         let found = identify(&life(rle));
         assert_eq!(
-            (found.kind, found.period, found.displacement),
+            (found.kind, found.period.clone(), found.displacement.clone()),
             (kind, Some(period.into()), Some(Point::new(dx, dy)))
         );
-        let output = found.output.unwrap();
-        assert_eq!((output.cells, listed(&output.objects).as_str()), (gain, emitted));
-        assert_eq!((output.is_only_spaceships(), found.proved), (is_all_ships, true), "{rle}");
+        assert_eq!((found.is_rake(), found.proved), (is_rake, true), "{rle}");
+        assert_eq!((found.gain, listed(&found.emits.unwrap()).as_str()), (Some(gain), emitted));
     }
 }
 

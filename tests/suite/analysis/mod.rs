@@ -5,7 +5,8 @@ mod growing;
 mod settling;
 mod soups;
 
-use lifeleap::{Analysis, IdentifyOptions, Rule, Settlement, Tally, Universe};
+use lifeleap::query::{Analysis, IdentifyOptions, Settlement, Tally};
+use lifeleap::{Rule, Universe};
 
 use crate::oracle::{self, Cells};
 

@@ -62,8 +62,7 @@ fn ash_has_its_published_census() {
     );
     // Far in the future, each glider is in the quarter of the plane that it heads for.
     let far = oracle::cells_of(life(R_PENTOMINO).advanced(1 << 20).unwrap().pattern());
-    for (heading, count) in &r_pentomino[1].headings {
-        let name = heading.to_string();
+    for (name, count) in &r_pentomino[1].headings {
         let sign = |letter| if name.contains(letter) { 1 } else { -1 };
         let cells = far.iter().filter(|(x, y)| x * sign('E') > 1000 && y * sign('S') > 1000);
         assert_eq!(cells.count() as u64, 5 * count, "{name}");

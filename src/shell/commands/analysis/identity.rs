@@ -1,7 +1,7 @@
 //! The replies of `speed` and `identify`.
 
 use super::{census_value, headings, unknown_up_to};
-use crate::analysis::{Analysis, IdentifyOptions, Kind, Output, Statistics};
+use crate::analysis::{Analysis, IdentifyOptions, Kind, Statistics};
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::rule::Rule;
@@ -20,7 +20,7 @@ pub(crate) fn speed_reply(universe: &Universe, options: &IdentifyOptions) -> Res
 
 pub(crate) fn identify_reply(universe: &Universe, options: &IdentifyOptions) -> Result<Reply> {
     let analysis = universe.identify(options)?;
-    let (statistics, output) = (analysis.statistics.as_ref(), analysis.output.as_ref());
+    let statistics = analysis.statistics.as_ref();
     let isotropic = statistics.and_then(|all| all.isotropic_rules.as_ref());
     let simplest = statistics.and_then(|all| all.totalistic_rules.as_ref()).or(isotropic);
     let end = |range: Option<&[Rule; 2]>, end: usize| range.map(|range| range[end].to_string());
@@ -41,9 +41,9 @@ pub(crate) fn identify_reply(universe: &Universe, options: &IdentifyOptions) -> 
         .field("max_rule", end(simplest, 1))
         .field("isotropic_min_rule", end(isotropic, 0))
         .field("isotropic_max_rule", end(isotropic, 1))
-        .field("gain", output.map(|output| output.cells))
-        .field("emits", output.map(|output| census_value(&output.objects)))
-        .field("rake", output.map(|_| is_rake(&analysis)));
+        .field("gain", analysis.gain)
+        .field("emits", analysis.emits.as_deref().map(census_value))
+        .field("rake", analysis.gain.map(|_| analysis.is_rake()));
     let start = universe.generation().clone();
     Ok(certainty(reply, &analysis).text(move |style| summary(&analysis, &start, style)))
 }
@@ -64,11 +64,6 @@ fn certainty(reply: Reply, analysis: &Analysis) -> Reply {
         .field("proved", analysis.proved)
 }
 
-fn is_rake(analysis: &Analysis) -> bool {
-    analysis.kind == Kind::Puffer
-        && analysis.output.as_ref().is_some_and(Output::is_only_spaceships)
-}
-
 /// The kind in words, with what makes it less than the whole truth.
 fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
     let noun = match analysis.kind {
@@ -80,7 +75,7 @@ fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
             return unknown_up_to(analysis.searched_to.as_ref().unwrap_or(start), start);
         }
         Kind::StillLife => "still life".into(),
-        Kind::Puffer if is_rake(analysis) => "rake".into(),
+        Kind::Puffer if analysis.is_rake() => "rake".into(),
         other => other.to_string(),
     };
     match (&analysis.searched_to, analysis.starts_at.as_ref().filter(|time| !time.is_zero())) {
@@ -122,8 +117,8 @@ fn summary(analysis: &Analysis, start: &Int, style: Style) -> String {
         ("displacement", moved.map(ToString::to_string)),
         ("mod", analysis.modulus.as_ref().map(|modulus| style.number(modulus))),
     ];
-    if let Some(output) = &analysis.output {
-        let objects = output.objects.iter().map(|tally| {
+    if let (Some(gain), Some(emits)) = (analysis.gain, &analysis.emits) {
+        let objects = emits.iter().map(|tally| {
             let way = if tally.headings.is_empty() {
                 String::new()
             } else {
@@ -132,7 +127,7 @@ fn summary(analysis: &Analysis, start: &Int, style: Style) -> String {
             format!("{} {}{way}", tally.count, tally.name.unwrap_or(&tally.apgcode))
         });
         let objects = objects.collect::<Vec<_>>().join("\n");
-        lines.push(("gain", Some(format!("{} cells a period", output.cells))));
+        lines.push(("gain", Some(format!("{gain} cells a period"))));
         lines.push(("emits", Some(objects).filter(|objects| !objects.is_empty())));
     }
     match &analysis.statistics {

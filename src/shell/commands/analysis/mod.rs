@@ -114,7 +114,7 @@ fn unknown_up_to(reached: &Int, start: &Int) -> String {
 fn census_value(census: &[Tally]) -> Value {
     let entry = |tally: &Tally| {
         let headings = tally.headings.iter().map(|(heading, count)| {
-            Value::Object(vec![("heading", heading.to_string().into()), ("count", (*count).into())])
+            Value::Object(vec![("heading", (*heading).into()), ("count", (*count).into())])
         });
         Value::Object(vec![
             ("apgcode", tally.apgcode.as_str().into()),

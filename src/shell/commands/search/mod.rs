@@ -133,7 +133,7 @@ fn parse_count(text: &str) -> Result<u64> {
 }
 
 fn parse_size(text: &str) -> Result<(u64, u64)> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (width, height) = super::sides(text);
     Ok((parse_count(width)?, parse_count(height)?))
 }
 
