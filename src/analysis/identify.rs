@@ -9,6 +9,7 @@ use super::explore::{Fate, Limit, explore};
 use super::likeness::Likeness;
 use super::statistics::Statistics;
 use super::work::DEFAULT_WORK;
+use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
 use crate::universe::Universe;
@@ -163,7 +164,7 @@ impl Universe {
                     return Ok(Analysis { moves_apart: true, proved: true, ..Analysis::default() });
                 }
             },
-            Fate::Growth(emitter) => return Ok(self.describe_emitter(emitter)),
+            Fate::Growth(emitter) => return self.describe_emitter(emitter),
             Fate::Unknown(reached) => {
                 return Ok(Analysis { searched_to: Some(reached), ..Analysis::default() });
             }
@@ -233,9 +234,8 @@ impl Universe {
         })
     }
 
-    fn describe_emitter(&self, emitter: Emitter) -> Analysis {
+    fn describe_emitter(&self, emitter: Emitter) -> Result<Analysis> {
         let mut analysis = Analysis {
-            name: common_name(&emitter.apgcode, self.rule()),
             apgcode: Some(emitter.apgcode),
             searched_to: (!emitter.is_proved).then_some(emitter.generation),
             proved: emitter.is_proved,
@@ -248,8 +248,9 @@ impl Universe {
             analysis.displacement = Some(displacement);
             analysis.gain = Some(core.gain);
             analysis.emits = Some(core.emits);
+            analysis.name = catalogue::name_of_emitter(self, core.period)?;
         }
-        analysis
+        Ok(analysis)
     }
 }
 
@@ -306,8 +307,10 @@ fn modulus(cycle: &Cycle) -> Result<Int> {
         if later.pattern().population() != first.pattern().population() {
             continue;
         }
+        let (before, after) =
+            (likeness.gathered(first.pattern())?, likeness.gathered(later.pattern())?);
         for symmetry in first.rule().symmetries() {
-            if likeness.have_same_shape(&first.pattern().transform(symmetry)?, later.pattern())? {
+            if likeness.have_same_shape(&before.transform(symmetry)?, &after)? {
                 return Ok(time);
             }
         }

@@ -9,7 +9,7 @@ use super::ash::quotient;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::{Rule, Topology};
-use crate::universe::{Pattern, Universe};
+use crate::universe::{Builder, Pattern, Universe};
 
 /// On a torus, moves are found by listing cells. A larger pattern has to come back in place.
 const MAX_WRAPPED_CELLS: i64 = 1 << 20;
@@ -86,6 +86,25 @@ impl Likeness {
     /// Whether two patterns have the same shape, wherever they lie.
     pub(super) fn have_same_shape(&self, one: &Pattern, other: &Pattern) -> Result<bool> {
         Ok(one.displacement_to(other)?.is_some() || self.round_torus(one, other)?.is_some())
+    }
+
+    /// On a torus, the pattern with its widest gaps at the edges, so that it can be turned whole.
+    pub(super) fn gathered(&self, pattern: &Pattern) -> Result<Pattern> {
+        let Some(mut cells) = self.marked(pattern) else { return Ok(pattern.clone()) };
+        for (axis, length) in self.lengths.into_iter().enumerate().filter(|(_, side)| *side > 0) {
+            let mut lines: Vec<i64> = cells.iter().map(|(cell, _)| cell[axis]).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            let gaps = lines.iter().zip(lines.iter().cycle().skip(1));
+            let widest = gaps.max_by_key(|(from, to)| (*to - *from - 1).rem_euclid(length));
+            let first = widest.map_or(0, |(_, to)| *to);
+            cells
+                .iter_mut()
+                .for_each(|(cell, _)| cell[axis] = (cell[axis] - first).rem_euclid(length));
+        }
+        let mut builder = Builder::new(pattern.store());
+        cells.into_iter().try_for_each(|([x, y], _)| builder.add_cell(&Point::new(x, y)))?;
+        builder.finish()
     }
 
     pub(super) fn along_infinite_sides(&self, displacement: &Point) -> Point {

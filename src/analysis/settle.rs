@@ -145,8 +145,19 @@ fn census_of(cycle: &Cycle) -> Result<Census> {
     {
         let mut work = Work::new(first.pattern().store().control(), CYCLE_WORK);
         let is_affordable = 4 * cells.len() as u64 * horizon as u64 <= CYCLE_WORK;
-        if is_affordable && let Some(groups) = sorter.group(cells, horizon, &mut work)? {
-            let (mut census, others) = sorter.sift(groups, horizon, &mut work)?;
+        if is_affordable
+            && let Some(groups) = sorter.group_with_sparks(cells, horizon, &mut work)?
+        {
+            let (mut census, mut others) = sorter.sift(groups, horizon, &mut work)?;
+            // The whole recurs, so what is left does too: a far spark, say, with its maker.
+            if others.len() > 1 {
+                let mut rest = others.concat();
+                rest.sort_unstable();
+                if let Some(part) = sorter.part(&rest, horizon, &mut work)? {
+                    census.add(sorter.objects(&part, work.control())?);
+                    others.clear();
+                }
+            }
             let unclassified = others.iter().map(Vec::len).sum();
             census.add_unclassified(others.len());
             best =

@@ -9,6 +9,7 @@ pub(crate) use entry::Entry;
 
 use crate::error::{Error, Result};
 use crate::formats::{self, Loaded, ReadOptions};
+use crate::geometry::{Int, Symmetry};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -69,6 +70,34 @@ pub(crate) fn open(source: &str, options: &ReadOptions) -> Result<Loaded> {
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let entry = entries().find(|entry| entry.apgcode() == Some(apgcode))?;
     (apgcode.starts_with("xs") || runs_alike(entry, rule).ok()?).then(|| entry.title())
+}
+
+/// The name of a gun or puffer whose core has this period. Its `yl` code is shared by all that grow
+/// alike, so this compares cells: with each phase of the first period, and with the same generation.
+pub(crate) fn name_of_emitter(universe: &Universe, period: usize) -> Result<Option<&'static str>> {
+    let (sought, period) = (universe.pattern(), Int::from(period));
+    let options = ReadOptions { store: sought.store().clone(), ..ReadOptions::default() };
+    let is_candidate = |entry: &Entry| {
+        entry.number("gain").is_some()
+            && entry.number("period").as_ref() == Some(&period)
+            && entry.rule() == *universe.rule()
+    };
+    for entry in entries().filter(is_candidate) {
+        let mut own = entry.open(&options)?.universe;
+        let first_period = (0..).map(Int::from).take_while(|phase| *phase < period);
+        for generation in first_period.chain([universe.generation().max(&period).clone()]) {
+            own.goto(generation)?;
+            if own.pattern().population() != sought.population() {
+                continue;
+            }
+            for symmetry in Symmetry::ALL {
+                if own.pattern().transform(symmetry)?.displacement_to(sought)?.is_some() {
+                    return Ok(Some(entry.title()));
+                }
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn runs_alike(entry: Entry, rule: &Rule) -> Result<bool> {

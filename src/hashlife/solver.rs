@@ -190,6 +190,7 @@ impl<'a, 'w> Solver<'a, 'w> {
         let finished = AtomicUsize::new(0);
         let solve_batch = |(writer, lists): &mut (Writer<'a>, Vec<Lists>), batch: &[Id]| {
             let span = span.part(finished.load(Relaxed), batches);
+            (job.report)(writer, span.start);
             // Another thread may have solved some of these meanwhile, so list them again.
             Solver::new(writer, job).solve(level, pace, batch, &mut Vec::new(), lists, span)?;
             finished.fetch_add(1, Relaxed);

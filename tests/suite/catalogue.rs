@@ -154,6 +154,14 @@ fn objects_have_their_apgcode_and_are_recognised_by_it() {
 }
 
 #[test]
+fn a_gun_is_named_by_its_cells_and_not_by_how_it_grows() {
+    let name = |commands| json(&format!("load gosper-gun; {commands}; identify"))["name"].clone();
+    assert_eq!(name("step 7; transform rot90; shift 5 2^70"), "Gosper glider gun");
+    assert_eq!(name("goto 1000"), "Gosper glider gun");
+    assert_eq!(name("paste block -20 -20"), Value::Null);
+}
+
+#[test]
 fn a_name_carries_over_to_a_rule_in_which_the_object_runs_alike() {
     assert_eq!(json("identify glider --rule HighLife")["name"], "glider");
     // In Seeds the duoplet swaps its diagonals; here it could not.

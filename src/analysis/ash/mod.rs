@@ -55,7 +55,7 @@ impl Sorter {
         horizon: usize,
         work: &mut Work<'_>,
     ) -> Result<Verdict> {
-        let Some(groups) = self.group(&listing.cells, horizon, work)? else {
+        let Some(groups) = self.group_with_sparks(&listing.cells, horizon, work)? else {
             return Ok(Verdict::Unproved);
         };
         let mut classes: Vec<Vec<Placed>> = Vec::new();

@@ -15,6 +15,9 @@ use crate::rule::Rule;
 /// The parts that are remembered hold about this many cells at most.
 const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 
+/// How far from a spark its maker is looked for.
+const SPARK_REACH: i64 = 16;
+
 /// Objects that are periodic together, with the first cell of their first phase at the origin.
 pub(in crate::analysis) struct Part {
     pub(in crate::analysis) orbit: Orbit,
@@ -55,6 +58,49 @@ impl Sorter {
         horizon: usize,
         work: &mut Work<'_>,
     ) -> Result<Option<Vec<Vec<Cell>>>> {
+        let traced = self.trace(cells, horizon, work)?;
+        Ok(traced.map(|(mut sets, _)| sets.gather((0..).zip(cells.iter().copied()))))
+    }
+
+    /// Like `group`, for cells that should all be periodic. A group that dies out is then a spark,
+    /// which its maker needs in order to come back to its shape. So it joins the nearest other.
+    pub(in crate::analysis) fn group_with_sparks(
+        &self,
+        cells: &[Cell],
+        horizon: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Vec<Vec<Cell>>>> {
+        let Some((mut sets, ancestors)) = self.trace(cells, horizon, work)? else {
+            return Ok(None);
+        };
+        let mut lives_on = vec![false; cells.len()];
+        ancestors.into_iter().for_each(|ancestor| lives_on[sets.find(ancestor) as usize] = true);
+        let roots: Vec<u32> = (0..cells.len() as u32).map(|cell| sets.find(cell)).collect();
+        for (spark, cell) in (0..).zip(cells) {
+            if roots[spark as usize] != spark || lives_on[spark as usize] {
+                continue;
+            }
+            let place = |x: i64, y: i64| cells.partition_point(|at| *at < *cell + Cell::new(x, y));
+            let near = (-SPARK_REACH..=SPARK_REACH)
+                .flat_map(|y| place(-SPARK_REACH, y)..place(SPARK_REACH + 1, y))
+                .filter(|other| lives_on[roots[*other] as usize]);
+            let distance = |other: &usize| {
+                (cells[*other] - *cell).coordinates().map(|along| along * along).iter().sum::<i64>()
+            };
+            if let Some(maker) = near.min_by_key(distance) {
+                sets.join(spark, maker as u32);
+            }
+        }
+        Ok(Some(sets.gather((0..).zip(cells.iter().copied()))))
+    }
+
+    /// The groups by the cells' places, and an ancestor of each cell that lives at the horizon.
+    fn trace(
+        &self,
+        cells: &[Cell],
+        horizon: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<(Sets, Vec<u32>)>> {
         let mut sets = Sets::new(cells.len());
         let mut present = cells.to_vec();
         let mut ancestors: Vec<u32> = (0..cells.len() as u32).collect();
@@ -76,7 +122,7 @@ impl Sorter {
             });
             ancestors = next_ancestors;
         }
-        Ok(Some(sets.gather((0..).zip(cells.iter().copied()))))
+        Ok(Some((sets, ancestors)))
     }
 
     /// The cells as a part, if they come back within `max_period` generations when run alone.

@@ -102,6 +102,18 @@ fn objects_are_divided_only_where_each_can_stand_alone() {
 }
 
 #[test]
+fn a_detached_spark_belongs_to_its_ship_in_every_phase() {
+    let schick_engine = Universe::load("xq12_fh1i0i1hfzw8sms8zxfjf").unwrap();
+    for phase in 0..12 {
+        let alone = schick_engine.advanced(phase).unwrap();
+        assert_eq!(listed(&settle(&alone).census), "xq12_fh1i0i1hfzw8sms8zxfjf 1", "{phase}");
+        let with_block = &oracle::cells_of(alone.pattern()) | &moved(&cells("2o$2o!"), 60, 60);
+        let found = settle(&universe(&with_block, "Life"));
+        assert_eq!((found.lifespan, found.census.len()), (Some(Int::ZERO), 2), "{phase}");
+    }
+}
+
+#[test]
 fn soups_have_their_published_ash() {
     for (seed, cells, lifespan, population, census) in [
         (
@@ -171,15 +183,15 @@ fn ash_is_recognised_at_any_distance() {
 fn a_reaction_that_leaves_no_trace_still_counts() {
     let step = |cells: &Cells| oracle::step(cells, oracle::life);
     let mut traceless = 0;
-    for (lane, delay) in (9..13).flat_map(|lane| (0..15).map(move |delay| (lane, delay))) {
+    for (lane, delay) in (-9..-7).flat_map(|lane| (0..15).map(move |delay| (lane, delay))) {
         let mut oscillator =
             (0..delay).fold(cells("2bo4bo$2ob4ob2o$2bo4bo!"), |phase, _| step(&phase));
-        let mut glider = moved(&cells(GLIDER), -14, lane - 14);
-        let (start, mut lifespan) = (&oscillator | &glider, 0);
+        let mut ship = moved(&cells("bo2bo$o$o3bo$4o!"), 20, lane);
+        let (start, mut lifespan) = (&oscillator | &ship, 0);
         let mut both = start.clone();
         for time in 1..=120 {
-            (oscillator, glider, both) = (step(&oscillator), step(&glider), step(&both));
-            lifespan = if both == &oscillator | &glider { lifespan } else { time + 1 };
+            (oscillator, ship, both) = (step(&oscillator), step(&ship), step(&both));
+            lifespan = if both == &oscillator | &ship { lifespan } else { time + 1 };
         }
         if lifespan < 100 {
             traceless += u32::from(lifespan > 0);

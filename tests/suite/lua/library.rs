@@ -163,7 +163,7 @@ fn errors_give_the_file_the_line_and_the_cause() {
         ("x = = 1", "unexpected symbol"),
         ("error('boom')", "boom"),
         ("error('boom', 0)", "boom"),
-        ("coroutine.wrap(life.load)('glidr')", "did you mean `glider`"),
+        ("coroutine.wrap(function() life.load('glidr') end)()", "did you mean `glider`"),
         ("life.load('glider', { rool = 'B3/S23' })", "`rool` is not an option"),
         ("life.command('goto -1')", "cannot go back"),
         ("g.advance(1)", "with a colon"),
