@@ -152,7 +152,9 @@ mod tests {
         let mut grammar = Grammar::default();
         for command in grammar.root.clone().get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let (_, examples) = help.split_once(EXAMPLES_TITLE).expect(command.get_name());
+            let (_, examples) = help
+                .split_once(EXAMPLES_TITLE)
+                .unwrap_or_else(|| panic!("{command} has no example"));
             for words in split(examples).commands.into_iter().filter(|words| !words.is_empty()) {
                 let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
                 if let Err(error) = grammar.parse(&words[0], &words[1..]) {

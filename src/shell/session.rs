@@ -283,7 +283,7 @@ impl Shell {
             return Ok(());
         }
         // A script's changes are silent, even if it was started from the prompt.
-        if reply.is_status() && !(self.interactive && !self.in_script) {
+        if reply.is_status() && (self.in_script || !self.interactive) {
             return Ok(());
         }
         self.console.clear_progress();
