@@ -22,6 +22,7 @@ use crate::machine;
 #[non_exhaustive]
 pub struct Options {
     /// The memory limit in bytes, taken only as needed. By default, half of what is free.
+    /// A limit above what is free is lowered to fit.
     pub memory: Option<u64>,
     /// How many threads may work at once. By default, one for each core.
     pub threads: Option<usize>,
@@ -90,8 +91,7 @@ impl Control {
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {
-        let default = || machine::free_memory() / 2;
-        *self.memory_limit.get_or_init(|| self.options.memory.unwrap_or_else(default))
+        *self.memory_limit.get_or_init(|| machine::memory_limit(self.options.memory))
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {

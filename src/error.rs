@@ -52,7 +52,7 @@ pub enum Error {
     },
     /// The work does not fit in the memory limit, even with every cache dropped.
     #[error(
-        "this does not fit in the memory limit of {}\n  hint: allow more with --memory, or ask for less",
+        "this does not fit in the memory limit of {}\n  hint: allow more with --memory if more is free, or ask for less",
         format_bytes(*limit)
     )]
     #[non_exhaustive]

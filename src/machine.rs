@@ -5,8 +5,18 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 /// Assumed where the system does not say.
 const FALLBACK_BYTES: u64 = 2 << 30;
 
+/// Left over for stacks and buffers, which no limit counts.
+const SPARE_BYTES: u64 = 32 << 20;
+
+/// The limit to work under. Trusting one that the machine cannot meet would get the process killed.
+pub(crate) fn memory_limit(asked: Option<u64>) -> u64 {
+    let free = free_memory();
+    let most = (free / 8 * 7).saturating_sub(SPARE_BYTES).max(free / 2);
+    asked.map_or(free / 2, |asked| asked.min(most))
+}
+
 /// The least of what the machine, the container and `ulimit -v` leave.
-pub(crate) fn free_memory() -> u64 {
+fn free_memory() -> u64 {
     let Ok(mut system) = System::new() else {
         return address_space_limit().unwrap_or(u64::MAX).min(FALLBACK_BYTES);
     };

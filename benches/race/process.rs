@@ -46,20 +46,24 @@ pub fn bgolly<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
     command
 }
 
-/// The fastest run of each command. They take turns, so that a noisy spell hits them alike.
+/// The fastest run of each command. They take turns, so that a noisy spell hits them alike, and
+/// there and back, as a process runs faster in memory that another has just touched.
 pub fn fastest<const N: usize>(runs: u32, mut commands: [Command; N]) -> Result<[Measured; N]> {
     let mut best = [const { Measured { seconds: f64::INFINITY, megabytes: 0.0, output: None } }; N];
+    let mut turns: Vec<(&mut Command, &mut Measured)> =
+        commands.iter_mut().zip(&mut best).collect();
     for _ in 0..runs {
-        for (command, best) in commands.iter_mut().zip(&mut best) {
+        for (command, best) in &mut turns {
             // Noise hardly matters to a run this long.
             if best.seconds.is_finite() && best.seconds > 15.0 {
                 continue;
             }
             let measured = measure(command)?;
             if measured.seconds < best.seconds {
-                *best = measured;
+                **best = measured;
             }
         }
+        turns.reverse();
     }
     Ok(best)
 }

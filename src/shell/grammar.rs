@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::path::Path;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Subcommand};
 
 use super::commands::Command;
@@ -91,11 +91,23 @@ impl Grammar {
         match self.root.try_get_matches_from_mut([&name].into_iter().chain(rest)) {
             Ok(matches) => Ok(Parsed::Command(matches)),
             Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
-            Err(error) => Err(from_clap(&error, self.usage_hint(&name))),
+            Err(error) => Err(from_clap(&error, self.hint(&error, &name))),
         }
     }
 
-    pub(super) fn usage_hint(&self, name: &str) -> String {
+    /// The flag that an unknown one is a slip for, since clap misses short ones, or else the usage.
+    pub(super) fn hint(&self, error: &clap::Error, name: &str) -> String {
+        let flags = self.find(name).into_iter().flat_map(clap::Command::get_arguments);
+        let flags: Vec<String> =
+            flags.filter_map(Arg::get_long).map(|flag| format!("--{flag}")).collect();
+        let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        unknown
+            .filter(|word| error.kind() == ErrorKind::UnknownArgument && word.starts_with("--"))
+            .and_then(|word| did_you_mean(&word, flags.iter().map(String::as_str)))
+            .unwrap_or_else(|| self.usage_hint(name))
+    }
+
+    fn usage_hint(&self, name: &str) -> String {
         let usage = self.find(name).cloned().unwrap_or_default().render_usage().to_string();
         let usage = usage.trim_start_matches("Usage:").trim().replace(" [OPTIONS]", "");
         format!("write `{}`; `help {name}` has examples", usage.replace(['<', '>'], ""))

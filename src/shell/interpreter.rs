@@ -157,7 +157,7 @@ impl Shell {
         self.depth += 1;
         let outcome = subjects::run_on_each(self, name, arguments, |shell| {
             let command = Command::from_arg_matches(matches);
-            command.map_err(|error| from_clap(&error, shell.grammar.usage_hint(name)))?.run(shell)
+            command.map_err(|error| from_clap(&error, shell.grammar.hint(&error, name)))?.run(shell)
         });
         self.depth -= 1;
         self.json = outer_json;

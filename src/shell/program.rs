@@ -117,7 +117,7 @@ fn answer_unparsed(error: &clap::Error, words: &[OsString]) -> Result<(), Failur
         (ErrorKind::DisplayHelp, Some(name)) => manual::page(name, None),
         (_, name) => {
             let general = || "`lifeleap --help` shows the ways to call it".to_owned();
-            let hint = name.map_or_else(general, |name| grammar.usage_hint(name));
+            let hint = name.map_or_else(general, |name| grammar.hint(error, name));
             return Err(Failure::Usage(from_clap(error, hint)));
         }
     };

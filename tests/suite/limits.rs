@@ -81,9 +81,15 @@ fn the_deepest_trees_fit() {
 #[test]
 fn a_jump_that_cannot_fit_fails_cleanly_whatever_the_limit_claims() {
     let folder = Folder::new();
-    let commands = "soup --size 2000x2000 --seed limit; rule B1357/S13; goto 2^40";
+    // A copy that is out of line with the leaves shares none of them.
+    let double = |round: u32| format!("; store a; paste @a 2^{}+1 0; step 16", 13 + round);
+    let commands =
+        format!("soup --size 2000x2000 --seed limit{}", (0..9).map(double).collect::<String>());
     for memory in [&["--memory", "8M"][..], &["--memory", "100G"], &[]] {
-        let outcome = run_within(120_000, &folder, &[memory, &["-c", commands]].concat());
+        let outcome = run_within(120_000, &folder, &[memory, &["-c", &commands]].concat());
         assert!(outcome.failure().contains("memory"), "{outcome:?}");
     }
+    let outcome =
+        run_within(120_000, &folder, &["--memory", "100G", "-c", "soup --size 20000x20000"]);
+    assert!(outcome.failure().contains("memory"), "{outcome:?}");
 }
