@@ -19,6 +19,7 @@ mod pace;
 mod raster;
 mod runs;
 mod search;
+mod sieve;
 mod solver;
 mod square;
 mod store;

@@ -16,6 +16,7 @@
 //! the look-ups of a batch are independent, so their cache misses overlap. Batches are
 //! independent too, so when a level has many they go to several threads.
 
+use std::mem::replace;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 
 use super::BLOCK_LEVEL;
 use super::pace::{BLOCK_GENERATIONS, Pace, Plan};
+use super::sieve::sieve;
 use super::square::{Grid, leaf_within};
 use super::store::{Forest, Halt, Id, Node, Quad, Records, Writer};
 use crate::kernel::{Kernel, Leaf};
@@ -30,8 +32,13 @@ use crate::kernel::{Kernel, Leaf};
 /// Nodes solved together. Larger batches overlap no more misses, and fall out of the cache.
 pub(super) const BATCH: usize = 128;
 
-/// Below this level a batch is done sooner than another thread wakes.
-const LOWEST_SHARED_LEVEL: u32 = 8;
+/// How many recent ids are remembered, to drop repeats from a list.
+const SIGHTINGS: usize = 512;
+
+/// Fewer nodes than this are done sooner than another thread wakes.
+const LEAST_SHARE: usize = 32;
+/// Work below this level is shared only to set idle threads going.
+const LOWEST_RESHARED_LEVEL: u32 = 8;
 /// Above this level the recursion might not fit a worker thread's stack.
 const HIGHEST_SHARED_LEVEL: u32 = 160;
 
@@ -86,8 +93,9 @@ struct Solver<'a, 'w> {
     leaves: Vec<Leaf>,
     ids: Vec<Id>,
     blocks: Vec<[&'a Leaf; 4]>,
-    /// For spotting repeats: where in its list an id with these low bits was last put.
-    last_seen: [u16; 1024],
+    /// For spotting repeats: the latest id with these low bits, and the number of its list.
+    last_seen: [(u64, Id); SIGHTINGS],
+    lists_made: u64,
     batches: u64,
 }
 
@@ -129,7 +137,8 @@ fn node_of(forest: &Forest, pace: Pace, entry: Id) -> Id {
 impl<'a, 'w> Solver<'a, 'w> {
     fn new(writer: &'w mut Writer<'a>, job: &'w Job<'w>) -> Self {
         let (children, quads, leaves, ids, blocks) = Default::default();
-        Self { writer, job, children, quads, leaves, ids, blocks, last_seen: [0; 1024], batches: 0 }
+        let (last_seen, lists_made, batches) = ([(0, Id::EMPTY); SIGHTINGS], 0, 0);
+        Self { writer, job, children, quads, leaves, ids, blocks, last_seen, lists_made, batches }
     }
 
     /// Gives every entry its result. `lists` has one element for each level up to this one.
@@ -143,10 +152,10 @@ impl<'a, 'w> Solver<'a, 'w> {
         span: Span,
     ) -> Result<(), Halt> {
         self.list_unsolved(pace, entries, unsolved);
-        let batches = unsolved.len().div_ceil(self.job.batch);
-        if batches > 1 && self.share_out(level, pace, unsolved, span)? {
+        if unsolved.len() >= 2 * LEAST_SHARE && self.share_out(level, pace, unsolved, span)? {
             return Ok(());
         }
+        let batches = unsolved.len().div_ceil(self.job.batch);
         for (index, batch) in unsolved.chunks(self.job.batch).enumerate() {
             self.solve_batch(level, pace, batch, lists, span.part(index, batches))?;
         }
@@ -157,36 +166,33 @@ impl<'a, 'w> Solver<'a, 'w> {
     /// costs only its own look-ups, as the level below drops its repeats in turn.
     fn list_unsolved(&mut self, pace: Pace, entries: &[Id], unsolved: &mut Vec<Id>) {
         let memo = memo(self.writer.forest, pace);
-        self.ids.resize(self.ids.len().max(entries.len()), Id::EMPTY);
-        let list = &mut self.ids[..entries.len()];
-        // Whether an entry is solved cannot be predicted, so count instead of branching.
+        let is_unsolved = |place: usize| memo.get(entries[place]).result() == Id::UNSOLVED;
+        self.lists_made += 1;
+        unsolved.resize(entries.len(), Id::EMPTY);
         let mut count = 0;
-        for entry in entries {
-            list[count] = *entry;
-            count += usize::from(memo.get(*entry).result() == Id::UNSOLVED);
-        }
-        let mut distinct = 0;
-        for place in 0..count {
-            let entry = list[place];
-            let last_seen = &mut self.last_seen[entry.position() % 1024];
-            let earlier = usize::from(*last_seen).min(distinct);
-            list[distinct] = entry;
-            let is_new = (earlier == distinct) | (list[earlier] != entry);
-            *last_seen = std::hint::select_unpredictable(is_new, distinct, earlier) as u16;
-            distinct += usize::from(is_new);
-        }
-        unsolved.clear();
-        unsolved.extend_from_slice(&list[..distinct]);
+        sieve(entries.len(), is_unsolved, |place| {
+            let entry = entries[place];
+            let sighting = (self.lists_made, entry);
+            let last_seen = replace(&mut self.last_seen[entry.position() % SIGHTINGS], sighting);
+            unsolved[count] = entry;
+            count += usize::from(last_seen != sighting);
+        });
+        unsolved.truncate(count);
     }
 
     /// Solves the entries on all threads, if that is worthwhile, and says whether it did.
     fn share_out(&self, level: u32, pace: Pace, entries: &[Id], span: Span) -> Result<bool, Halt> {
         let (job, writer) = (self.job, &*self.writer);
-        if !job.may_use_threads || !(LOWEST_SHARED_LEVEL..=HIGHEST_SHARED_LEVEL).contains(&level) {
+        let full_batches = entries.len().div_ceil(job.batch);
+        let batches = match writer.is_fork() {
+            false => full_batches.max(writer.control.threads().min(entries.len() / LEAST_SHARE)),
+            true if level >= LOWEST_RESHARED_LEVEL => full_batches,
+            true => 1,
+        };
+        if batches == 1 || !job.may_use_threads || level > HIGHEST_SHARED_LEVEL {
             return Ok(false);
         }
         let Some(pool) = writer.control.pool() else { return Ok(false) };
-        let batches = entries.len().div_ceil(job.batch);
         let finished = AtomicUsize::new(0);
         let solve_batch = |(writer, lists): &mut (Writer<'a>, Vec<Lists>), batch: &[Id]| {
             let span = span.part(finished.load(Relaxed), batches);
@@ -262,6 +268,8 @@ impl<'a, 'w> Solver<'a, 'w> {
         let (forest, count) = (self.writer.forest, self.children.len());
         let nodes = forest.nodes();
         self.children.as_flattened().iter().for_each(|child| nodes.prefetch(*child));
+        // A narrow batch leaves the memory idle, so it also fetches what the next level may read.
+        let looks_ahead = count < BATCH / 2 && level > BLOCK_LEVEL + 1;
         own.first_half.clear();
         own.second_half.clear();
         self.writer.control.check()?;
@@ -275,6 +283,9 @@ impl<'a, 'w> Solver<'a, 'w> {
             let fives = groups(&mut self.quads, count);
             for (five, children) in fives.iter_mut().zip(&self.children) {
                 let grid = Grid::under(nodes, *children);
+                if looks_ahead {
+                    grid.squares().for_each(|id| nodes.prefetch(id));
+                }
                 let (b, h) = (grid.quad(0, 1), grid.quad(2, 1));
                 *five = [b, grid.quad(1, 0), grid.quad(1, 1), grid.quad(1, 2), h];
             }
@@ -298,7 +309,11 @@ impl<'a, 'w> Solver<'a, 'w> {
             for (four, (&[b, d, e, f, h], &[a, c, g, i])) in
                 groups(&mut self.quads, count).iter_mut().zip(nines)
             {
-                *four = overlapping([r(a), r(b), r(c), r(d), r(e), r(f), r(g), r(h), r(i)]);
+                let nine = [r(a), r(b), r(c), r(d), r(e), r(f), r(g), r(h), r(i)];
+                if looks_ahead {
+                    nine.iter().for_each(|id| nodes.prefetch(*id));
+                }
+                *four = overlapping(nine);
             }
         } else {
             self.make_centres(level - 1)?;

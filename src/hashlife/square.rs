@@ -1,7 +1,5 @@
 //! A square of the plane in the store, and the moves between levels: padding, trimming, centres.
 
-use std::array::from_fn;
-
 use super::BLOCK_LEVEL;
 use super::store::{Forest, Halt, Id, Node, Quad, Records, Writer};
 use crate::geometry::{Int, Point, Rect};
@@ -53,8 +51,17 @@ impl Grid {
 /// The 32x32 cells at (x, y) in a block of four leaves, for x and y below 32.
 #[inline(always)]
 pub(super) fn leaf_within(forest: &Forest, block: Quad, x: u32, y: u32) -> Leaf {
-    let rows = block_rows(forest, block);
-    Leaf(from_fn(|row| (rows[row + y as usize] >> x) as u32))
+    let [nw, ne, sw, se] = block.map(|id| &forest.leaf(id).0);
+    let join = |rows: &mut [u32], west: &[u32], east: &[u32]| {
+        for ((row, west), east) in rows.iter_mut().zip(west).zip(east) {
+            *row = west >> x | east << 1 << (31 - x);
+        }
+    };
+    let (mut leaf, y) = (Leaf::default(), y as usize);
+    let (upper, lower) = leaf.0.split_at_mut(32 - y);
+    join(upper, &nw[y..], &ne[y..]);
+    join(lower, sw, se);
+    leaf
 }
 
 /// The 64 rows of a block of four leaves.

@@ -103,6 +103,10 @@ impl<'a> Writer<'a> {
         fork
     }
 
+    pub(in crate::hashlife) fn is_fork(&self) -> bool {
+        self.contended
+    }
+
     /// Asks for room ahead of a large addition, to save restarts.
     pub(in crate::hashlife) fn reserve(&self, kind: Kind, count: usize) -> Result<(), Halt> {
         let free = self.capacities()[kind as usize].saturating_sub(self.lens()[kind as usize]);

@@ -110,10 +110,12 @@ impl Buckets<'_> {
     }
 
     /// The likeliest id for `tag`, or the empty id. A guess that takes no branch.
+    /// If the search will have to go on in the next bucket, this starts loading that.
     #[inline(always)]
     pub(super) fn candidate(self, tag: Tag) -> Id {
         let bucket = &self.0[self.home(tag)];
-        let (matching, _) = bucket.scan(tag);
+        let (matching, free) = bucket.scan(tag);
+        prefetch(std::ptr::from_ref(bucket).wrapping_add(usize::from(matching | free == 0)));
         let slot = (matching | 1 << (SLOTS - 1)).trailing_zeros() as usize;
         Id(select_unpredictable(matching != 0, bucket.ids[slot].load(Acquire), 0))
     }

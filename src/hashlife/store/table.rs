@@ -3,7 +3,7 @@
 //! Threads share a table to look up and add records. It never grows under them: when it is
 //! full they stop, and whoever then has it alone resizes or compacts it.
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::UnsafeCell;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,12 +14,10 @@ use super::pages::{Pages, Zeroed, prefetch};
 use super::record::Record;
 use crate::control::Control;
 use crate::error::Result;
+use crate::hashlife::sieve::sieve;
 
 /// Positions that a thread claims at a time, so that threads seldom touch the shared counter.
 const CLAIM: usize = 64;
-
-/// How many keys ahead a bucket is asked for: enough to cover the wait for memory.
-const LOOK_AHEAD: usize = 24;
 
 /// Records entered into a new index together, so that their cache misses overlap.
 const WAVE: usize = 64;
@@ -132,7 +130,7 @@ impl<R: Record> Table<R> {
     /// Appends the id of each key to `ids`.
     ///
     /// One look-up is two cache misses in a row: the bucket, then the record. So each stage only
-    /// starts the loads that the next one needs, and runs well ahead of it.
+    /// starts the loads that the next one needs, for the whole batch.
     pub(super) fn intern_all(
         &self,
         keys: &[R::Key],
@@ -144,39 +142,25 @@ impl<R: Record> Table<R> {
         let (records, buckets, count) = (self.records(), self.index.buckets(), keys.len());
         let (tags, misses) = scratch.lists(count);
         let start = ids.len();
-        ids.resize(start + count, Id::EMPTY);
-        let ids = &mut ids[start..][..count];
 
-        let hash = |key: &R::Key| {
-            let tag = R::tag(key);
-            buckets.prefetch(tag);
-            tag
-        };
-        let guess = |tag: Tag| {
-            let id = buckets.candidate(tag);
+        for (tag, key) in tags.iter_mut().zip(keys) {
+            *tag = R::tag(key);
+            buckets.prefetch(*tag);
+        }
+        ids.extend(tags.iter().map(|tag| {
+            let id = buckets.candidate(*tag);
             records.prefetch(id);
             id
-        };
-        let ahead = LOOK_AHEAD.min(count);
-        for place in 0..ahead {
-            tags[place] = hash(&keys[place]);
-        }
-        let shared_tags = Cell::from_mut(&mut *tags).as_slice_of_cells();
-        let leading = shared_tags[ahead..].iter().zip(&keys[ahead..]);
-        for ((id, tag), (later_tag, later_key)) in ids.iter_mut().zip(shared_tags).zip(leading) {
-            later_tag.set(hash(later_key));
-            *id = guess(tag.get());
-        }
-        for (id, tag) in ids[count - ahead..].iter_mut().zip(&tags[count - ahead..]) {
-            *id = guess(*tag);
-        }
+        }));
+        let ids = &mut ids[start..][..count];
 
         // A key with no candidate meets the empty record, so an empty key needs no special case.
         let mut miss_count = 0;
-        for place in 0..count {
+        let is_miss = |place: usize| !records.get(ids[place]).has_key(&keys[place]);
+        sieve(count, is_miss, |place| {
             misses[miss_count] = place as u32;
-            miss_count += usize::from(!records.get(ids[place]).has_key(&keys[place]));
-        }
+            miss_count += 1;
+        });
         for place in misses[..miss_count].iter().map(|place| *place as usize) {
             ids[place] = self.find_or_add(&keys[place], tags[place], claim, contended)?;
         }
