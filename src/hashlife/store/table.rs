@@ -121,9 +121,6 @@ impl<R: Record> Table<R> {
     /// The id of the record with this key, which is added if it is new.
     #[inline]
     pub(super) fn intern(&self, key: &R::Key, claim: &mut Claim) -> Result<Id, Full> {
-        if *key == R::Key::default() {
-            return Ok(Id::EMPTY);
-        }
         self.find_or_add(key, R::tag(key), claim, false)
     }
 
@@ -154,7 +151,7 @@ impl<R: Record> Table<R> {
         }));
         let ids = &mut ids[start..][..count];
 
-        // A key with no candidate meets the empty record, so an empty key needs no special case.
+        // A key with no candidate meets the empty record, so an empty key is a hit too.
         let mut miss_count = 0;
         let is_miss = |place: usize| !records.get(ids[place]).has_key(&keys[place]);
         sieve(count, is_miss, |place| {
@@ -175,6 +172,10 @@ impl<R: Record> Table<R> {
         claim: &mut Claim,
         contended: bool,
     ) -> Result<Id, Full> {
+        // The empty record is not in the index, though another may have the same tag.
+        if self.records().get(Id::EMPTY).has_key(key) {
+            return Ok(Id::EMPTY);
+        }
         if claim.0.is_empty() {
             *claim = self.claim()?;
         }
@@ -280,5 +281,60 @@ impl<R: Record> Table<R> {
         }
         self.unindexed = None;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::Options;
+
+    /// Every key has the same tag, the empty one too.
+    struct Colliding(u32);
+
+    // SAFETY: it is a plain integer.
+    unsafe impl Zeroed for Colliding {}
+
+    impl Record for Colliding {
+        type Key = u32;
+
+        fn new(key: &u32) -> Self {
+            Self(*key)
+        }
+        fn key(&self) -> &u32 {
+            &self.0
+        }
+        fn has_key(&self, key: &u32) -> bool {
+            self.0 == *key
+        }
+        fn tag(_: &u32) -> Tag {
+            Tag::new(u64::MAX)
+        }
+        fn id_at(position: usize) -> Id {
+            Id(position as u32)
+        }
+        fn position(id: Id) -> usize {
+            id.position()
+        }
+    }
+
+    #[test]
+    fn keys_keep_their_ids_when_all_tags_collide() {
+        let control = Control::new(&Options::default(), None);
+        let mut table = Table::<Colliding>::default();
+        table.resize(200).unwrap();
+        table.reindex(&control).unwrap();
+        let keys: Vec<u32> = (0..50).collect();
+        for capacity in [400, 800] {
+            for contended in [false, true] {
+                let (mut ids, mut claim, mut scratch) = Default::default();
+                assert!(
+                    table.intern_all(&keys, &mut ids, &mut claim, &mut scratch, contended).is_ok()
+                );
+                table.release(claim);
+                assert_eq!(ids, (0..50).map(Id).collect::<Vec<_>>());
+            }
+            table.grow(capacity, &control).unwrap().unwrap();
+        }
     }
 }
