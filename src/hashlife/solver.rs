@@ -151,6 +151,9 @@ impl<'a, 'w> Solver<'a, 'w> {
         lists: &mut [Lists],
         span: Span,
     ) -> Result<(), Halt> {
+        if pace == Pace::Full {
+            self.writer.freshness.renew(entries);
+        }
         self.list_unsolved(pace, entries, unsolved);
         if unsolved.len() >= 2 * LEAST_SHARE && self.share_out(level, pace, unsolved, span)? {
             return Ok(());

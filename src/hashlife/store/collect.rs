@@ -1,8 +1,9 @@
 //! Garbage collection: mark what is still wanted, then slide it down over the rest.
 //!
-//! Every square under a root must survive. Results are only a cache, so they are kept, with the
-//! squares under them, while there is room.
+//! Every square under a root must survive. Results are only a cache, and share the room that is
+//! left: first those that have proved useful since an earlier collection, then the newest.
 
+use std::hint::select_unpredictable;
 use std::iter::from_fn;
 
 use super::budget::{Counts, bytes};
@@ -10,10 +11,14 @@ use super::forest::Forest;
 use super::record::{Id, Node, Record};
 use crate::control::Control;
 use crate::error::Result;
-use crate::kernel::Leaf;
 
 /// Nodes whose loads are started together while marking.
 const WAVE: usize = 32;
+
+/// Sixteenths of the spare room for results that have proved useful, and for new ones on trial.
+/// New ones get little, as most patterns never use them again and keeping them takes time.
+const USEFUL_SIXTEENTHS: u64 = 12;
+const TRIAL_SIXTEENTHS: u64 = 1;
 
 /// One bit for each record of a table.
 struct Marks {
@@ -75,6 +80,8 @@ impl Marks {
 pub(super) struct Survivors {
     leaves: Marks,
     nodes: Marks,
+    /// What the roots alone take.
+    pub(super) needed_bytes: u64,
 }
 
 impl Survivors {
@@ -84,28 +91,24 @@ impl Survivors {
     }
 
     /// A survivor's id after the collection.
+    #[inline(always)]
     pub(super) fn renumbered(&self, id: Id) -> Id {
-        if id.is_leaf() {
-            Leaf::id_at(self.leaves.rank(id.position()))
-        } else {
-            Node::id_at(self.nodes.rank(id.position()))
-        }
+        id.moved_to(self.marks_for(id).rank(id.position()))
+    }
+
+    #[inline(always)]
+    fn marks_for(&self, id: Id) -> &Marks {
+        select_unpredictable(id.is_leaf(), &self.leaves, &self.nodes)
     }
 
     fn renumbered_if_kept(&self, id: Id) -> Option<Id> {
-        let marks = if id.is_leaf() { &self.leaves } else { &self.nodes };
-        (id != Id::UNSOLVED && marks.contains(id.position())).then(|| self.renumbered(id))
+        let is_kept = id != Id::UNSOLVED && self.marks_for(id).contains(id.position());
+        is_kept.then(|| self.renumbered(id))
     }
 
-    /// Marks everything under `roots`, and appends the results of the new nodes to `results`.
-    fn mark(
-        &mut self,
-        forest: &Forest,
-        roots: &[Id],
-        results: &mut Vec<Id>,
-        control: &Control,
-    ) -> Result<()> {
-        let mut unvisited: Vec<Id> = Vec::new();
+    /// Marks everything under `roots`.
+    fn mark(&mut self, forest: &Forest, roots: &[Id], control: &Control) -> Result<()> {
+        let mut unvisited: Vec<Id> = Vec::with_capacity(4 * WAVE);
         roots.iter().for_each(|root| self.reach(*root, &mut unvisited));
         let mut wave: Vec<Id> = Vec::with_capacity(WAVE);
         while !unvisited.is_empty() {
@@ -114,14 +117,31 @@ impl Survivors {
             wave.iter().for_each(|id| forest.nodes().prefetch(*id));
             for node in wave.drain(..).map(|id| forest.nodes().get(id)) {
                 node.children.iter().for_each(|child| self.reach(*child, &mut unvisited));
-                if node.result() != Id::UNSOLVED {
-                    results.push(node.result());
-                }
             }
         }
         Ok(())
     }
 
+    /// Marks the solved nodes at `positions` and their results, until that has taken `room` bytes.
+    fn mark_solved(
+        &mut self,
+        forest: &Forest,
+        positions: impl Iterator<Item = usize>,
+        room: u64,
+        control: &Control,
+    ) -> Result<()> {
+        let pairs = positions.map(Node::id_at).map(|id| [id, forest.nodes().get(id).result()]);
+        let mut solved = pairs.filter(|[_, result]| *result != Id::UNSOLVED).peekable();
+        let (end, mut wave): (u64, Vec<[Id; 2]>) = (self.bytes() + room, Vec::new());
+        while self.bytes() < end && solved.peek().is_some() {
+            wave.clear();
+            wave.extend(solved.by_ref().take(WAVE));
+            self.mark(forest, wave.as_flattened(), control)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn reach(&mut self, id: Id, unvisited: &mut Vec<Id>) {
         if id.is_leaf() {
             self.leaves.insert(id.position());
@@ -132,7 +152,7 @@ impl Survivors {
 }
 
 impl Forest {
-    /// Keeps what `roots` need, and results until the survivors take `room` bytes.
+    /// Keeps what `roots` need, and results in most of the rest of `room`.
     /// An interruption leaves the forest as it was.
     pub(super) fn collect(
         &mut self,
@@ -145,16 +165,14 @@ impl Forest {
         let mut survivors = Survivors {
             leaves: Marks::new(self.leaves.len()),
             nodes: Marks::new(self.nodes.len()),
+            needed_bytes: 0,
         };
-        let mut results: Vec<Id> = Vec::new();
-        survivors.mark(self, roots, &mut results, control)?;
-        while !results.is_empty() && survivors.bytes() < room {
-            for wave in std::mem::take(&mut results).chunks(WAVE) {
-                if survivors.bytes() < room {
-                    survivors.mark(self, wave, &mut results, control)?;
-                }
-            }
-        }
+        survivors.mark(self, roots, control)?;
+        survivors.needed_bytes = survivors.bytes();
+        let sixteenth = room.saturating_sub(survivors.needed_bytes) / 16;
+        let (useful, newest) = (self.freshness.positions(), (1..self.nodes.len()).rev());
+        survivors.mark_solved(self, useful, sixteenth * USEFUL_SIXTEENTHS, control)?;
+        survivors.mark_solved(self, newest, sixteenth * TRIAL_SIXTEENTHS, control)?;
         self.compact(&mut survivors);
         Ok(survivors)
     }
@@ -162,9 +180,10 @@ impl Forest {
     fn compact(&mut self, survivors: &mut Survivors) {
         survivors.leaves.count_ranks();
         survivors.nodes.count_ranks();
+        self.freshness = self.freshness.aged(survivors.nodes.positions());
         self.leaves.compact(survivors.leaves.positions(), |leaf| Some(*leaf));
         self.nodes.compact(survivors.nodes.positions(), |old| {
-            let node = Node::new(&old.children.map(|child| survivors.renumbered(child)));
+            let node = Node::new(&std::array::from_fn(|at| survivors.renumbered(old.children[at])));
             node.set_result(survivors.renumbered_if_kept(old.result()).unwrap_or(Id::UNSOLVED));
             Some(node)
         });

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use ahash::AHashMap;
 use parking_lot::Mutex;
 
+use super::freshness::Freshness;
 use super::record::{Id, Node, Quad};
 use super::table::{Claim, Full, Records, Scratch, Table};
 use crate::control::Control;
@@ -43,6 +44,7 @@ pub(in crate::hashlife) struct Forest {
     pub(super) nodes: Table<Node>,
     /// Results at less than full speed. An entry is a node whose "children" are a square and a pace.
     pub(super) slow_results: Table<Node>,
+    pub(in crate::hashlife) freshness: Freshness,
     pub(in crate::hashlife) populations: Cache,
     pub(in crate::hashlife) fingerprints: Cache,
 }

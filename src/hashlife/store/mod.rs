@@ -9,6 +9,7 @@
 mod budget;
 mod collect;
 mod forest;
+mod freshness;
 mod index;
 mod pages;
 mod record;
@@ -31,7 +32,7 @@ use crate::control::{Control, Event, Options};
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::rule::Transition;
-use budget::{bytes, share_out, table_limit};
+use budget::{share_out, table_limit};
 use roots::Roots;
 
 /// After this many trees are dropped, a large store is tidied without waiting for the limit, so
@@ -103,7 +104,7 @@ impl Store {
     pub(super) fn edit(&self) -> Result<Editor<'_>> {
         let mut editor = Editor { shared: &self.0, ledger: self.0.ledger.lock() };
         if editor.ledger.roots.dropped >= DROPS_BEFORE_TIDYING && editor.is_mostly_garbage() {
-            editor.collect(&mut [], self.memory_in_use() / 4)?;
+            editor.collect(&mut [], self.memory_in_use() / 2)?;
         }
         Ok(editor)
     }
@@ -187,22 +188,21 @@ impl Editor<'_> {
         let control = &self.shared.control;
         let limit = table_limit(control);
         let before = self.shared.forest.read_recursive().lens();
-        let room = if keep_results { limit / 2 } else { 0 };
-        self.collect(pinned, room)?;
-        // Results stop at about half the limit, so anything more is held by trees.
-        if self.ledger.surviving_bytes > limit / 8 * 5 {
+        let room = if keep_results { limit } else { 0 };
+        let mut needed = self.collect(pinned, room)?;
+        if needed > limit / 2 {
             let trees = self.ledger.roots.ids().count();
             control.tell(Event::MemoryPressure);
             if self.ledger.roots.ids().count() < trees {
-                self.collect(pinned, room)?;
+                needed = self.collect(pinned, room)?;
             }
+        }
+        // With less than a tenth free, the time would all go to collecting.
+        if needed > limit / 10 * 9 {
+            return Err(control.out_of_memory());
         }
         let mut forest = self.shared.forest.write();
         let after = forest.lens();
-        // With less than a tenth free, the time would all go to collecting.
-        if bytes(after) > limit / 10 * 9 {
-            return Err(control.out_of_memory());
-        }
         // What was just thrown away is the best guess at what is needed next.
         let mut demand = std::array::from_fn(|kind| before[kind] - after[kind]);
         demand[full as usize] += before[full as usize] / 8;
@@ -217,14 +217,15 @@ impl Editor<'_> {
         }
     }
 
-    fn collect(&mut self, pinned: &mut [Id], room: u64) -> Result<()> {
+    /// Gives the bytes that the trees and `pinned` need.
+    fn collect(&mut self, pinned: &mut [Id], room: u64) -> Result<u64> {
         let mut forest = self.shared.forest.write();
         let roots: Vec<Id> = pinned.iter().copied().chain(self.ledger.roots.ids()).collect();
         let survivors = forest.collect(&roots, room, &self.shared.control)?;
         self.ledger.roots.renumber(|id| survivors.renumbered(id));
         pinned.iter_mut().for_each(|id| *id = survivors.renumbered(*id));
         self.ledger.surviving_bytes = forest.bytes_in_use();
-        Ok(())
+        Ok(survivors.needed_bytes)
     }
 
     fn is_mostly_garbage(&self) -> bool {

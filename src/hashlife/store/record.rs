@@ -37,6 +37,12 @@ impl Id {
     pub(in crate::hashlife) fn position(self) -> usize {
         (self.0 & !Self::LEAF_BIT) as usize
     }
+
+    /// The id of the same kind at another position.
+    #[inline(always)]
+    pub(super) fn moved_to(self, position: usize) -> Self {
+        Self(self.0 & Self::LEAF_BIT | position as u32)
+    }
 }
 
 /// Four squares of one level: north-west, north-east, south-west, south-east.
