@@ -1,4 +1,4 @@
-//! Micro-benchmarks of the kernel and the index, and of whole jumps.
+//! Micro-benchmarks of the memory, the kernel and the index, and of whole jumps.
 //!
 //! The kernel and the index are private, so each is reached by the public call that does least else.
 
@@ -62,5 +62,31 @@ fn jumps(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, kernel, index, jumps);
+/// What this machine allows: reads at random in 256 MB, each waiting for the last or not.
+fn memory(criterion: &mut Criterion) {
+    const BITS: u32 = 28;
+    const READS: u64 = 1 << 16;
+    let mut bytes = memmap2::MmapMut::map_anon(1 << BITS).unwrap();
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    bytes.fill(0);
+    let bytes: &[u8] = black_box(&bytes);
+    let next = |state: u64| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+    let read = |state: u64| u64::from(bytes[(state >> (64 - BITS)) as usize]);
+    let mut state: u64 = 0;
+    let mut group = criterion.benchmark_group("memory");
+    group.throughput(Throughput::Elements(READS));
+    group.bench_function("dependent misses", |bencher| {
+        bencher.iter(|| (0..READS).for_each(|_| state = next(state) + read(state)));
+    });
+    group.bench_function("independent misses", |bencher| {
+        let mut read_next = || {
+            state = next(state);
+            read(state)
+        };
+        bencher.iter(|| (0..READS).map(|_| read_next()).sum::<u64>());
+    });
+}
+
+criterion_group!(benches, memory, kernel, index, jumps);
 criterion_main!(benches);

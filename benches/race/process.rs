@@ -20,6 +20,12 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// How many times as long this took as `other`.
+    pub fn over(&self, other: &Self) -> String {
+        let bound = if self.output.is_none() { "over " } else { "" };
+        format!("{bound}{:.1}", self.seconds / other.seconds)
+    }
+
     /// The last word printed, which for both programs is the population.
     pub fn population(&self) -> Option<String> {
         Some(self.output.as_ref()?.split_whitespace().last()?.replace(',', ""))
@@ -39,10 +45,10 @@ pub fn lifeleap<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
     command
 }
 
-/// bgolly, stopped after a minute.
+/// bgolly, stopped after 20 seconds.
 pub fn bgolly<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
     let mut command = Command::new("timeout");
-    command.args(["60", "bgolly"]).args(arguments);
+    command.args(["20", "bgolly"]).args(arguments);
     command
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lifeleap::Int;
+use lifeleap::{Int, Universe};
 
 use crate::process::{bgolly, check_agreement, fastest, lifeleap, measure};
 use crate::workload::Workload;
@@ -84,8 +84,8 @@ pub fn steps(race: &Race, workloads: &[Workload], scratch: &Path) -> Result<()> 
     for Workload { name, file, rule, .. } in workloads.iter().filter(|workload| workload.is_life())
     {
         // Fewer steps for the patterns on which Golly would take minutes.
-        let is_large = std::fs::metadata(file)?.len() > 100_000;
-        for (step, count) in if is_large { [(1, 50), (1000, 2)] } else { [(1, 5000), (1000, 50)] } {
+        let is_large = Universe::load(file)?.pattern().population() > 100_000;
+        for (step, count) in if is_large { [(1, 20), (1000, 2)] } else { [(1, 3000), (1000, 20)] } {
             let steps = format!("step {step}\n").repeat(count);
             std::fs::write(&script, format!("load '{file}' --rule {rule}\n{steps}pop\n"))?;
             let (increment, end) = (step.to_string(), (step * count).to_string());
@@ -96,11 +96,10 @@ pub fn steps(race: &Race, workloads: &[Workload], scratch: &Path) -> Result<()> 
             };
             let [theirs, ours] = fastest(race.runs, [golly(&[]), lifeleap(["run", &script])])?;
             // Golly is timed without counting at every step, so its population takes another run.
-            if measure(&mut golly(&["-o", &saved]))?.output.is_some() {
+            if theirs.output.is_some() && measure(&mut golly(&["-o", &saved]))?.output.is_some() {
                 check_agreement(name, None, &[&ours, &measure(&mut lifeleap(["pop", &saved]))?])?;
             }
-            let ratio = theirs.seconds / ours.seconds;
-            println!("| {name} | {count} × {step} | {theirs} | {ours} | {ratio:.1} |");
+            println!("| {name} | {count} × {step} | {theirs} | {ours} | {} |", theirs.over(&ours));
         }
     }
     Ok(())
@@ -123,9 +122,7 @@ pub fn pressure(race: &Race, workloads: &[Workload]) -> Result<()> {
         let limited = workload.lifeleap(generations, &["--memory", &format!("{limit}M")]);
         let [golly, ours] = fastest(race.runs, [workload.bgolly("HashLife", limit), limited])?;
         check_agreement(name, population.as_deref(), &[&golly, &ours, &free])?;
-        let over = if golly.output.is_none() { "over " } else { "" };
-        let ratio = golly.seconds / ours.seconds;
-        println!("| {name} | {free} | {limit} | {golly} | {ours} | {over}{ratio:.1} |");
+        println!("| {name} | {free} | {limit} | {golly} | {ours} | {} |", golly.over(&ours));
     }
     Ok(())
 }
