@@ -33,14 +33,10 @@ pub(super) fn advance<V: Lanes, const N: usize>(
     const { assert!(N * V::COUNT == 64) };
     match logic {
         Logic::Life => {
-            for (leaves, centre) in blocks.iter().zip(centres) {
-                let mut block = [V::zero(); N];
-                V::load_block(leaves, &mut block);
-                for _ in 0..generations {
-                    step_life(&mut block);
-                }
-                V::store_centre(&block, centre);
-            }
+            // A block that fits eight registers has too few independent gates to keep a core busy.
+            let paired = if N == 8 { blocks.len() / 2 * 2 } else { 0 };
+            advance_life::<V, N, 2>(&blocks[..paired], generations, &mut centres[..paired]);
+            advance_life::<V, N, 1>(&blocks[paired..], generations, &mut centres[paired..]);
         }
         Logic::Programs(programs) => {
             let mut scratch = Scratch::take();
@@ -51,6 +47,29 @@ pub(super) fn advance<V: Lanes, const N: usize>(
                 run_programs(&mut block, programs, generations, scratch);
                 V::store_centre(&block, centre);
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn advance_life<V: Lanes, const N: usize, const TOGETHER: usize>(
+    blocks: &[[&Leaf; 4]],
+    generations: u32,
+    centres: &mut [Leaf],
+) {
+    let centres = centres.as_chunks_mut::<TOGETHER>().0;
+    for (leaves, centres) in blocks.as_chunks::<TOGETHER>().0.iter().zip(centres) {
+        let mut group = [[V::zero(); N]; TOGETHER];
+        for (leaves, block) in leaves.iter().zip(&mut group) {
+            V::load_block(leaves, block);
+        }
+        for _ in 0..generations {
+            for block in &mut group {
+                step_life(block);
+            }
+        }
+        for (block, centre) in group.iter().zip(centres) {
+            V::store_centre(block, centre);
         }
     }
 }
