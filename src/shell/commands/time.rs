@@ -29,6 +29,8 @@ pub(crate) enum Command {
         generation: Int,
     },
     /// Go back to the latest `load` or `new`
+    ///
+    /// This drops the edits made since. To keep them and only go back in time, use `goto`.
     #[command(after_help = examples(&["reset"]))]
     Reset,
     /// Take back the latest change
