@@ -1,5 +1,6 @@
 //! Advances a tree by any number of generations, in pieces that survive an interruption.
 
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -39,6 +40,7 @@ impl Tree {
             start: generation.clone(),
             length: target - &*generation,
             batch: BATCH,
+            has_shared: AtomicBool::new(false),
             collections: 0,
             unwarned_since: Some(Instant::now()),
         };
@@ -62,6 +64,7 @@ struct Jump<'a> {
     start: Int,
     length: Int,
     batch: usize,
+    has_shared: AtomicBool,
     collections: u32,
     unwarned_since: Option<Instant>,
 }
@@ -108,6 +111,7 @@ impl Jump<'_> {
                 batch: self.batch,
                 may_use_threads: self.batch == BATCH
                     && memory / LEAST_BYTES_PER_THREAD >= control.threads() as u64,
+                has_shared: &self.has_shared,
                 report: &report,
                 pinned: Mutex::default(),
             };

@@ -17,7 +17,7 @@
 //! independent too, so when a level has many they go to several threads.
 
 use std::mem::replace;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -52,6 +52,8 @@ pub(super) struct Job<'a> {
     /// At most [`BATCH`]. Smaller batches need less memory.
     pub(super) batch: usize,
     pub(super) may_use_threads: bool,
+    /// Whether this jump has had work enough for several threads.
+    pub(super) has_shared: &'a AtomicBool,
     /// Hears the share of the step that is done.
     pub(super) report: &'a (dyn Fn(&Forest, f64) + Sync),
     /// After a halt: the squares that were in hand and their results, for a collection to spare.
@@ -111,7 +113,15 @@ pub(super) fn result_of(
     solver.ids.push(node);
     solver.find_entries(pace, &mut entry)?;
     let whole = Span { start: 0.0, length: 1.0 };
-    solver.solve(level, pace, &entry, &mut Vec::new(), &mut lists_for(level), whole)?;
+    let control = solver.writer.control;
+    let mut solve =
+        || solver.solve(level, pace, &entry, &mut Vec::new(), &mut lists_for(level), whole);
+    // From outside the pool, each sharing waits for a worker to wake and then for the caller to.
+    let starts_on_pool = job.has_shared.load(Relaxed) && level <= HIGHEST_SHARED_LEVEL;
+    match starts_on_pool.then(|| control.pool()).flatten() {
+        Some(pool) => pool.install(solve)?,
+        None => solve()?,
+    }
     Ok(memo(writer, pace).get(entry[0]).result())
 }
 
@@ -196,6 +206,7 @@ impl<'a, 'w> Solver<'a, 'w> {
             return Ok(false);
         }
         let Some(pool) = writer.control.pool() else { return Ok(false) };
+        job.has_shared.store(true, Relaxed);
         let finished = AtomicUsize::new(0);
         let solve_batch = |(writer, lists): &mut (Writer<'a>, Vec<Lists>), batch: &[Id]| {
             let span = span.part(finished.load(Relaxed), batches);
