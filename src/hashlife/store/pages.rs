@@ -18,6 +18,7 @@ pub(in crate::hashlife) unsafe trait Zeroed {}
 pub(super) struct Pages<T> {
     start: NonNull<T>,
     len: usize,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it owns the memory"))]
     map: Option<MmapMut>,
 }
 
