@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style as Look};
-use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use ratatui::crossterm::terminal::{self, Clear, ClearType};
 
 use super::style::{brief, duration};
 use crate::control::Progress;
@@ -15,6 +15,8 @@ use crate::formats::printable;
 
 /// Work that ends sooner than this shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+
+const BAR_WIDTH: usize = 16;
 
 /// What the console tells a listener instead of printing it.
 pub(crate) enum Notice {
@@ -36,7 +38,7 @@ pub(crate) struct Console {
 
 struct Display {
     started: Instant,
-    bar: Option<ProgressBar>,
+    shows_progress: bool,
     listener: Option<Listener>,
 }
 
@@ -54,7 +56,7 @@ impl Drop for Redirection {
 
 impl Console {
     pub(super) fn new(quiet: bool) -> Self {
-        let display = Display { started: Instant::now(), bar: None, listener: None };
+        let display = Display { started: Instant::now(), shows_progress: false, listener: None };
         Self { quiet, display: Arc::new(Mutex::new(display)) }
     }
 
@@ -112,17 +114,9 @@ impl Console {
             listener(Notice::Progress(describe(progress, detail, elapsed)));
         } else if io::stderr().is_terminal() {
             let mut display = self.display.lock();
-            let bar = display.bar.get_or_insert_with(|| ProgressBar::new(1000));
-            let template = match progress.fraction {
-                Some(_) => "{spinner} {bar:16} {wide_msg}",
-                None => "{spinner} {wide_msg}",
-            };
-            bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
-            bar.set_position((progress.fraction.unwrap_or(0.0) * 1000.0) as u64);
-            bar.set_message(describe(progress, detail, elapsed));
-            bar.tick();
-            // From the end of the line, an echoed `^C` would wrap and leave the line behind.
-            let _ = io::stderr().write_all(b"\r");
+            display.shows_progress = true;
+            let bar = progress.fraction.map(bar).unwrap_or_default();
+            rewrite_line(&format!("{bar}{}", describe(progress, detail, elapsed)));
         }
     }
 
@@ -133,10 +127,25 @@ impl Console {
 
     /// Takes the progress line away, as anything that prints must do first.
     pub(crate) fn clear_progress(&self) {
-        if let Some(bar) = self.display.lock().bar.take() {
-            bar.finish_and_clear();
+        if std::mem::take(&mut self.display.lock().shows_progress) {
+            rewrite_line("");
         }
     }
+}
+
+/// Stops short of the edge. Progress bar crates pad to it, and an echoed `^C` then wraps and
+/// leaves their line behind.
+fn rewrite_line(text: &str) {
+    let columns = terminal::size().map_or(0, |(columns, _)| usize::from(columns));
+    let room = if columns == 0 { usize::MAX } else { columns.saturating_sub(3) };
+    let text: String = text.chars().take(room).collect();
+    let _ =
+        io::stderr().write_all(format!("\r{text}{}", Clear(ClearType::UntilNewLine)).as_bytes());
+}
+
+fn bar(fraction: f64) -> String {
+    let done = ((fraction * BAR_WIDTH as f64) as usize).min(BAR_WIDTH);
+    format!("{}{} ", "█".repeat(done), "░".repeat(BAR_WIDTH - done))
 }
 
 fn describe(progress: &Progress, detail: &str, elapsed: Duration) -> String {
