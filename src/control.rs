@@ -99,8 +99,7 @@ impl Control {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        *self.threads.get_or_init(|| self.options.threads.unwrap_or_else(cores).max(1))
+        *self.threads.get_or_init(|| machine::threads(self.options.threads))
     }
 
     /// The threads, started on first use. `None` if work should stay on the caller's thread.

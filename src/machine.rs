@@ -1,4 +1,4 @@
-//! How much memory this process can still get.
+//! How much memory, and how many threads, this process can still get.
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -7,6 +7,20 @@ const FALLBACK_BYTES: u64 = 2 << 30;
 
 /// Left over for stacks and buffers, which no limit counts.
 const SPARE_BYTES: u64 = 32 << 20;
+
+/// The address space that a thread reserves: its stack, and the allocator's heap for it.
+const BYTES_PER_THREAD: u64 = 72 << 20;
+
+/// As many threads as asked for, or as there are cores, if `ulimit -v` has room for them.
+pub(crate) fn threads(asked: Option<usize>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let most = address_space_limit().map_or(u64::MAX, room_for_threads) / BYTES_PER_THREAD;
+    (asked.unwrap_or_else(cores) as u64).min(most).max(1) as usize
+}
+
+fn room_for_threads(address_space: u64) -> u64 {
+    address_space / 8
+}
 
 /// The limit to work under. Trusting one that the machine cannot meet would get the process killed.
 pub(crate) fn memory_limit(asked: Option<u64>) -> u64 {
@@ -32,7 +46,8 @@ fn free_memory() -> u64 {
         .and_then(|process| process.cgroup_limits())
         .map(|limits| limits.total_memory.saturating_sub(limits.rss));
     let mapped = process.map_or(0, |process| process.virtual_memory());
-    let address_space = address_space_limit().map(|limit| limit.saturating_sub(mapped));
+    let address_space =
+        address_space_limit().map(|limit| limit.saturating_sub(mapped + room_for_threads(limit)));
     [container, address_space]
         .into_iter()
         .flatten()

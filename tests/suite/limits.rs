@@ -85,7 +85,7 @@ fn a_jump_that_cannot_fit_fails_cleanly_whatever_the_limit_claims() {
     let double = |round: u32| format!("; store a; paste @a 2^{}+1 0; step 16", 13 + round);
     let commands =
         format!("soup --size 2000x2000 --seed limit{}", (0..9).map(double).collect::<String>());
-    for memory in [&["--memory", "8M"][..], &["--memory", "100G"], &[]] {
+    for memory in [&["--memory", "8M"][..], &["--memory", "100G"], &["--threads", "64"], &[]] {
         let outcome = run_within(120_000, &folder, &[memory, &["-c", &commands]].concat());
         assert!(outcome.failure().contains("memory"), "{outcome:?}");
     }
