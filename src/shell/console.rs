@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style as Look};
+use crossterm::terminal::{self, Clear, ClearType};
 use parking_lot::Mutex;
-use ratatui::crossterm::terminal::{self, Clear, ClearType};
 
 use super::style::{brief, duration};
 use crate::control::Progress;

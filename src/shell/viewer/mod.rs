@@ -18,13 +18,13 @@ mod worker;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::event;
+use crossterm::event;
 
 use super::Shell;
 use crate::error::Result;
 use crate::render::{Depth, Theme};
 use painter::Painter;
-use screen::{Screen, terminal_error};
+use screen::{SHORTEST_WAIT, Screen, terminal_error};
 use state::Viewer;
 use worker::{Snapshot, Worker};
 
@@ -76,7 +76,7 @@ fn converse(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -> 
             None => IDLE_WAIT,
         };
         for _ in 0..EVENTS_PER_FRAME {
-            if viewer.is_leaving || !event::poll(wait).map_err(terminal_error)? {
+            if viewer.is_leaving || !event::poll(wait.max(SHORTEST_WAIT)).map_err(terminal_error)? {
                 break;
             }
             viewer.handle(event::read().map_err(terminal_error)?);

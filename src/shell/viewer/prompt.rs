@@ -1,6 +1,6 @@
 //! The line that `:` opens. The REPL's editor needs the terminal to itself, so it cannot serve here.
 
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 /// What the line is for.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,13 +6,13 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{
+use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use ratatui::crossterm::style::ResetColor;
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute};
+use crossterm::style::ResetColor;
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Size;
 use ratatui::{Frame, Terminal};
 
@@ -23,6 +23,9 @@ static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 /// Room for a whole frame, which then reaches the terminal at once and does not tear.
 const FRAME_BYTES: usize = 1 << 18;
+
+/// Told to wait for no time at all, crossterm does not look for events.
+pub(super) const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 
 /// The terminal in full-screen mode, until this is dropped.
 pub(super) struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
@@ -73,7 +76,7 @@ impl Drop for Screen {
     fn drop(&mut self) {
         // Mouse reports that are still waiting would reach the prompt as text.
         let _ = execute!(io::stdout(), DisableMouseCapture);
-        while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
+        while event::poll(SHORTEST_WAIT).unwrap_or(false) && event::read().is_ok() {}
         restore();
     }
 }

@@ -6,7 +6,7 @@ mod show;
 
 use std::io::{self, IsTerminal};
 
-use ratatui::crossterm::terminal;
+use crossterm::terminal;
 use ratatui::layout::Size;
 
 use super::pictures::{ThemeName, dimensions};

@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
-use ratatui::crossterm::{cursor, queue};
+use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use crossterm::{cursor, queue};
 use ratatui::layout::Size;
 
 use super::show::{scale_note, theme_for};
