@@ -13,7 +13,6 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "runs bgolly on two hundred patterns, some of them huge"]
 fn every_two_state_pattern_has_bgollys_population_32_generations_later() {
     let Some(collection) = golly::collection() else { return };
     let folders = ["Life", "Life-Like", "Non-Totalistic", "HashLife"];
