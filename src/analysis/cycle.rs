@@ -55,7 +55,7 @@ impl Cycle {
         let control = checkpoints[0].pattern().store().control();
         let sorted_cells = |time: &Int| {
             let mut cells = ash.cells_at(&(ash.generation() + time));
-            cells.sort_unstable_by(|one, other| (&one.y, &one.x).cmp(&(&other.y, &other.x)));
+            cells.sort_unstable_by(Point::reading_order);
             cells
         };
         let alternates = checkpoints[0].rule().alternates();

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::explore::{Fate, Limit, explore};
 use super::work::{DEFAULT_WORK, StepCost, Work};
+use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -94,8 +95,7 @@ impl Universe {
         let fate = look(DEFAULT_WORK / 256)?;
         let samples = self.sample(&limit, &fate)?;
         let (estimate, exponent) = fit(&samples);
-        let is_finite =
-            self.rule().grid().is_some_and(|grid| grid.width() > 0 && grid.height() > 0);
+        let is_finite = finite_grid(self.rule()).is_some();
         let proved = match (proved_class(&fate), estimate) {
             _ if is_finite => Some(GrowthClass::Bounded),
             // A longer look is worth its cost only if the samples hold out hope of a proof.

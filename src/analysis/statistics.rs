@@ -179,7 +179,7 @@ fn apgcode_off_the_grid(
 ) -> Result<Option<String>> {
     let (unfolded, alone) = (physics.unfolded(&cells), physics.on_infinite_plane());
     for cells in [Some(cells), unfolded].into_iter().flatten() {
-        let mut work = Work::new(control, 4 * (cells.len() as u64 + 64) * period as u64);
+        let mut work = Work::new(control, Orbit::allowance(cells.len(), period));
         if let Some(orbit) = Orbit::find(cells, &alone, period, &mut work)? {
             return Ok(Some(orbit.apgcode(&alone, &rule.symmetries())));
         }

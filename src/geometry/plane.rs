@@ -31,6 +31,11 @@ impl Point {
     pub(crate) fn map(&self, change: impl Fn(&Int) -> Int) -> Self {
         Self { x: change(&self.x), y: change(&self.y) }
     }
+
+    /// Row by row from the top, and each row from the left.
+    pub(crate) fn reading_order(&self, other: &Self) -> std::cmp::Ordering {
+        (&self.y, &self.x).cmp(&(&other.y, &other.x))
+    }
 }
 
 impl<X: Into<Int>, Y: Into<Int>> From<(X, Y)> for Point {

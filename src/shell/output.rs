@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
-const NAME: &str = "standard output";
+pub(super) const NAME: &str = "standard output";
 
 /// Writes to standard output through a buffer. Ctrl-C makes the next write fail, but one that came
 /// earlier does not, so that a command that was cut short can still give what it has.

@@ -107,7 +107,7 @@ impl Sorter {
         let (mut census, mut others) = (Census::default(), Vec::new());
         for cells in groups {
             // Something that explodes when it is run alone must not use up the work of the rest.
-            let share = 4 * (cells.len() as u64 + 64) * max_period as u64;
+            let share = Orbit::allowance(cells.len(), max_period);
             let mut part = work.within(share, |work| self.part(&cells, max_period, work))?;
             if part.is_none()
                 && let Some(unfolded) = self.physics.unfolded(&cells)

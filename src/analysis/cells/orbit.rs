@@ -44,6 +44,11 @@ impl Orbit {
         Ok(None)
     }
 
+    /// Work enough to find the cycle of so many cells, but not to follow an explosion far.
+    pub(in crate::analysis) fn allowance(cells: usize, max_period: usize) -> u64 {
+        4 * (cells as u64 + 64) * max_period as u64
+    }
+
     pub(in crate::analysis) fn period(&self) -> usize {
         self.phases.len()
     }

@@ -149,7 +149,7 @@ impl Timeline for Moment<'_> {
     }
 
     fn consists_of(&self, mut cells: Vec<Point>) -> Result<bool> {
-        cells.sort_unstable_by(|one, other| (&one.y, &one.x).cmp(&(&other.y, &other.x)));
+        cells.sort_unstable_by(Point::reading_order);
         cells.dedup();
         Ok(self.cells.iter().map(|cell| cell.to_point()).eq(cells))
     }

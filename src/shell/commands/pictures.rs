@@ -79,7 +79,7 @@ pub(crate) fn save(
 /// What an error calls the destination.
 pub(super) fn name_of(destination: &Destination) -> String {
     match destination.is_standard_output() {
-        true => "standard output".to_owned(),
+        true => crate::shell::output::NAME.to_owned(),
         false => destination.path.display().to_string(),
     }
 }
