@@ -1,15 +1,18 @@
-//! How a caller limits, stops and watches long work.
+//! What comes with each call: the means to stop it, watch it, and give it threads and memory.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::budget::{Budget, Share};
 use crate::error::{Error, Result};
-use crate::geometry::Int;
-use crate::machine;
+use crate::event::{Event, Progress, Warning, WarningKind};
+use crate::phrase::Phrase;
+use crate::threads::{Pool, Threads};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The resources that a universe may use, and the flag that stops it.
 ///
@@ -30,119 +33,194 @@ pub struct Options {
     pub interrupt: Arc<AtomicBool>,
 }
 
-/// How far a piece of long work has come.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Progress {
-    /// A generation that has been reached.
-    pub(crate) generation: Option<Int>,
-    /// An estimate of the share done, from 0 to 1.
-    pub(crate) fraction: Option<f64>,
-    /// An estimate of the time left, where the pace is steady enough to give one.
-    pub(crate) remaining: Option<Duration>,
-    /// Bytes in use.
-    pub(crate) memory: u64,
+/// Holds memory that it can give back, as a store does its garbage and its results.
+pub(crate) trait Cache: Send + Sync {
+    /// Tries to leave `bytes` of the budget free. It does nothing while it is in use.
+    fn give_back(&self, bytes: u64, control: &Control) -> Result<()>;
 }
 
-/// What work in progress tells its observer.
-#[derive(Clone, Debug)]
-pub(crate) enum Event {
-    Progress(Progress),
-    /// Something the user should know now, such as that a run will take hours.
-    Warning(String),
-    /// Memory is short: an observer that holds patterns it can spare should drop them.
-    MemoryPressure,
-}
-
-/// Called on any thread while the store is locked, so it may drop patterns but not use them.
-pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
-
-/// Enough for the engine's recursion, with stolen work nested on top.
-const WORKER_STACK_BYTES: usize = 8 << 20;
-
-/// The options in force, with the defaults worked out on first use.
-pub(crate) struct Control {
-    options: Options,
-    observer: Option<Observer>,
-    /// How many calls of `uninterrupted` are under way.
-    shields: AtomicUsize,
+struct Observer {
+    hear: Box<dyn Fn(Event) + Send + Sync>,
     next_report: Mutex<Instant>,
-    memory_limit: OnceLock<u64>,
-    threads: OnceLock<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
+}
+
+/// The terms on which a call runs. A clone is cheap.
+#[derive(Clone)]
+pub(crate) struct Control(Arc<Terms>);
+
+#[derive(Clone)]
+struct Terms {
+    interrupt: Arc<AtomicBool>,
+    observer: Option<Arc<Observer>>,
+    threads: Arc<Threads>,
+    budget: Budget,
+    cache: Option<Weak<dyn Cache>>,
+    /// The work that is left to a call that may only do so much.
+    allowance: Option<Arc<AtomicI64>>,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::new(&Options::default())
+    }
 }
 
 impl Control {
-    pub(crate) fn new(options: &Options, observer: Option<Observer>) -> Self {
-        Self {
-            options: options.clone(),
-            observer,
-            shields: AtomicUsize::new(0),
-            next_report: Mutex::new(Instant::now()),
-            memory_limit: OnceLock::new(),
-            threads: OnceLock::new(),
-            pool: OnceLock::new(),
-        }
+    /// With a budget of its own.
+    pub(crate) fn new(options: &Options) -> Self {
+        Self(Arc::new(Terms {
+            interrupt: options.interrupt.clone(),
+            observer: None,
+            threads: Arc::new(Threads::new(options.threads)),
+            budget: Budget::new(options.memory),
+            cache: None,
+            allowance: None,
+        }))
     }
 
-    pub(crate) fn options(&self) -> &Options {
-        &self.options
+    fn changed(&self, change: impl FnOnce(&mut Terms)) -> Self {
+        let mut terms = Terms::clone(&self.0);
+        change(&mut terms);
+        Self(Arc::new(terms))
     }
 
-    pub(crate) fn memory_limit(&self) -> u64 {
-        *self.memory_limit.get_or_init(|| machine::memory_limit(self.options.memory))
+    pub(crate) fn with_interrupt(&self, flag: Arc<AtomicBool>) -> Self {
+        self.changed(|terms| terms.interrupt = flag)
     }
 
-    pub(crate) fn out_of_memory(&self) -> Error {
-        Error::OutOfMemory { limit: self.memory_limit() }
+    /// For short work that saves what a stopped job has done, and so must itself finish.
+    pub(crate) fn uninterruptible(&self) -> Self {
+        self.changed(|terms| (terms.interrupt, terms.allowance) = Default::default())
     }
 
-    pub(crate) fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| machine::threads(self.options.threads))
+    pub(crate) fn with_observer(&self, hear: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        let observer = Observer { hear: Box::new(hear), next_report: Mutex::new(Instant::now()) };
+        self.changed(|terms| terms.observer = Some(Arc::new(observer)))
     }
 
-    /// The threads, started on first use. `None` if work should stay on the caller's thread.
-    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
-        let builder = || ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES);
-        let start = || builder().num_threads(self.threads()).build().ok();
-        self.pool.get_or_init(|| if self.threads() > 1 { start() } else { None }).as_ref()
+    pub(crate) fn with_threads(&self, count: usize) -> Self {
+        self.changed(|terms| terms.threads = Arc::new(Threads::new(Some(count))))
+    }
+
+    pub(crate) fn with_cache(&self, cache: Weak<dyn Cache>) -> Self {
+        self.changed(|terms| terms.cache = Some(cache))
+    }
+
+    /// [`spend`](Self::spend) counts this down, and stops the call once it is below zero.
+    pub(crate) fn with_allowance(&self, allowance: Arc<AtomicI64>) -> Self {
+        self.changed(|terms| terms.allowance = Some(allowance))
+    }
+
+    pub(crate) fn interrupt(&self) -> &Arc<AtomicBool> {
+        &self.0.interrupt
     }
 
     /// Fails if the interrupt flag is up. Cheap enough for inner loops.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        let is_raised = self.options.interrupt.load(Ordering::Relaxed);
-        if is_raised && self.shields.load(Ordering::Relaxed) == 0 {
-            Err(Error::Interrupted)
-        } else {
-            Ok(())
+        if self.0.interrupt.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// [`check`](Self::check), for an engine that has done some work. A unit is solving one node.
+    #[inline]
+    pub(crate) fn spend(&self, units: usize) -> Result<()> {
+        match &self.0.allowance {
+            Some(left) if left.fetch_sub(units as i64, Relaxed) < units as i64 => {
+                Err(Error::Interrupted)
+            }
+            _ => self.check(),
         }
     }
 
-    /// Runs short work that saves what an interrupted job has done, and so must itself finish.
-    pub(crate) fn uninterrupted<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.shields.fetch_add(1, Ordering::Relaxed);
-        let value = work();
-        self.shields.fetch_sub(1, Ordering::Relaxed);
-        value
+    pub(crate) fn threads(&self) -> usize {
+        self.0.threads.count()
     }
 
+    /// `None` if work should stay on the caller's thread.
+    pub(crate) fn pool(&self) -> Option<&Pool> {
+        self.0.threads.pool()
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.0.budget
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.budget().limit()
+    }
+
+    pub(crate) fn out_of_memory(&self) -> Error {
+        self.budget().exceeded()
+    }
+
+    /// Takes memory from the budget before it is allocated. The store gives up garbage and results
+    /// if need be.
+    #[allow(dead_code)]
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = Reservation { share: self.budget().share(), control: self.clone() };
+        reservation.resize(bytes).map(|()| reservation)
+    }
+
+    /// The observer may be called on any thread while the store is locked, so it may drop patterns
+    /// but not use them.
     pub(crate) fn tell(&self, event: Event) {
-        if let Some(observer) = &self.observer {
-            observer(event);
+        if let Some(observer) = &self.0.observer {
+            (observer.hear)(event);
         }
+    }
+
+    pub(crate) fn warn(&self, kind: WarningKind, message: impl Into<Phrase>) {
+        self.tell(Event::Warning(Warning::new(kind, message)));
     }
 
     /// Tells the observer of progress, unless it has only just heard.
     pub(crate) fn report(&self, progress: impl FnOnce() -> Progress) {
-        if self.observer.is_some()
-            && let Some(mut next_report) = self.next_report.try_lock()
+        if let Some(observer) = &self.0.observer
+            && let Some(mut next_report) = observer.next_report.try_lock()
             && let now = Instant::now()
             && now >= *next_report
         {
             *next_report = now + PROGRESS_INTERVAL;
-            self.tell(Event::Progress(progress()));
+            (observer.hear)(Event::Progress(progress()));
         }
+    }
+}
+
+/// Memory that counts against the limit until this is dropped. Keep it beside what it pays for.
+pub(crate) struct Reservation {
+    share: Share,
+    control: Control,
+}
+
+#[allow(dead_code)]
+impl Reservation {
+    /// Sets the total. On an error it is as it was.
+    pub(crate) fn resize(&mut self, bytes: u64) -> Result<()> {
+        if self.share.resize(bytes) {
+            return Ok(());
+        }
+        let control = &self.control;
+        if bytes <= control.memory_limit()
+            && let Some(cache) = control.0.cache.as_ref().and_then(Weak::upgrade)
+        {
+            cache.give_back(bytes - self.share.bytes(), control)?;
+        }
+        if self.share.resize(bytes) { Ok(()) } else { Err(control.out_of_memory()) }
+    }
+
+    pub(crate) fn grow(&mut self, bytes: u64) -> Result<()> {
+        self.resize(self.share.bytes().saturating_add(bytes))
+    }
+
+    /// Makes room in a list for `more` items, and pays for what its capacity gains.
+    #[inline]
+    pub(crate) fn make_room<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<()> {
+        if list.capacity() - list.len() >= more {
+            return Ok(());
+        }
+        let more = more.max(list.len() / 2).max(16);
+        let gain = list.len().saturating_add(more) - list.capacity();
+        self.grow((gain as u64).saturating_mul(size_of::<T>() as u64))?;
+        list.try_reserve_exact(more).map_err(|_| self.control.out_of_memory())
     }
 }

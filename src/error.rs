@@ -3,6 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use crate::phrase::{Phrase, Term, phrase};
+
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -31,6 +33,9 @@ pub enum Error {
         problem: String,
         /// What to do about it.
         hint: String,
+        /// See [`Error::problem`] and [`Error::hint`].
+        #[doc(hidden)]
+        phrases: Box<[Phrase; 2]>,
     },
     /// A value or a request that makes no sense.
     #[error("{problem}\n  hint: {hint}")]
@@ -40,6 +45,9 @@ pub enum Error {
         problem: String,
         /// What to do about it.
         hint: String,
+        /// See [`Error::problem`] and [`Error::hint`].
+        #[doc(hidden)]
+        phrases: Box<[Phrase; 2]>,
     },
     /// A request that makes sense, but is past one of the documented limits.
     #[error("{problem}\n  hint: {hint}")]
@@ -49,12 +57,12 @@ pub enum Error {
         problem: String,
         /// What to do about it.
         hint: String,
+        /// See [`Error::problem`] and [`Error::hint`].
+        #[doc(hidden)]
+        phrases: Box<[Phrase; 2]>,
     },
     /// The work does not fit in the memory limit, even with every cache dropped.
-    #[error(
-        "this does not fit in the memory limit of {}\n  hint: allow more with --memory if more is free, or ask for less",
-        format_bytes(*limit)
-    )]
+    #[error("{}\n  hint: {}", self.problem(), self.hint().unwrap_or_default())]
     #[non_exhaustive]
     OutOfMemory {
         /// The limit, in bytes.
@@ -75,17 +83,68 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn invalid(problem: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self::Invalid { problem: problem.into(), hint: hint.into() }
+    /// What went wrong, with its place if it has one.
+    pub fn problem(&self) -> Phrase {
+        match self {
+            Self::Syntax { file, line, column, phrases, .. } => {
+                phrase![format!("{file}:{line}:{column}: "), phrases[0].clone()]
+            }
+            Self::Invalid { phrases, .. } | Self::Limit { phrases, .. } => phrases[0].clone(),
+            Self::OutOfMemory { limit } => {
+                format!("this does not fit in the memory limit of {}", format_bytes(*limit)).into()
+            }
+            Self::Io { file, source } => format!("{file}: {source}").into(),
+            Self::Interrupted => self.to_string().into(),
+        }
     }
 
-    pub(crate) fn limit(problem: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self::Limit { problem: problem.into(), hint: hint.into() }
+    /// The way out. An interruption has none.
+    pub fn hint(&self) -> Option<Phrase> {
+        match self {
+            Self::Syntax { phrases, .. }
+            | Self::Invalid { phrases, .. }
+            | Self::Limit { phrases, .. } => Some(phrases[1].clone()),
+            Self::OutOfMemory { .. } => Some(phrase![
+                "allow more with ",
+                Term::MemoryLimit,
+                " if more is free, or ask for less"
+            ]),
+            Self::Io { source, .. } => Some(io_hint(source).into()),
+            Self::Interrupted => None,
+        }
+    }
+
+    pub(crate) fn syntax(
+        file: impl Into<String>,
+        (line, column): (usize, usize),
+        problem: impl Into<Phrase>,
+        hint: impl Into<Phrase>,
+    ) -> Self {
+        let (problem, hint, phrases) = texts_and_phrases(problem, hint);
+        Self::Syntax { file: file.into(), line, column, problem, hint, phrases }
+    }
+
+    pub(crate) fn invalid(problem: impl Into<Phrase>, hint: impl Into<Phrase>) -> Self {
+        let (problem, hint, phrases) = texts_and_phrases(problem, hint);
+        Self::Invalid { problem, hint, phrases }
+    }
+
+    pub(crate) fn limit(problem: impl Into<Phrase>, hint: impl Into<Phrase>) -> Self {
+        let (problem, hint, phrases) = texts_and_phrases(problem, hint);
+        Self::Limit { problem, hint, phrases }
     }
 
     pub(crate) fn io(file: impl AsRef<Path>, source: io::Error) -> Self {
         Self::Io { file: file.as_ref().display().to_string(), source }
     }
+}
+
+fn texts_and_phrases(
+    problem: impl Into<Phrase>,
+    hint: impl Into<Phrase>,
+) -> (String, String, Box<[Phrase; 2]>) {
+    let phrases: [Phrase; 2] = [problem.into(), hint.into()];
+    (phrases[0].to_string(), phrases[1].to_string(), Box::new(phrases))
 }
 
 fn io_hint(error: &io::Error) -> &'static str {

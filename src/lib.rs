@@ -19,31 +19,38 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+mod budget;
 mod catalogue;
 mod colour;
 mod control;
 mod dense;
 mod error;
+mod event;
 mod formats;
 mod geometry;
 mod hashlife;
 mod kernel;
 mod machine;
+mod phrase;
 #[cfg(feature = "cli")]
 mod render;
 mod rule;
 #[cfg(feature = "cli")]
 mod shell;
+mod threads;
+mod tiles;
 mod universe;
 
 pub use analysis::Soup;
 pub use colour::Colour;
 pub use control::Options;
 pub use error::{Error, Result};
+pub use event::{Event, Progress, Warning, WarningKind};
 pub use formats::Format;
 pub use geometry::{Int, Point, Rect, Symmetry};
+pub use phrase::{Phrase, Term};
 pub use rule::{Rule, State};
-pub use universe::{Description, PasteMode, Pattern, Universe};
+pub use universe::{Context, Description, PasteMode, Pattern, Universe};
 
 /// The options and the answers of [`Universe::identify`], [`Universe::settle`],
 /// [`Universe::growth`] and [`Universe::find`]. They are plain records, which may gain fields.

@@ -32,7 +32,7 @@ impl Cycle {
         let (period, displacement) = match member.pattern().is_empty() {
             true => (Int::ONE, displacement),
             false => {
-                let control = member.pattern().store().control();
+                let control = member.pattern().control();
                 least_period(multiple, displacement, likeness.wraps(), control, |time| {
                     after(member, time)
                 })?
@@ -52,7 +52,7 @@ impl Cycle {
     ///
     /// That period may be far longer than HashLife could run, so the parts are moved by arithmetic.
     pub(super) fn of_ash(ash: &Ash, displacement: Point, checkpoints: &[Universe]) -> Result<Self> {
-        let control = checkpoints[0].pattern().store().control();
+        let control = checkpoints[0].pattern().control();
         let sorted_cells = |time: &Int| {
             let mut cells = ash.cells_at(&(ash.generation() + time));
             cells.sort_unstable_by(Point::reading_order);

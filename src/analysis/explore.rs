@@ -16,8 +16,8 @@ use super::emitter::Emitter;
 use super::likeness::Likeness;
 use super::scout::Scout;
 use super::work::{DEFAULT_WORK, StepCost, Work};
-use crate::control::Progress;
 use crate::error::{Error, Result};
+use crate::event::Progress;
 use crate::geometry::Int;
 use crate::universe::Universe;
 
@@ -89,12 +89,12 @@ struct Explorer<'a> {
 
 pub(super) fn explore(universe: &Universe, limit: &Limit) -> Result<Fate> {
     let start = universe.without_colour()?;
-    let store = start.pattern().store().clone();
+    let context = start.pattern().context().clone();
     let cost = StepCost::of(&start);
     let explorer = Explorer {
         scout: Scout::new(&start, cost.squares(), limit),
         end: limit.generations.as_ref().map(|generations| start.generation() + generations),
-        work: Work::new(store.control(), limit.work),
+        work: Work::new(context.control(), limit.work),
         cost,
         likeness: Likeness::new(start.rule()),
         sightings: AHashMap::new(),
@@ -153,12 +153,12 @@ impl Explorer<'_> {
 
     fn advance(&mut self, generations: &Int) -> Result<()> {
         self.state.step(generations)?;
-        let store = self.state.pattern().store();
-        store.control().report(|| Progress {
+        let context = self.state.pattern().context();
+        context.control().report(|| Progress {
             generation: Some(self.state.generation().clone()),
             fraction: self.end.is_none().then(|| self.work.share_spent()),
             remaining: None,
-            memory: store.memory_in_use(),
+            memory: context.memory_in_use(),
         });
         Ok(())
     }

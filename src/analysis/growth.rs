@@ -119,7 +119,7 @@ impl Universe {
         times.push(last);
         times.dedup();
         let allowance = if limit.generations.is_some() { u64::MAX } else { DEFAULT_WORK / 2 };
-        let mut work = Work::new(self.pattern().store().control(), allowance);
+        let mut work = Work::new(self.pattern().control(), allowance);
         let mut state = self.without_colour()?;
         let mut samples = Vec::new();
         for time in times {

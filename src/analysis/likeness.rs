@@ -102,7 +102,7 @@ impl Likeness {
                 .iter_mut()
                 .for_each(|(cell, _)| cell[axis] = (cell[axis] - first).rem_euclid(length));
         }
-        let mut builder = Builder::new(pattern.store());
+        let mut builder = Builder::new(pattern.context());
         cells.into_iter().try_for_each(|([x, y], _)| builder.add_cell(&Point::new(x, y)))?;
         builder.finish()
     }
@@ -133,7 +133,7 @@ impl Likeness {
         moves.sort_unstable_by_key(|[x, y]| (x.abs() + y.abs(), -x, -y));
         let live: AHashSet<[i64; 2]> = after.iter().map(|(cell, _)| *cell).collect();
         for [dx, dy] in moves {
-            from.store().control().check()?;
+            from.control().check()?;
             if before.iter().all(|([x, y], _)| live.contains(&self.wrapped([x + dx, y + dy]))) {
                 return Ok(Some(Point::new(dx, dy)));
             }

@@ -60,7 +60,7 @@ impl Universe {
     /// Finds the exact lifespan and the census of the ash. It looks `max` generations ahead, or by
     /// default as far as a fixed amount of work allows.
     pub fn settle(&self, max: Option<Int>) -> Result<Settlement> {
-        let control = self.pattern().store().control();
+        let control = self.pattern().control();
         let (birth, period, census) = match explore(self, &Limit::new(max)?)? {
             Fate::Ash(ash, checkpoints) => {
                 let sorter = Sorter::new(self.rule(), ash.generation());
@@ -118,7 +118,7 @@ fn extremes(start: &Universe, generations: &Int, allowance: u64) -> Result<Optio
         return Ok(None);
     }
     let physics = Physics::new(start.rule(), start.generation());
-    let mut work = Work::new(start.pattern().store().control(), allowance);
+    let mut work = Work::new(start.pattern().control(), allowance);
     let (mut time, mut least, mut greatest, mut greatest_at) = (0u64, u64::MAX, 0, 0);
     let is_complete =
         each_population(&listing.cells, &physics, generations, &mut work, |population| {
@@ -143,7 +143,7 @@ fn census_of(cycle: &Cycle) -> Result<Census> {
     while let Some(Listing { cells, .. }) =
         listing.as_ref().filter(|_| is_bounded || *period == horizon as i64)
     {
-        let mut work = Work::new(first.pattern().store().control(), CYCLE_WORK);
+        let mut work = Work::new(first.pattern().control(), CYCLE_WORK);
         let is_affordable = 4 * cells.len() as u64 * horizon as u64 <= CYCLE_WORK;
         if is_affordable
             && let Some(groups) = sorter.group_with_sparks(cells, horizon, &mut work)?

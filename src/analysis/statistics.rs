@@ -6,8 +6,9 @@ use super::cells::{Cell, Coder, Listing, Orbit, Physics, corners};
 use super::cycle::{Cycle, prime_factors};
 use super::rule_range::Conditions;
 use super::work::Work;
-use crate::control::{Control, Progress};
+use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::event::Progress;
 use crate::geometry::{Int, Rect};
 use crate::rule::Rule;
 
@@ -70,7 +71,7 @@ impl Cycle {
 
     /// Goes through every phase for the statistics and the apgcode.
     pub(super) fn survey(&self) -> Result<(Statistics, Option<String>)> {
-        let (rule, control) = (self.first.rule(), self.first.pattern().store().control());
+        let (rule, control) = (self.first.rule(), self.first.pattern().control());
         let listing = Listing::of(&self.first, u64::MAX)?.ok_or_else(|| control.out_of_memory())?;
         let longest = if listing.is_to_scale() { MAX_SURVEYED_PERIOD } else { MAX_SQUEEZED_PERIOD };
         let period = self.period.to().filter(|period| *period <= longest).ok_or_else(|| {

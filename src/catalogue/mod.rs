@@ -76,7 +76,7 @@ pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
 /// alike, so this compares cells: with each phase of the first period, and with the same generation.
 pub(crate) fn name_of_emitter(universe: &Universe, period: usize) -> Result<Option<&'static str>> {
     let (sought, period) = (universe.pattern(), Int::from(period));
-    let options = ReadOptions { store: sought.store().clone(), ..ReadOptions::default() };
+    let options = ReadOptions { context: sought.context().clone(), ..ReadOptions::default() };
     let is_candidate = |entry: &Entry| {
         entry.number("gain").is_some()
             && entry.number("period").as_ref() == Some(&period)

@@ -14,6 +14,8 @@ mod edges;
 mod pace;
 mod patches;
 
+use std::sync::Arc;
+
 use crate::colour::Colour;
 use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
@@ -59,7 +61,7 @@ trait Field: Sized {
 /// What stays the same throughout a run.
 struct Setting<'a> {
     rule: &'a Rule,
-    kernel: Kernel,
+    kernel: Arc<Kernel>,
     is_coloured: bool,
     control: &'a Control,
 }
@@ -129,7 +131,7 @@ pub(crate) fn advance(
     control: &Control,
 ) -> Result<()> {
     check_fits(rule, is_coloured, control)?;
-    let kernel = Kernel::new([false, true].map(|is_odd| rule.transition(is_odd)));
+    let kernel = Kernel::of([false, true].map(|is_odd| rule.transition(is_odd)));
     let setting = Setting { rule, kernel, is_coloured, control };
     let layout = finite_grid(rule).map(Layout::new);
     let pace = Pace::new(&setting, layout.is_some());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Setting;
-use crate::control::{Event, Progress};
+use crate::event::{Progress, WarningKind};
 use crate::geometry::Int;
 
 /// The pace is measured afresh this often, since it changes as a pattern grows or settles.
@@ -49,7 +49,7 @@ impl<'a> Pace<'a> {
         let may_repeat_soon = self.is_finite && now - self.start < TIME_TO_REPEAT;
         if seconds > LONG_RUN_SECONDS && !may_repeat_soon && !self.has_warned {
             self.has_warned = true;
-            self.setting.control.tell(Event::Warning(self.warning(seconds)));
+            self.setting.control.warn(WarningKind::LongRun, self.warning(seconds));
         }
         self.setting.control.report(|| Progress {
             generation: Some(generation.clone()),

@@ -71,11 +71,11 @@ pub(super) fn read(text: &Text, code: &str, reading: &mut Reading) -> Result<Pat
     text.filled_lines()
         .filter(|line| line.starts_with('#'))
         .for_each(|line| reading.describe_by_tag(line));
-    let mut builder = Builder::new(&reading.options.store);
+    let mut builder = Builder::new(&reading.options.context);
     let (mut x, mut top) = (0_i64, 0);
     let mut characters = cells.char_indices();
     while let Some((at, found)) = characters.next() {
-        reading.options.store.control().check()?;
+        reading.options.context.control().check()?;
         let bad = |at: usize| text.unexpected(&cells[at..], "the apgcode", "copy the code again");
         match found.to_digit(36).ok_or_else(|| bad(at))? {
             column @ ..32 => {

@@ -59,7 +59,7 @@ pub(super) fn read(text: &Text, code: &str, reading: &mut Reading) -> Result<Pat
     text.filled_lines()
         .filter(|line| line.starts_with('#'))
         .for_each(|line| reading.describe_by_tag(line));
-    let mut builder = Builder::new(&reading.options.store);
+    let mut builder = Builder::new(&reading.options.context);
     for (place, value) in digits.chars().filter_map(|digit| digit.to_digit(16)).enumerate() {
         for bit in (0..4).filter(|bit| value & 8 >> bit != 0) {
             builder.add_cell(&cell(&grid, place, bit))?;

@@ -10,16 +10,16 @@ use super::detect::{Kind, detect, refusal};
 use super::reading::Reading;
 use super::text::Text;
 use super::{apgcode, board_code, encoding, life, macrocell, mcell, plaintext, png, rle};
-use crate::control::{Control, Options};
+use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::hashlife::Store;
 use crate::rule::Rule;
+use crate::universe::Context;
 use crate::universe::Universe;
 
 /// What the caller brings to a reading.
 #[derive(Clone, Default)]
 pub(crate) struct ReadOptions {
-    pub(crate) store: Store,
+    pub(crate) context: Context,
     /// For typed text that names no rule.
     pub(crate) default_rule: Rule,
     /// Wins over the pattern's rule, even over one that cannot be run.
@@ -48,7 +48,7 @@ pub(crate) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Lo
 
 /// Reads a stream to its end, or until it is past the limit on a file's size.
 pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    let contents = Contents::of_stream(stream, 0, name, options.store.control())?;
+    let contents = Contents::of_stream(stream, 0, name, options.context.control())?;
     parse(contents, None, &options.for_file())
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn read_file(path: impl AsRef<Path>, options: &ReadOptions) -> Result
     let file = File::open(path).map_err(|error| Error::io(path, error))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     let name = path.display().to_string();
-    let contents = Contents::of_stream(file, size, &name, options.store.control())?;
+    let contents = Contents::of_stream(file, size, &name, options.context.control())?;
     parse(contents, entry, &options.for_file())
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn names_a_file(path: impl AsRef<Path>) -> bool {
 
 /// Whether text sets out to be a pattern, though it may be a faulty one.
 pub(crate) fn looks_like_pattern(text: &str) -> bool {
-    let control = Control::new(&Options::default(), None);
+    let control = Control::default();
     let contents = Contents { bytes: Cow::Borrowed(text.as_bytes()), name: String::new() };
     encoding::decode(contents, &control)
         .is_ok_and(|decoded| detect(&Text::clean(&decoded, "", &control)).is_some())
@@ -85,7 +85,7 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
 }
 
 fn parse(contents: Contents, entry: Option<&str>, options: &ReadOptions) -> Result<Loaded> {
-    let control = options.store.control();
+    let control = options.context.control();
     let contents = container::unpack(contents, entry, control)?;
     let name = contents.name.clone();
     let mut reading = Reading::new(&name, options);

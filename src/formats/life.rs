@@ -21,7 +21,7 @@ fn lines<'a>(text: &Text<'a>) -> impl Iterator<Item = &'a str> {
 
 /// Reads Life 1.05.
 pub(super) fn read_blocks(text: &Text, reading: &mut Reading) -> Result<Pattern> {
-    let mut builder = Builder::new(&reading.options.store);
+    let mut builder = Builder::new(&reading.options.context);
     let mut start = Point::default();
     for line in lines(text) {
         let value_of = |tag| after(line, tag).filter(|rest| !rest.starts_with(char::is_lowercase));
@@ -47,7 +47,7 @@ pub(super) fn read_blocks(text: &Text, reading: &mut Reading) -> Result<Pattern>
 
 /// Reads Life 1.06.
 pub(super) fn read_list(text: &Text, reading: &mut Reading) -> Result<Pattern> {
-    let mut builder = Builder::new(&reading.options.store);
+    let mut builder = Builder::new(&reading.options.context);
     for line in lines(text) {
         if line.starts_with('#') {
             reading.describe_by_tag(line);

@@ -27,7 +27,7 @@ pub(crate) fn write(
     format: Format,
     destination: &mut dyn Write,
 ) -> Result<Vec<String>> {
-    let control = universe.pattern().store().control();
+    let control = universe.pattern().control();
     let mut output = Output { destination, control, buffer: String::new(), written: 0 };
     match format {
         Format::Rle => rle::write(universe, &mut output),

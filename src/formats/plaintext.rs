@@ -38,7 +38,7 @@ pub(super) fn read_row(text: &Text, row: &str, start: &Point, builder: &mut Buil
 }
 
 pub(super) fn read(text: &Text, reading: &mut Reading) -> Result<Pattern> {
-    let mut builder = Builder::new(&reading.options.store);
+    let mut builder = Builder::new(&reading.options.context);
     let mut start = Point::default();
     for line in text.lines() {
         let visible = line.trim_ascii_start();

@@ -16,7 +16,7 @@ pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
 
 pub(super) fn read(bytes: &[u8], reading: &Reading) -> Result<Pattern> {
     let (name, options) = (reading.name, reading.options);
-    let control = options.store.control();
+    let control = options.context.control();
     let damaged = |error: DecodingError| match error {
         DecodingError::LimitsExceeded => too_large(name),
         _ => Error::invalid(
@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8], reading: &Reading) -> Result<Pattern> {
     let size = size.ok_or_else(|| too_large(name))?;
     let (samples, height) = (image.output_color_type().0.samples(), image.info().height as usize);
 
-    let mut builder = Builder::new(&options.store);
+    let mut builder = Builder::new(&options.context);
     let mut add_row = |y: usize, row: &[u8]| {
         control.check()?;
         for (x, pixel) in row.chunks_exact(samples).enumerate() {

@@ -65,7 +65,7 @@ impl<'a> Reading<'a> {
                 Ok(())
             }
             Err(_) if self.options.rule.is_some() => Ok(()),
-            Err(Error::Invalid { problem, hint }) => {
+            Err(Error::Invalid { problem, hint, .. }) => {
                 let hint = format!("{hint} (--rule RULE loads the cells under another rule)");
                 Err(text.error(written.trim_ascii_start(), problem, hint))
             }

@@ -133,9 +133,7 @@ impl<'a> Text<'a> {
         problem: impl Into<String>,
         hint: impl Into<String>,
     ) -> Error {
-        let (line, column) = self.place(piece);
-        let (file, problem, hint) = (self.name.into(), problem.into(), hint.into());
-        Error::Syntax { file, line, column, problem, hint }
+        Error::syntax(self.name, self.place(piece), problem.into(), hint.into())
     }
 
     /// An error about the first character of `piece`.

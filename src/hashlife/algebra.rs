@@ -10,6 +10,7 @@ use super::square::{Grid, Square, area_at, leaf_within, level_enclosing, node_fr
 use super::store::{Halt, Id, Quad, Store, Writer};
 use super::tree::Tree;
 use super::{BLOCK_LEVEL, LEAF_LEVEL};
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Moves, Point, Rect, Symmetry};
 use crate::kernel::Leaf;
@@ -124,8 +125,13 @@ impl Tree {
         level_enclosing(&self.centre(), area, self.level)
     }
 
-    pub(crate) fn combine(&self, operation: Operation, other: &Self) -> Result<Self> {
-        let other = &other.in_store(self.store())?;
+    pub(crate) fn combine(
+        &self,
+        operation: Operation,
+        other: &Self,
+        control: &Control,
+    ) -> Result<Self> {
+        let other = &other.in_store(self.store(), control)?;
         if self.is_empty() || other.is_empty() {
             let survives = operation.apply((!self.is_empty()).into(), (!other.is_empty()).into());
             let live = if self.is_empty() { other } else { self };
@@ -135,7 +141,7 @@ impl Tree {
         let is_larger = self.level >= other.level;
         let (large, small) = if is_larger { (self, other) } else { (other, self) };
         let level = large.level_enclosing(&small.area());
-        Self::build(self.store(), level, |writer| {
+        Self::build(self.store(), level, control, |writer| {
             let frame = large.square(writer).padded(writer, level)?;
             let aligned = small.cut(writer, &frame.corner, level)?.id;
             let pair = if is_larger { (frame.id, aligned) } else { (aligned, frame.id) };
@@ -144,15 +150,15 @@ impl Tree {
     }
 
     /// The same cells, on the same grid of squares as `other`.
-    pub(crate) fn aligned_with(&self, other: &Self) -> Result<Self> {
+    pub(crate) fn aligned_with(&self, other: &Self, control: &Control) -> Result<Self> {
         let level = other.level_enclosing(&self.area());
         let margin = Int::power_of_two(level - 1);
         let corner = other.centre().map(|at| at - &margin);
-        Self::build(self.store(), level, |writer| self.cut(writer, &corner, level))
+        Self::build(self.store(), level, control, |writer| self.cut(writer, &corner, level))
     }
 
     /// How far `other` is from this tree, if it has exactly the same shape.
-    pub(crate) fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
+    pub(crate) fn displacement_to(&self, other: &Self, control: &Control) -> Result<Option<Point>> {
         let (from, to) = match (self.bounds(), other.bounds()) {
             (None, None) => return Ok(Some(Point::default())),
             (Some(from), Some(to)) if (&from.width, &from.height) == (&to.width, &to.height) => {
@@ -161,33 +167,38 @@ impl Tree {
             _ => return Ok(None),
         };
         let displacement = &to.corner() - &from.corner();
-        let other = other.in_store(self.store())?.shifted(&-&displacement);
-        let is_same = self.store().edit()?.complete(self.level, |writer| {
+        let other = other.in_store(self.store(), control)?.shifted(&-&displacement);
+        let is_same = self.store().edit(control)?.complete(self.level, |writer| {
             Ok(other.cut(writer, &self.corner, self.level)?.id == self.square(writer).id)
         })?;
         Ok(is_same.then_some(displacement))
     }
 
     /// Every cell of the rectangle.
-    pub(crate) fn filled(store: &Store, region: &Rect) -> Result<Self> {
+    pub(crate) fn filled(store: &Store, region: &Rect, control: &Control) -> Result<Self> {
         if region.is_empty() {
             return Ok(Self::empty(store));
         }
         let level = ((&region.width).max(&region.height) - 1).bits().max(BLOCK_LEVEL);
         let corner = region.corner();
-        Self::build(store, level, |writer| {
+        Self::build(store, level, control, |writer| {
             let id = Mask::new(region, &corner).square(writer, level, [true; 4])?;
             Ok(Square { id, level, corner: corner.clone() })
         })
     }
 
     /// Combines with a filled rectangle: `And` crops, and `AndNot` erases.
-    pub(crate) fn masked(&self, operation: Operation, region: &Rect) -> Result<Self> {
+    pub(crate) fn masked(
+        &self,
+        operation: Operation,
+        region: &Rect,
+        control: &Control,
+    ) -> Result<Self> {
         debug_assert!(matches!(operation, Operation::And | Operation::AndNot));
         let Some(region) = region.intersection(&self.area()) else {
-            return self.combine(operation, &Self::empty(self.store()));
+            return self.combine(operation, &Self::empty(self.store()), control);
         };
-        Self::build(self.store(), self.level, |writer| {
+        Self::build(self.store(), self.level, control, |writer| {
             let square = self.square(writer);
             let mask = Mask::new(&region, &self.corner).square(writer, self.level, [true; 4])?;
             let id = combine(writer, operation, (square.id, mask), &mut AHashMap::new())?;
@@ -195,12 +206,12 @@ impl Tree {
         })
     }
 
-    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
+    pub(crate) fn transformed(&self, symmetry: Symmetry, control: &Control) -> Result<Self> {
         if symmetry == Symmetry::Identity {
             return Ok(self.clone());
         }
         let corner = symmetry.apply_to_rect(&self.area()).corner();
-        Self::build(self.store(), self.level, |writer| {
+        Self::build(self.store(), self.level, control, |writer| {
             let id =
                 transform(writer, self.square(writer).id, symmetry.moves(), &mut AHashMap::new())?;
             Ok(Square { id, level: self.level, corner: corner.clone() })

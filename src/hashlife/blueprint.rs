@@ -7,6 +7,7 @@ use super::square::{Square, level_enclosing};
 use super::store::{Forest, Id, Kind, Quad, Store};
 use super::tree::Tree;
 use super::{BLOCK_LEVEL, LEAF_LEVEL};
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::kernel::Leaf;
@@ -86,14 +87,18 @@ fn quarter(place: &Point) -> usize {
 }
 
 impl Tree {
-    pub(crate) fn from_blueprint(store: &Store, blueprint: &Blueprint) -> Result<Self> {
+    pub(crate) fn from_blueprint(
+        store: &Store,
+        blueprint: &Blueprint,
+        control: &Control,
+    ) -> Result<Self> {
         let Blueprint { leaves, nodes, root, level, corner } = blueprint;
         if *root == Link::Empty {
             return Ok(Self::empty(store));
         }
         // Room for every square saves restarts, but is asked for only once, as many may be repeats.
         let mut reservations = vec![(Kind::Leaves, leaves.len()), (Kind::Nodes, nodes.len())];
-        Self::build(store, *level, |writer| {
+        Self::build(store, *level, control, |writer| {
             while let Some((kind, count)) = reservations.pop() {
                 writer.reserve(kind, count)?;
             }
@@ -127,23 +132,23 @@ impl Tree {
     }
 
     /// The least tree of at least four leaves whose south-east quarter starts at `centre`.
-    pub(crate) fn blueprint_about(&self, centre: &Point) -> Result<Blueprint> {
+    pub(crate) fn blueprint_about(&self, centre: &Point, control: &Control) -> Result<Blueprint> {
         let level = self
             .bounds()
             .map_or(BLOCK_LEVEL, |bounds| level_enclosing(centre, &bounds, BLOCK_LEVEL));
         let half = Int::power_of_two(level - 1);
         let corner = centre.map(|at| at - &half);
-        self.store().edit()?.complete(level, |writer| {
+        self.store().edit(control)?.complete(level, |writer| {
             let square = self.cut(writer, &corner, level)?;
             Ok(Blueprint::of(writer, square))
         })
     }
 
     /// Every leaf with live cells on the plane's grid of leaves, with its place counted in leaves.
-    pub(crate) fn tiles(&self) -> Result<Vec<(Point, Leaf)>> {
-        let control = self.store().control();
+    pub(crate) fn tiles(&self, control: &Control) -> Result<Vec<(Point, Leaf)>> {
         let on_grid = self.centre().map(|at| at >> LEAF_LEVEL << LEAF_LEVEL);
-        let Blueprint { leaves, nodes, root, level, corner } = self.blueprint_about(&on_grid)?;
+        let Blueprint { leaves, nodes, root, level, corner } =
+            self.blueprint_about(&on_grid, control)?;
         let mut tiles: Vec<(Point, Leaf)> = Vec::new();
         let mut unvisited = vec![(root, level, corner.map(|at| at >> LEAF_LEVEL))];
         while let Some((link, level, place)) = unvisited.pop() {

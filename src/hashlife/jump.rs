@@ -9,9 +9,11 @@ use super::solver::{BATCH, Job, result_of};
 use super::square::Square;
 use super::store::{Editor, Forest, Halt, Writer};
 use super::tree::Tree;
-use crate::control::{Control, Event, Progress};
+use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
+use crate::event::{Progress, WarningKind};
 use crate::geometry::Int;
+use crate::phrase::{Term, phrase};
 use crate::rule::Transition;
 
 /// Pieces double up to 2 to this power. Whatever gets that far is regular, and the rest is quick.
@@ -31,11 +33,12 @@ impl Tree {
         rule: [Transition; 2],
         generation: &mut Int,
         target: &Int,
+        control: &Control,
     ) -> Result<()> {
         let store = self.store().clone();
         let mut jump = Jump {
-            editor: store.edit()?,
-            control: store.control(),
+            editor: store.edit(control)?,
+            control,
             rule,
             start: generation.clone(),
             length: target - &*generation,
@@ -103,14 +106,13 @@ impl Jump<'_> {
                 memory: forest.bytes_in_use(),
             });
         };
-        let memory = control.options().memory.unwrap_or(u64::MAX);
         loop {
             let job = Job {
                 plan: &plan,
                 kernel: &kernel,
                 batch: self.batch,
                 may_use_threads: self.batch == BATCH
-                    && memory / LEAST_BYTES_PER_THREAD >= control.threads() as u64,
+                    && control.budget().allows(LEAST_BYTES_PER_THREAD * control.threads() as u64),
                 has_shared: &self.has_shared,
                 report: &report,
                 pinned: Mutex::default(),
@@ -148,10 +150,9 @@ impl Jump<'_> {
             && self.unwarned_since.take_if(|began| began.elapsed().as_secs() >= 2).is_some()
         {
             let limit = format_bytes(self.control.memory_limit());
-            self.control.tell(Event::Warning(format!(
-                "this jump keeps filling its {limit} of memory and redoing work; \
-                 a larger --memory would speed it up"
-            )));
+            let cause = format!("this jump keeps filling its {limit} of memory and redoing work");
+            let message = phrase![cause, "; a larger ", Term::MemoryLimit, " would speed it up"];
+            self.control.warn(WarningKind::ShortOfMemory, message);
         }
     }
 }

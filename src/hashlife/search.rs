@@ -10,6 +10,7 @@ use super::LEAF_LEVEL;
 use super::square::{Grid, Square, block_rows, node_from};
 use super::store::{Halt, Id, Quad, Writer};
 use super::tree::Tree;
+use crate::control::Control;
 use crate::error::Result;
 use crate::kernel::Leaf;
 
@@ -23,10 +24,10 @@ pub(crate) struct Probe {
 
 impl Tree {
     /// The corners at which every probe is met. At least one probe must ask for a live cell.
-    pub(crate) fn places_matching(&self, probes: &[Probe]) -> Result<Self> {
+    pub(crate) fn places_matching(&self, probes: &[Probe], control: &Control) -> Result<Self> {
         // A match's corner may lie just outside the root.
         let level = self.level + 1;
-        Self::build(self.store(), level, |writer| {
+        Self::build(self.store(), level, control, |writer| {
             let whole = self.square(writer).padded(writer, level)?;
             let quad = [whole.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
             Ok(Square { id: search(writer, quad, level, probes, &mut AHashMap::new())?, ..whole })

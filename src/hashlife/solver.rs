@@ -286,7 +286,7 @@ impl<'a, 'w> Solver<'a, 'w> {
         let looks_ahead = count < BATCH / 2 && level > BLOCK_LEVEL + 1;
         own.first_half.clear();
         own.second_half.clear();
-        self.writer.control.check()?;
+        self.writer.control.spend(count)?;
         self.batches += 1;
         if self.batches.is_multiple_of(BATCHES_PER_REPORT) {
             (self.job.report)(forest, span.start);

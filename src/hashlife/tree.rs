@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::BLOCK_LEVEL;
 use super::square::{Square, area_at};
 use super::store::{Editor, Forest, Halt, Root, Store, Writer};
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
 
@@ -29,9 +30,10 @@ impl Tree {
     pub(super) fn build(
         store: &Store,
         level: u32,
+        control: &Control,
         mut work: impl FnMut(&mut Writer<'_>) -> Result<Square, Halt> + Send,
     ) -> Result<Self> {
-        let mut editor = store.edit()?;
+        let mut editor = store.edit(control)?;
         let square = editor.complete(level, |writer| work(writer)?.trimmed(writer))?;
         Ok(Self::keep(store, &mut editor, square))
     }
@@ -68,10 +70,10 @@ impl Tree {
     }
 
     /// The same cells in `store`, copied only if they are not there already.
-    pub(crate) fn in_store(&self, store: &Store) -> Result<Self> {
+    pub(crate) fn in_store(&self, store: &Store, control: &Control) -> Result<Self> {
         if self.store.is(store) {
             return Ok(self.clone());
         }
-        Self::from_blueprint(store, &self.blueprint())
+        Self::from_blueprint(store, &self.blueprint(), control)
     }
 }

@@ -21,6 +21,10 @@ mod tests;
 pub(crate) use bitmap::MIN_STRIDE;
 pub(crate) use strip::STRIP_ROWS;
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
 use crate::rule::Transition;
 use circuit::Compiler;
 use paths::Path;
@@ -38,9 +42,29 @@ pub(crate) struct Kernel {
     compiler: Option<Compiler>,
 }
 
+/// How many rules stay compiled after their last use.
+const CACHED_KERNELS: usize = 32;
+
 impl Kernel {
+    /// The kernel for these transitions, shared with every other recent user of them.
+    pub(crate) fn of(transitions: [Transition; 2]) -> Arc<Self> {
+        type Entry = ([Transition; 2], Arc<Kernel>);
+        /// The one used last is at the end.
+        static CACHE: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+        let mut cache = CACHE.lock();
+        let kernel = match cache.iter().rposition(|(known, _)| *known == transitions) {
+            Some(place) => cache.remove(place).1,
+            None => Arc::new(Self::new(transitions)),
+        };
+        if cache.len() == CACHED_KERNELS {
+            cache.remove(0);
+        }
+        cache.push((transitions, kernel.clone()));
+        kernel
+    }
+
     /// Takes the transitions from even and from odd generations. Both must keep empty space empty.
-    pub(crate) fn new(transitions: [Transition; 2]) -> Self {
+    fn new(transitions: [Transition; 2]) -> Self {
         let is_life = transitions.iter().all(life::is_life);
         Self { path: paths::chosen(), compiler: (!is_life).then(|| Compiler::new(transitions)) }
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::control::Progress;
 use crate::error::{Error, Result};
+use crate::event::Progress;
 use crate::geometry::{Int, Point, Rect};
 use crate::universe::Universe;
 
@@ -72,7 +72,7 @@ impl<'a> Clip<'a> {
         mut visit: impl FnMut(&Universe, Point) -> Result<()>,
     ) -> Result<()> {
         let mut universe = self.start.clone();
-        let control = self.start.pattern().store().control();
+        let control = self.start.pattern().control();
         let (displacement, period) = &self.travel;
         for frame in 0..self.frames {
             control.check()?;

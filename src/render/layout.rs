@@ -91,7 +91,7 @@ impl Layout {
             }
         };
         check_size([window.width, window.height].map(|side| side.saturating_mul(cell) as u64))?;
-        let control = pattern.store().control();
+        let control = pattern.control();
         let bytes = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
         if (window.width * window.height * bytes) as u64 > control.memory_limit() {
             return Err(control.out_of_memory());
@@ -242,7 +242,7 @@ impl<S: Surface> Pen<'_, S> {
             scene.enlarge_specks();
         }
         let line = i64::from(self.layout.has_grid);
-        let control = pattern.store().control();
+        let control = pattern.control();
         for (x, y, spot) in scene.spots() {
             control.check()?;
             let span = |axis, index: usize| {

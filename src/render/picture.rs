@@ -50,7 +50,7 @@ impl Picture {
         let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
         let area = self.area(|| Ok(pattern.bounds()))?;
         let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL)?;
-        let control = pattern.store().control();
+        let control = pattern.control();
         if self.format == PictureFormat::Svg {
             let mut shapes = Shapes::default();
             layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;

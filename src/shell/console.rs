@@ -9,8 +9,8 @@ use crossterm::terminal::{self, Clear, ClearType};
 use parking_lot::Mutex;
 
 use super::style::{brief, duration};
-use crate::control::Progress;
 use crate::error::{Error, format_bytes};
+use crate::event::Progress;
 use crate::formats::printable;
 
 /// Work that ends sooner than this shows no progress.
@@ -83,7 +83,7 @@ impl Console {
     }
 
     pub(super) fn error(&self, error: &Error) {
-        self.say("error", AnsiColor::Red, &error.to_string());
+        self.say("error", AnsiColor::Red, &crate::shell::failure::message(error));
     }
 
     fn say(&self, label: &str, colour: AnsiColor, message: &str) {

@@ -6,15 +6,30 @@ use clap::error::{ContextKind, ErrorKind};
 
 use super::output::is_closed_pipe;
 use crate::error::Error;
+use crate::phrase::{Phrase, Term};
 
-/// What every [`Error`] prints between its problem and its hint.
-const HINT_MARK: &str = "\n  hint: ";
+/// A phrase in the words of the command line.
+pub(crate) fn worded(phrase: &Phrase) -> String {
+    phrase.worded(|term| match term {
+        Term::Option(name) => format!("--{}", name.replace('_', "-")),
+        Term::Operation(name) => format!("`{name}`"),
+        Term::MemoryLimit => "--memory".to_owned(),
+        Term::ColourOff => "`colour off`".to_owned(),
+        Term::InfinitePlane => "`board infinite`".to_owned(),
+    })
+}
 
 /// An error's problem and its hint.
 pub(crate) fn parts(error: &Error) -> (String, String) {
-    let text = error.to_string();
-    let (problem, hint) = text.rsplit_once(HINT_MARK).unwrap_or((&text, ""));
-    (problem.to_owned(), hint.to_owned())
+    (worded(&error.problem()), worded(&error.hint().unwrap_or_default()))
+}
+
+/// An error as it is shown.
+pub(crate) fn message(error: &Error) -> String {
+    match parts(error) {
+        (problem, _) if error.hint().is_none() => problem,
+        (problem, hint) => format!("{problem}\n  hint: {hint}"),
+    }
 }
 
 /// Puts a place, such as `check.leap:3`, before the problem.

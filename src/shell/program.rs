@@ -122,7 +122,7 @@ fn answer_unparsed(error: &clap::Error, words: &[OsString]) -> Result<(), Failur
         }
     };
     let text = help::for_standard_output(&text);
-    let control = Control::new(&Options::default(), None);
+    let control = Control::default();
     output::print(&control, |output| output.write_all(text.as_bytes())).map_err(Failure::Command)
 }
 

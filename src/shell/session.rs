@@ -19,12 +19,13 @@ use super::signals::Signals;
 use super::style::{Style, cell_count};
 use super::undo::History;
 use crate::catalogue;
-use crate::control::{Control, Event, Options};
+use crate::control::{Control, Options};
 use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::formats::{self, Loaded, ReadOptions};
 use crate::geometry::Int;
-use crate::hashlife::Store;
 use crate::rule::Rule;
+use crate::universe::Context;
 use crate::universe::{Pattern, Universe};
 
 /// Everything that `undo` brings back.
@@ -40,7 +41,7 @@ struct State {
 pub(crate) struct Shell {
     state: State,
     history: Arc<Mutex<History<State>>>,
-    store: Store,
+    context: Context,
     console: Console,
     /// Where replies go instead of standard output, during [`Shell::capture`].
     pub(super) captured: Option<Vec<Reply>>,
@@ -61,24 +62,24 @@ impl Shell {
     pub(super) fn new(mut options: Options, console: Console, signals: Signals) -> Self {
         options.interrupt = signals.interrupt.clone();
         let history = Arc::new(Mutex::new(History::default()));
-        // The history holds the store, which holds the observer.
+        // The history holds the context, which holds the observer.
         let (spare, listener) = (Arc::downgrade(&history), console.clone());
         let observer = move |event| match event {
             Event::Progress(progress) => listener.progress(&progress, ""),
-            Event::Warning(message) => listener.warn(message),
+            Event::Warning(warning) => listener.warn(super::failure::worded(&warning.message)),
             Event::MemoryPressure => {
                 if let Some(history) = spare.upgrade() {
                     history.lock().give_way();
                 }
             }
         };
-        let store = Store::new(Control::new(&options, Some(Arc::new(observer))));
+        let context = Context::new(&options).with_observer(observer);
         let universe =
-            Universe::new(Pattern::empty(&store), Rule::life()).expect("Life has no limits");
+            Universe::new(Pattern::empty(&context), Rule::life()).expect("Life has no limits");
         Self {
             state: State { start: universe.clone(), universe, stored: Arc::default() },
             history,
-            store,
+            context,
             console,
             captured: None,
             signals,
@@ -95,12 +96,12 @@ impl Shell {
         &self.state.universe
     }
 
-    pub(crate) fn store(&self) -> &Store {
-        &self.store
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 
     pub(crate) fn control(&self) -> &Control {
-        self.store.control()
+        self.context.control()
     }
 
     pub(crate) fn console(&self) -> &Console {
@@ -232,7 +233,7 @@ impl Shell {
 
     fn read_options(&self, rule: Option<&Rule>) -> ReadOptions {
         ReadOptions {
-            store: self.store.clone(),
+            context: self.context.clone(),
             default_rule: self.universe().rule().clone(),
             rule: rule.cloned(),
             coloured: self.universe().pattern().is_coloured(),

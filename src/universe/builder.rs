@@ -4,12 +4,12 @@ use std::mem::take;
 
 use ahash::AHashMap;
 
-use super::Pattern;
+use super::{Context, Pattern};
 use crate::colour::Colour;
 use crate::dense::Tile;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
-use crate::hashlife::{LEAF_LEVEL, Store};
+use crate::hashlife::LEAF_LEVEL;
 use crate::kernel::Leaf;
 
 /// Loose tiles are folded into the tree, where equal ones are shared, once they take this much.
@@ -29,9 +29,9 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new(store: &Store) -> Self {
+    pub(crate) fn new(context: &Context) -> Self {
         let (tiles, places, latest, loose_bytes, is_coloured) = Default::default();
-        Self { built: Pattern::empty(store), tiles, places, latest, loose_bytes, is_coloured }
+        Self { built: Pattern::empty(context), tiles, places, latest, loose_bytes, is_coloured }
     }
 
     pub(crate) fn add_cell(&mut self, cell: &Point) -> Result<()> {
@@ -42,7 +42,7 @@ impl Builder {
     #[inline]
     pub(crate) fn add_run(&mut self, x: &Int, y: &Int, mut length: u64) -> Result<()> {
         if length > LONGEST_TILED_RUN {
-            return self.add(&Pattern::filled(self.built.store(), &Rect::new(x, y, length, 1))?);
+            return self.add(&Pattern::filled(self.built.context(), &Rect::new(x, y, length, 1))?);
         }
         let mut position = Point { x: x >> LEAF_LEVEL, y: y >> LEAF_LEVEL };
         let (mut column, row) = (x.low_bits(LEAF_LEVEL), y.low_bits(LEAF_LEVEL) as usize);
@@ -120,7 +120,7 @@ impl Builder {
         self.places.clear();
         self.loose_bytes = 0;
         let tiles = take(&mut self.tiles);
-        self.add(&Pattern::from_tiles(self.built.store(), tiles, self.is_coloured)?)
+        self.add(&Pattern::from_tiles(self.built.context(), tiles, self.is_coloured)?)
     }
 
     fn add(&mut self, part: &Pattern) -> Result<()> {

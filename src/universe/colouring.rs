@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::Pattern;
+use super::{Context, Pattern};
 use crate::colour::Colour;
 use crate::dense::{Tile, set_bits};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::hashlife::{Blueprint, LEAF_LEVEL, Operation, Run, Store, Tree, Window};
+use crate::hashlife::{Blueprint, LEAF_LEVEL, Operation, Run, Tree, Window};
 use crate::kernel::Leaf;
 
 const BITS: usize = 24;
@@ -62,14 +62,14 @@ impl Pattern {
         match (is_on, self.is_coloured()) {
             (true, true) => self.clone(),
             (true, false) => self.painted(Colour::WHITE),
-            (false, _) => Self::plain(self.cells.clone()),
+            (false, _) => Self::plain(&self.context, self.cells.clone()),
         }
     }
 
     /// In colour mode, with every cell this colour.
     #[must_use]
     pub fn painted(&self, colour: Colour) -> Self {
-        Self { cells: self.cells.clone(), ink: Some(Ink::uniform(&self.cells, colour)) }
+        Self { ink: Some(Ink::uniform(&self.cells, colour)), ..self.clone() }
     }
 
     /// In colour mode, with each cell the colour that `brush` gives for its position.
@@ -78,14 +78,14 @@ impl Pattern {
         white.check_tiles_fit()?;
         let mut tiles = white.tiles()?;
         for Tile { position, cells, colours } in &mut tiles {
-            self.store().control().check()?;
+            self.control().check()?;
             let Some(colours) = colours else { continue };
             let corner = position.map(|at| at << LEAF_LEVEL);
             for at in live_places(cells) {
                 colours[at] = brush(&(&corner + &Point::new(at % 32, at / 32)));
             }
         }
-        Self::from_tiles(self.store(), tiles, true)
+        Self::from_tiles(self.context(), tiles, true)
     }
 
     /// The colour of a live cell in colour mode.
@@ -121,31 +121,38 @@ impl Pattern {
     /// Does the same to the cells and to each plane of their colours.
     pub(super) fn map_layers(&self, change: impl Fn(&Tree) -> Result<Tree>) -> Result<Self> {
         let ink = self.ink.as_ref().map(|Ink(planes)| Ink::from_fn(|bit| change(&planes[bit])));
-        Ok(Self { cells: change(&self.cells)?, ink: ink.transpose()? })
+        Ok(Self {
+            cells: change(&self.cells)?,
+            ink: ink.transpose()?,
+            context: self.context.clone(),
+        })
     }
 
     pub(super) fn combine(&self, operation: Operation, other: &Self) -> Result<Self> {
-        let other = other.in_store(self.store())?;
+        let (other, control) = (other.in_context(self.context())?, self.control());
         if matches!(operation, Operation::And | Operation::AndNot) {
-            return self.map_layers(|layer| layer.combine(operation, &other.cells));
+            return self.map_layers(|layer| layer.combine(operation, &other.cells, control));
         }
-        let cells = self.cells.combine(operation, &other.cells)?;
+        let cells = self.cells.combine(operation, &other.cells, control)?;
         if !self.is_coloured() && !other.is_coloured() {
-            return Ok(Self::plain(cells));
+            return Ok(Self::plain(&self.context, cells));
         }
-        let none = Tree::empty(self.store());
+        let none = Tree::empty(self.context.store());
         let ink = Ink::from_fn(|bit| {
             let [below, above] =
                 [self, &other].map(|it| it.ink.as_ref().map_or(&none, |ink| &ink.0[bit]));
-            let both =
-                below.combine(Operation::AndNot, &other.cells)?.combine(Operation::Or, above)?;
+            let both = below.combine(Operation::AndNot, &other.cells, control)?.combine(
+                Operation::Or,
+                above,
+                control,
+            )?;
             if operation == Operation::Xor {
-                both.combine(Operation::And, &cells)
+                both.combine(Operation::And, &cells, control)
             } else {
                 Ok(both)
             }
         })?;
-        Ok(Self { cells, ink: Some(ink) })
+        Ok(Self { cells, ink: Some(ink), context: self.context.clone() })
     }
 
     /// At most how many tiles `tiles` would give.
@@ -157,14 +164,15 @@ impl Pattern {
     pub(crate) fn tiles(&self) -> Result<Vec<Tile>> {
         let white = || self.is_coloured().then(|| Box::new([Colour::WHITE; 1024]));
         let tile = |(position, cells): (Point, Leaf)| Tile { position, cells, colours: white() };
-        let mut tiles: Vec<Tile> = self.cells.tiles()?.into_iter().map(tile).collect();
+        let mut tiles: Vec<Tile> =
+            self.cells.tiles(self.control())?.into_iter().map(tile).collect();
         let Some(Ink(planes)) = &self.ink else { return Ok(tiles) };
         let mut colours_at: AHashMap<&Point, &mut [Colour; 1024]> = tiles
             .iter_mut()
             .filter_map(|tile| Some((&tile.position, tile.colours.as_deref_mut()?)))
             .collect();
         for (bit, plane) in planes.iter().enumerate() {
-            for (position, lacking) in plane.tiles()? {
+            for (position, lacking) in plane.tiles(self.control())? {
                 let Some(colours) = colours_at.get_mut(&position) else { continue };
                 for at in live_places(&lacking) {
                     colours[at] = Colour::from_bits(colours[at].bits() ^ 1 << bit);
@@ -175,12 +183,20 @@ impl Pattern {
     }
 
     /// No two tiles may have the same position.
-    pub(crate) fn from_tiles(store: &Store, tiles: Vec<Tile>, is_coloured: bool) -> Result<Self> {
+    pub(crate) fn from_tiles(
+        context: &Context,
+        tiles: Vec<Tile>,
+        is_coloured: bool,
+    ) -> Result<Self> {
         let layer = |leaf_of: &dyn Fn(&Tile) -> Leaf| {
             let leaves = tiles.iter().map(|tile| (&tile.position, leaf_of(tile)));
             let live = leaves.filter(|(_, leaf)| *leaf != Leaf::default());
             let (places, leaves) = live.map(|(place, leaf)| (place.clone(), leaf)).unzip();
-            Tree::from_blueprint(store, &Blueprint::from_tiles(places, leaves))
+            Tree::from_blueprint(
+                context.store(),
+                &Blueprint::from_tiles(places, leaves),
+                context.control(),
+            )
         };
         let lacking = |tile: &Tile, bit: usize| {
             let mut leaf = Leaf::default();
@@ -192,7 +208,11 @@ impl Pattern {
             leaf
         };
         let ink = is_coloured.then(|| Ink::from_fn(|bit| layer(&|tile| lacking(tile, bit))));
-        Ok(Self { cells: layer(&|tile| tile.cells)?, ink: ink.transpose()? })
+        Ok(Self {
+            cells: layer(&|tile| tile.cells)?,
+            ink: ink.transpose()?,
+            context: context.clone(),
+        })
     }
 
     /// The closest window of at most this many pixels that shows all of `region`.
@@ -217,7 +237,11 @@ impl Pattern {
         let mut means: Vec<[f32; 3]> = vec![[255.0; 3]; densities.len()];
         for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_empty()) {
             let is_aligned = plane.snap(&window.corner, window.zoom) == window.corner;
-            let plane = if is_aligned { plane.clone() } else { plane.aligned_with(&self.cells)? };
+            let plane = if is_aligned {
+                plane.clone()
+            } else {
+                plane.aligned_with(&self.cells, self.control())?
+            };
             for ((mean, lacking), all) in
                 means.iter_mut().zip(plane.densities(window)).zip(densities)
             {

@@ -104,7 +104,7 @@ impl Universe {
                 let shape = pattern.transform(transform)?;
                 let alike = shapes.entry(shape.fingerprint()).or_default();
                 if !has_shape(alike, &shape)? {
-                    places.push((places_of(&shape, &self.pattern().cells)?, transform, phase));
+                    places.push((places_of(&shape, self.pattern())?, transform, phase));
                     alike.push(shape);
                 }
             }
@@ -126,7 +126,7 @@ impl Universe {
     }
 
     fn phases_of(&self, needle: &Pattern, only: Option<u64>) -> Result<Vec<(u64, Pattern)>> {
-        let needle = needle.with_colour(false).in_store(self.pattern().store())?;
+        let needle = needle.with_colour(false).in_context(self.pattern().context())?;
         check_needle(&needle)?;
         let mut runner = Self::new(needle.clone(), self.rule.with_grid(None))?;
         if let Some(phase) = only {
@@ -177,19 +177,26 @@ fn has_shape(candidates: &[Pattern], shape: &Pattern) -> Result<bool> {
 }
 
 /// The corners of the isolated copies of one shape: where all its parts match at once.
-fn places_of(shape: &Pattern, haystack: &Tree) -> Result<Pattern> {
+fn places_of(shape: &Pattern, haystack: &Pattern) -> Result<Pattern> {
     let mut places: Option<Tree> = None;
     for ((left, top), probes) in parts_of(shape) {
         let probes: Vec<Probe> = probes.into_iter().collect();
-        let part = haystack.places_matching(&probes)?.shifted(&Point::new(-left, -top));
-        let all = places
-            .take()
-            .map_or_else(|| Ok(part.clone()), |all| all.combine(Operation::And, &part))?;
+        let part = haystack
+            .cells
+            .places_matching(&probes, haystack.control())?
+            .shifted(&Point::new(-left, -top));
+        let all = places.take().map_or_else(
+            || Ok(part.clone()),
+            |all| all.combine(Operation::And, &part, haystack.control()),
+        )?;
         if places.insert(all).is_empty() {
             break;
         }
     }
-    Ok(Pattern::plain(places.unwrap_or_else(|| Tree::empty(haystack.store()))))
+    Ok(Pattern::plain(
+        haystack.context(),
+        places.unwrap_or_else(|| Tree::empty(haystack.cells.store())),
+    ))
 }
 
 /// The shape's live cells and their dead neighbours, by the corner of the part that they are in.

@@ -2,21 +2,23 @@
 
 mod builder;
 mod colouring;
+mod context;
 mod find;
 mod pattern;
 mod stepping;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub(crate) use builder::Builder;
 pub(crate) use colouring::Raster;
+pub use context::Context;
 pub use find::{FindOptions, Found, Match};
 pub use pattern::{PasteMode, Pattern};
 
-use crate::control::{Control, Options};
+use crate::control::Options;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
-use crate::hashlife::Store;
 use crate::rule::Rule;
 
 /// What a pattern's file says about it.
@@ -54,7 +56,7 @@ pub struct Description {
 /// assert_eq!(universe.pattern().bounds().unwrap().x, Int::from(1) << 100);
 /// # Ok::<(), lifeleap::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Universe {
     now: Moment,
     /// The latest load, edit or rule change. Going back runs forward again from here.
@@ -67,6 +69,14 @@ pub struct Universe {
 struct Moment {
     pattern: Pattern,
     generation: Int,
+}
+
+/// No cells, in Life.
+impl Default for Universe {
+    fn default() -> Self {
+        let (now, rule, description): (Moment, Rule, _) = Default::default();
+        Self { earliest: now.clone(), now, rule, description }
+    }
 }
 
 impl Universe {
@@ -92,13 +102,20 @@ impl Universe {
 
     /// Moves to memory of its own, under these options. Whatever is made from it shares that memory.
     pub fn with_options(self, options: &Options) -> Result<Self> {
-        self.in_store(&Store::new(Control::new(options, None)))
+        self.in_context(&Context::new(options))
     }
 
-    pub(crate) fn in_store(mut self, store: &Store) -> Result<Self> {
-        self.now.pattern = self.now.pattern.in_store(store)?;
-        self.earliest.pattern = self.earliest.pattern.in_store(store)?;
-        Ok(self)
+    /// The same universe in another context. Its cells are copied if that has other memory.
+    pub fn in_context(&self, context: &Context) -> Result<Self> {
+        let mut moved = self.clone();
+        moved.now.pattern = self.now.pattern.in_context(context)?;
+        moved.earliest.pattern = self.earliest.pattern.in_context(context)?;
+        Ok(moved)
+    }
+
+    /// Its memory, and the terms on which calls on it run.
+    pub fn context(&self) -> &Context {
+        self.pattern().context()
     }
 
     /// The cells at the present generation.
@@ -129,7 +146,7 @@ impl Universe {
     /// Replaces the cells, keeping the generation. Gives how many lay outside a bounded grid, and
     /// were dropped.
     pub fn set_pattern(&mut self, pattern: Pattern) -> Result<Int> {
-        self.restart(pattern.in_store(self.pattern().store())?, self.rule.clone())
+        self.restart(pattern.in_context(self.pattern().context())?, self.rule.clone())
     }
 
     /// Replaces the rule, keeping the generation. Gives how many cells lay outside its bounded
@@ -181,5 +198,24 @@ impl Universe {
         let mut later = self.clone();
         later.step(generations)?;
         Ok(later)
+    }
+
+    /// Like [`advanced`](Self::advanced), but gives up once the engines have spent `allowance`, which
+    /// is counted down. What they spend depends on what the store remembers.
+    #[allow(dead_code)]
+    pub(crate) fn advanced_within(
+        &self,
+        generations: impl Into<Int>,
+        allowance: &mut u64,
+    ) -> Result<Option<Self>> {
+        let left = Arc::new(AtomicI64::new((*allowance).try_into().unwrap_or(i64::MAX)));
+        let metered =
+            self.context().with_control(self.context().control().with_allowance(left.clone()));
+        let outcome = self.in_context(&metered)?.advanced(generations);
+        *allowance = left.load(Relaxed).try_into().unwrap_or(0);
+        match outcome {
+            Err(Error::Interrupted) if left.load(Relaxed) < 0 => Ok(None),
+            later => later?.in_context(self.context()).map(Some),
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::Builder;
 use super::colouring::Ink;
+use super::{Builder, Context};
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect, Symmetry};
-use crate::hashlife::{Blueprint, Operation, Run, Store, Tree};
+use crate::hashlife::{Blueprint, Operation, Run, Tree};
 use crate::rule::State;
 
 /// Live cells on the plane, with their colours in colour mode.
@@ -29,6 +30,7 @@ pub struct Pattern {
     pub(super) cells: Tree,
     /// Present in colour mode.
     pub(super) ink: Option<Ink>,
+    pub(super) context: Context,
 }
 
 /// How pasted cells meet those already there.
@@ -55,43 +57,50 @@ pub enum PasteMode {
 }
 
 impl Pattern {
-    pub(super) fn plain(cells: Tree) -> Self {
-        Self { cells, ink: None }
+    pub(super) fn plain(context: &Context, cells: Tree) -> Self {
+        Self { cells, ink: None, context: context.clone() }
     }
 
-    pub(crate) fn empty(store: &Store) -> Self {
-        Self::plain(Tree::empty(store))
+    pub(crate) fn empty(context: &Context) -> Self {
+        Self::plain(context, Tree::empty(context.store()))
     }
 
     /// These cells alive. Their order does not matter, and nor do repeats.
     pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Point>>) -> Result<Self> {
-        let mut builder = Builder::new(&Store::default());
+        let mut builder = Builder::new(&Context::default());
         cells.into_iter().try_for_each(|cell| builder.add_cell(&cell.into()))?;
         builder.finish()
     }
 
-    pub(crate) fn filled(store: &Store, region: &Rect) -> Result<Self> {
-        Tree::filled(store, region).map(Self::plain)
+    pub(crate) fn filled(context: &Context, region: &Rect) -> Result<Self> {
+        Ok(Self::plain(context, Tree::filled(context.store(), region, context.control())?))
     }
 
-    pub(crate) fn from_blueprint(store: &Store, blueprint: &Blueprint) -> Result<Self> {
-        Tree::from_blueprint(store, blueprint).map(Self::plain)
+    pub(crate) fn from_blueprint(context: &Context, blueprint: &Blueprint) -> Result<Self> {
+        Ok(Self::plain(
+            context,
+            Tree::from_blueprint(context.store(), blueprint, context.control())?,
+        ))
     }
 
     /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
     pub(crate) fn blueprint_about(&self, centre: &Point) -> Result<Blueprint> {
-        self.cells.blueprint_about(centre)
+        self.cells.blueprint_about(centre, self.control())
     }
 
-    pub(crate) fn store(&self) -> &Store {
-        self.cells.store()
+    /// Its memory, and the terms on which calls on it run.
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 
-    pub(crate) fn in_store(&self, store: &Store) -> Result<Self> {
-        if self.store().is(store) {
-            return Ok(self.clone());
-        }
-        self.map_layers(|layer| layer.in_store(store))
+    pub(crate) fn control(&self) -> &Control {
+        self.context.control()
+    }
+
+    /// The same pattern in another context. Its cells are copied if that has other memory.
+    pub fn in_context(&self, context: &Context) -> Result<Self> {
+        let moved = self.map_layers(|layer| layer.in_store(context.store(), context.control()))?;
+        Ok(Self { context: context.clone(), ..moved })
     }
 
     /// Whether no cell lives.
@@ -131,7 +140,7 @@ impl Pattern {
 
     /// How far `other` is from this pattern, if it has exactly the same shape.
     pub(crate) fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
-        self.cells.displacement_to(&other.cells)
+        self.cells.displacement_to(&other.cells, self.control())
     }
 
     /// Equal for patterns of the same shape, wherever they lie, and almost surely for no others.
@@ -149,7 +158,7 @@ impl Pattern {
         let Point { x, y } = cell.into();
         let cell = Rect::new(x, y, 1, 1);
         if state.is_alive() {
-            self.union(&Self::filled(self.store(), &cell)?)
+            self.union(&Self::filled(self.context(), &cell)?)
         } else {
             self.erase(&cell)
         }
@@ -159,22 +168,23 @@ impl Pattern {
     #[must_use]
     pub fn shift(&self, dx: impl Into<Int>, dy: impl Into<Int>) -> Self {
         let by = Point::new(dx, dy);
-        Self { cells: self.cells.shifted(&by), ink: self.ink.as_ref().map(|ink| ink.shifted(&by)) }
+        let ink = self.ink.as_ref().map(|ink| ink.shifted(&by));
+        Self { cells: self.cells.shifted(&by), ink, context: self.context.clone() }
     }
 
     /// Rotated or reflected about the cell (0, 0).
     pub fn transform(&self, symmetry: Symmetry) -> Result<Self> {
-        self.map_layers(|layer| layer.transformed(symmetry))
+        self.map_layers(|layer| layer.transformed(symmetry, self.control()))
     }
 
     /// Only the cells inside the region.
     pub fn crop(&self, region: &Rect) -> Result<Self> {
-        self.map_layers(|layer| layer.masked(Operation::And, region))
+        self.map_layers(|layer| layer.masked(Operation::And, region, self.control()))
     }
 
     /// Only the cells outside the region.
     pub fn erase(&self, region: &Rect) -> Result<Self> {
-        self.map_layers(|layer| layer.masked(Operation::AndNot, region))
+        self.map_layers(|layer| layer.masked(Operation::AndNot, region, self.control()))
     }
 
     /// The cells of either. Where both have a cell, it takes its colour from `other`.
@@ -204,7 +214,7 @@ impl Pattern {
             PasteMode::Or => self.union(other),
             PasteMode::Xor => self.symmetric_difference(other),
             PasteMode::And => {
-                self.difference(&Self::filled(self.store(), &bounds)?.difference(other)?)
+                self.difference(&Self::filled(self.context(), &bounds)?.difference(other)?)
             }
             PasteMode::Copy => self.erase(&bounds)?.union(other),
         }
@@ -214,7 +224,7 @@ impl Pattern {
 /// No cells.
 impl Default for Pattern {
     fn default() -> Self {
-        Self::empty(&Store::default())
+        Self::empty(&Context::default())
     }
 }
 

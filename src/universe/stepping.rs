@@ -9,7 +9,7 @@ use crate::rule::Rule;
 /// Checks that the pattern can run under the rule, and drops the cells outside its grid.
 /// Gives what is left, and how many were dropped.
 pub(super) fn fit(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
-    dense::check_fits(rule, pattern.is_coloured(), pattern.store().control())?;
+    dense::check_fits(rule, pattern.is_coloured(), pattern.control())?;
     let (inside, dropped) = clip(pattern, rule)?;
     check_patches_fit(&inside, rule)?;
     Ok((inside, dropped))
@@ -44,20 +44,20 @@ pub(super) fn advance(
     let is_coloured = pattern.is_coloured();
     if rule.grid().is_none() && !is_coloured {
         let transitions = [rule.transition(false), rule.transition(true)];
-        return pattern.cells.advance(transitions, generation, target);
+        return pattern.cells.advance(transitions, generation, target, pattern.context.control());
     }
     if generation == target {
         return Ok(());
     }
     check_patches_fit(pattern, rule)?;
-    let store = pattern.store().clone();
+    let context = pattern.context().clone();
     let (mut tiles, mut reached) = (pattern.tiles()?, generation.clone());
     let outcome =
-        dense::advance(&mut tiles, is_coloured, rule, &mut reached, target, store.control());
+        dense::advance(&mut tiles, is_coloured, rule, &mut reached, target, context.control());
     if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
         // What was reached before Ctrl-C is to be kept.
-        let rebuild = || Pattern::from_tiles(&store, tiles, is_coloured);
-        *pattern = store.control().uninterrupted(rebuild)?;
+        let unstoppable = context.with_control(context.control().uninterruptible());
+        *pattern = Pattern::from_tiles(&unstoppable, tiles, is_coloured)?.in_context(&context)?;
         *generation = reached;
     }
     outcome
@@ -66,6 +66,6 @@ pub(super) fn advance(
 impl Pattern {
     /// Refuses a pattern that is too large to be handled tile by tile.
     pub(crate) fn check_tiles_fit(&self) -> Result<()> {
-        dense::check_tiles_fit(self.tile_count(), self.is_coloured(), self.store().control())
+        dense::check_tiles_fit(self.tile_count(), self.is_coloured(), self.control())
     }
 }

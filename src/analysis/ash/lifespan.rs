@@ -29,7 +29,7 @@ impl Timeline for Universe {
         if self.pattern().population() > cells.len() as i64 {
             return Ok(false);
         }
-        let mut builder = Builder::new(self.pattern().store());
+        let mut builder = Builder::new(self.pattern().context());
         cells.iter().try_for_each(|cell| builder.add_cell(cell))?;
         self.pattern().same_cells(&builder.finish()?)
     }

@@ -36,7 +36,7 @@ struct Tile {
 
 /// Cells on the infinite plane that advance by a fixed number of generations at a time.
 pub(in crate::analysis) struct Field {
-    kernel: Kernel,
+    kernel: std::sync::Arc<Kernel>,
     stride: u32,
     /// A dependant covers one quarter of a leaf, and feels changes a stride beyond that: in the
     /// upper or the lower of these rows, and the left or the right of these columns.
@@ -61,7 +61,7 @@ impl Field {
         Self {
             felt_rows: felt_columns.map(rows),
             felt_columns,
-            kernel: Kernel::new(physics.transitions),
+            kernel: Kernel::of(physics.transitions),
             stride,
             steps: 0,
             tiles: Vec::new(),

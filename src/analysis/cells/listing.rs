@@ -29,7 +29,7 @@ impl Listing {
     /// too scattered.
     pub(in crate::analysis) fn of(universe: &Universe, max_cells: u64) -> Result<Option<Self>> {
         let pattern = universe.pattern();
-        let control = pattern.store().control();
+        let control = pattern.control();
         let room = max_cells.min(control.memory_limit() / BYTES_PER_CELL);
         let Some(count) = pattern.population().to::<u64>().filter(|count| *count <= room) else {
             return Ok(None);

@@ -11,8 +11,8 @@ use super::cells::Cell;
 use crate::dense::Tile;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
-use crate::hashlife::Store;
 use crate::kernel::Leaf;
+use crate::universe::Context;
 use crate::universe::Pattern;
 
 /// The side of a standard soup.
@@ -59,15 +59,15 @@ impl Soup {
 
     /// The cells, with the soup's top-left corner at (0, 0).
     pub fn pattern(&self) -> Result<Pattern> {
-        self.pattern_in(&Store::default())
+        self.pattern_in(&Context::default())
     }
 
-    pub(crate) fn pattern_in(&self, store: &Store) -> Result<Pattern> {
-        self.check(store)?;
+    pub(crate) fn pattern_in(&self, context: &Context) -> Result<Pattern> {
+        self.check(context)?;
         let mut tiles = Vec::new();
         for (row, top) in (0..self.height).step_by(32).enumerate() {
             for (column, left) in (0..self.width).step_by(32).enumerate() {
-                store.control().check()?;
+                context.control().check()?;
                 let mut cells = self.leaf(column as u64, row as u64);
                 let inside = u32::MAX >> (32 - (self.width - left).min(32));
                 for (bits, y) in cells.0.iter_mut().zip(top..) {
@@ -78,10 +78,10 @@ impl Soup {
                 }
             }
         }
-        Pattern::from_tiles(store, tiles, false)
+        Pattern::from_tiles(context, tiles, false)
     }
 
-    fn check(&self, store: &Store) -> Result<()> {
+    fn check(&self, context: &Context) -> Result<()> {
         let Self { width, height, density, .. } = self;
         if !(0.0..=1.0).contains(density) {
             return Err(Error::invalid(
@@ -95,10 +95,10 @@ impl Soup {
                 format!("a soup of {width}x{height} has no cells"),
                 "make each side at least 1",
             )),
-            1..=MAX_SOUP_LEAVES if leaves * BYTES_PER_LEAF <= store.control().memory_limit() => {
+            1..=MAX_SOUP_LEAVES if leaves * BYTES_PER_LEAF <= context.control().memory_limit() => {
                 Ok(())
             }
-            1..=MAX_SOUP_LEAVES => Err(store.control().out_of_memory()),
+            1..=MAX_SOUP_LEAVES => Err(context.control().out_of_memory()),
             _ => {
                 let problem = format!(
                     "a soup of {width}x{height} is past the limit of 65536x65536, or that area"

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::standard_cells;
 use super::trial::Bench;
 use crate::analysis::ash::Ash;
-use crate::control::{Control, Options};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::rule::Rule;
@@ -182,7 +182,11 @@ impl Search {
         };
         match control.pool().filter(|_| workers > 1) {
             Some(pool) => pool
-                .broadcast(|thread| if (thread.index() as u64) < workers { work() } else { Ok(()) })
+                .install(|| {
+                    rayon::broadcast(|thread| {
+                        if (thread.index() as u64) < workers { work() } else { Ok(()) }
+                    })
+                })
                 .into_iter()
                 .collect::<Result<()>>()?,
             None => work()?,
@@ -200,7 +204,7 @@ impl Search {
         report: &impl Fn(u64),
     ) -> Result<Findings> {
         // What has been run is counted even after Ctrl-C, which takes only a moment.
-        let unstoppable = Control::new(&Options::default(), None);
+        let unstoppable = Control::default();
         let mut findings = Findings::default();
         let mut covered = soups.start..soups.start;
         let mut contenders: Vec<(u64, Ash)> = Vec::new();

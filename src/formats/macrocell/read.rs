@@ -14,11 +14,11 @@ const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0
 const DAMAGE_HINT: &str = "the file is damaged; download or save it again";
 
 pub(in crate::formats) fn read(text: &Text, reading: &mut Reading) -> Result<Pattern> {
-    let store = &reading.options.store;
+    let context = &reading.options.context;
     let (mut highest, mut has_frames, mut last_line) = (0, false, "");
     // A block's states mean nothing without the rule, which may come after it.
     let mut has_rule = false;
-    let mut tree = Tree::new(store.control());
+    let mut tree = Tree::new(context.control());
     for line in text.filled_lines().skip(1) {
         let entry = match line.as_bytes()[0] {
             b'#' => {
@@ -49,7 +49,7 @@ pub(in crate::formats) fn read(text: &Text, reading: &mut Reading) -> Result<Pat
         let problem = "the file is cut short: its last node is not of the highest level";
         return Err(text.error(last_line, problem, DAMAGE_HINT));
     }
-    Pattern::from_blueprint(store, &tree.finish()?)
+    Pattern::from_blueprint(context, &tree.finish()?)
 }
 
 /// The value of a line such as `#G 100`. `#Glider` has none.

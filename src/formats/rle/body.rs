@@ -36,7 +36,7 @@ impl<'a> Body<'a> {
     pub(in crate::formats) fn new(text: &'a Text, reading: &Reading, has_states: bool) -> Self {
         Self {
             text,
-            builder: Builder::new(&reading.options.store),
+            builder: Builder::new(&reading.options.context),
             x: Int::ZERO,
             y: Int::ZERO,
             count_start: "",
@@ -52,7 +52,7 @@ impl<'a> Body<'a> {
         line: &'a str,
         reading: &mut Reading,
     ) -> Result<Option<&'a str>> {
-        let control = reading.options.store.control();
+        let control = reading.options.context.control();
         let mut next = 0;
         loop {
             control.check()?;

@@ -28,7 +28,7 @@ pub(super) enum Colours {
 impl Colours {
     /// Reads what follows [`MARK`] on a line.
     pub(super) fn read(&mut self, line: &str, reading: &Reading) -> Result<()> {
-        let control = reading.options.store.control();
+        let control = reading.options.context.control();
         if let Self::Absent = self {
             *self = Self::Runs(Vec::new());
         }
@@ -57,10 +57,10 @@ impl Colours {
             Self::Unusable(fault) => fault,
             Self::Runs(runs) if total(&runs) != pattern.population() => "do not match the cells",
             Self::Runs(runs) => {
-                let mut builder = Builder::new(pattern.store());
+                let mut builder = Builder::new(pattern.context());
                 let each = |(count, colour)| iter::repeat_n(colour, count as usize);
                 for (cell, colour) in pattern.cells().zip(runs.into_iter().flat_map(each)) {
-                    pattern.store().control().check()?;
+                    pattern.control().check()?;
                     builder.add_coloured(&cell, colour)?;
                 }
                 return Ok(builder.finish()?.with_colour(true));
@@ -85,7 +85,7 @@ pub(super) fn write(pattern: &Pattern, output: &mut Output) -> Result<()> {
             let Some(colour) = colours.next() else { break };
             let mut count = 1;
             while colours.next_if_eq(&colour).is_some() {
-                pattern.store().control().check()?;
+                pattern.control().check()?;
                 count += 1;
             }
             match count {

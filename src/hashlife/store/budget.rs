@@ -77,8 +77,7 @@ impl Forest {
         let factor = if bytes(capacities) < SMALL_BYTES { 4 } else { 2 };
         capacities[place] = (old_capacity * factor).max(needed[place] * 2);
         let total = bytes(capacities);
-        let is_trivial = total < SMALL_BYTES && control.options().memory.is_none();
-        if capacities[place] <= Id::MAX_RECORDS && (is_trivial || total <= table_limit(control)) {
+        if capacities[place] <= Id::MAX_RECORDS && control.budget().allows(total / 15 * 16) {
             let grown = match kind {
                 Kind::Leaves => self.leaves.grow(capacities[place], control),
                 Kind::Nodes => self.nodes.grow(capacities[place], control),

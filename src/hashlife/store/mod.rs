@@ -16,7 +16,6 @@ mod record;
 mod roots;
 mod table;
 
-use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
@@ -28,8 +27,10 @@ pub(super) use table::Records;
 
 use super::MAX_LEVEL;
 use super::pace::Paces;
-use crate::control::{Control, Event, Options};
+use crate::budget::Budget;
+use crate::control::{Cache, Control};
 use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::kernel::Kernel;
 use crate::rule::Transition;
 use budget::{share_out, table_limit};
@@ -49,7 +50,6 @@ const STACK_BYTES_PER_LEVEL: usize = 4096;
 pub(crate) struct Store(Arc<Shared>);
 
 struct Shared {
-    control: Control,
     /// Held by the one operation that may add to the forest.
     ledger: Mutex<Ledger>,
     /// Locked for writing only to make room.
@@ -66,26 +66,19 @@ struct Ledger {
     surviving_bytes: u64,
 }
 
-/// Patterns made with no store named share one for each thread, for as long as any of them lives.
-impl Default for Store {
-    fn default() -> Self {
-        thread_local!(static SHARED: RefCell<Weak<Shared>> = const { RefCell::new(Weak::new()) });
-        SHARED.with_borrow_mut(|shared| {
-            let new = || Self::new(Control::new(&Options::default(), None));
-            let store = shared.upgrade().map_or_else(new, Self);
-            *shared = Arc::downgrade(&store.0);
-            store
-        })
+impl Cache for Shared {
+    fn give_back(&self, _bytes: u64, _control: &Control) -> Result<()> {
+        Ok(())
     }
 }
 
 impl Store {
-    pub(crate) fn new(control: Control) -> Self {
-        Self(Arc::new(Shared { control, ledger: Mutex::default(), forest: RwLock::default() }))
+    pub(crate) fn new(_budget: &Budget) -> Self {
+        Self(Arc::new(Shared { ledger: Mutex::default(), forest: RwLock::default() }))
     }
 
-    pub(crate) fn control(&self) -> &Control {
-        &self.0.control
+    pub(crate) fn as_cache(&self) -> Weak<dyn Cache> {
+        Arc::downgrade(&self.0) as Weak<Shared>
     }
 
     pub(crate) fn memory_in_use(&self) -> u64 {
@@ -101,8 +94,8 @@ impl Store {
     }
 
     /// Waits for the right to add to the forest.
-    pub(super) fn edit(&self) -> Result<Editor<'_>> {
-        let mut editor = Editor { shared: &self.0, ledger: self.0.ledger.lock() };
+    pub(super) fn edit<'a>(&'a self, control: &'a Control) -> Result<Editor<'a>> {
+        let mut editor = Editor { shared: &self.0, control, ledger: self.0.ledger.lock() };
         if editor.ledger.roots.dropped >= DROPS_BEFORE_TIDYING && editor.is_mostly_garbage() {
             editor.collect(&mut [], self.memory_in_use() / 2)?;
         }
@@ -113,6 +106,7 @@ impl Store {
 /// The one operation that may add to the forest.
 pub(super) struct Editor<'a> {
     shared: &'a Shared,
+    control: &'a Control,
     ledger: MutexGuard<'a, Ledger>,
 }
 
@@ -123,7 +117,7 @@ impl Editor<'_> {
         level: u32,
         work: impl FnOnce(&mut Writer<'_>) -> Result<T, Halt> + Send,
     ) -> Result<T, Halt> {
-        let Shared { control, forest, .. } = self.shared;
+        let (control, forest) = (self.control, &self.shared.forest);
         if level > MAX_LEVEL {
             let problem =
                 format!("the pattern would be wider than the limit of 2^{MAX_LEVEL} cells");
@@ -160,7 +154,7 @@ impl Editor<'_> {
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Full(kind, wanted)) if self.grow(kind, wanted)? => {}
                 Err(Halt::Full(kind, _)) => {
-                    let out_of_memory = || self.shared.control.out_of_memory();
+                    let out_of_memory = || self.control.out_of_memory();
                     let earlier = collections.next().ok_or_else(out_of_memory)?;
                     self.reclaim(kind, &mut [], earlier == 0)?;
                 }
@@ -175,7 +169,7 @@ impl Editor<'_> {
 
     /// Makes room by taking more memory, if the limit allows.
     pub(super) fn grow(&mut self, kind: Kind, wanted: usize) -> Result<bool> {
-        self.shared.forest.write().grow(kind, wanted, &self.shared.control)
+        self.shared.forest.write().grow(kind, wanted, self.control)
     }
 
     /// Makes room in a full table by collecting garbage, sparing `pinned`.
@@ -185,7 +179,7 @@ impl Editor<'_> {
         pinned: &mut [Id],
         keep_results: bool,
     ) -> Result<()> {
-        let control = &self.shared.control;
+        let control = self.control;
         let limit = table_limit(control);
         let before = self.shared.forest.read_recursive().lens();
         let room = if keep_results { limit } else { 0 };
@@ -221,7 +215,7 @@ impl Editor<'_> {
     fn collect(&mut self, pinned: &mut [Id], room: u64) -> Result<u64> {
         let mut forest = self.shared.forest.write();
         let roots: Vec<Id> = pinned.iter().copied().chain(self.ledger.roots.ids()).collect();
-        let survivors = forest.collect(&roots, room, &self.shared.control)?;
+        let survivors = forest.collect(&roots, room, self.control)?;
         self.ledger.roots.renumber(|id| survivors.renumbered(id));
         pinned.iter_mut().for_each(|id| *id = survivors.renumbered(*id));
         self.ledger.surviving_bytes = forest.bytes_in_use();
@@ -249,7 +243,7 @@ impl Editor<'_> {
             None => {}
         }
         let Ledger { rule: current, paces, .. } = &mut *self.ledger;
-        let (_, kernel) = current.get_or_insert_with(|| (rule, Arc::new(Kernel::new(rule))));
+        let (_, kernel) = current.get_or_insert_with(|| (rule, Kernel::of(rule)));
         Ok((Arc::clone(kernel), paces))
     }
 }

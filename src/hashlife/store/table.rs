@@ -287,7 +287,6 @@ impl<R: Record> Table<R> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::control::Options;
 
     /// Every key has the same tag, the empty one too.
     struct Colliding(u32);
@@ -320,7 +319,7 @@ mod tests {
 
     #[test]
     fn keys_keep_their_ids_when_all_tags_collide() {
-        let control = Control::new(&Options::default(), None);
+        let control = Control::default();
         let mut table = Table::<Colliding>::default();
         table.resize(200).unwrap();
         table.reindex(&control).unwrap();

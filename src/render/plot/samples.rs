@@ -1,8 +1,8 @@
 //! Chooses the generations to plot, and counts the population at each.
 
 use super::Spacing;
-use crate::control::Progress;
 use crate::error::{Error, Result};
+use crate::event::Progress;
 use crate::geometry::Int;
 use crate::universe::Universe;
 
@@ -45,7 +45,7 @@ pub(crate) fn sample(
         Spacing::Linear => even(&span, steps.unwrap_or(USUAL_EVEN_STEPS)),
         Spacing::Logarithmic => geometric(&span, steps.unwrap_or(USUAL_LOGARITHMIC_STEPS)),
     };
-    let control = universe.pattern().store().control();
+    let control = universe.pattern().control();
     let mut later = universe.clone();
     let mut samples = Vec::new();
     for offset in offsets.iter().chain([&span]) {

@@ -113,7 +113,7 @@ impl Command {
         let edited = match self {
             Self::Set { cell, colour: None } => pattern.with_state(cell, State::ALIVE)?,
             Self::Set { cell, colour } => {
-                let cell = Pattern::empty(shell.store()).with_state(cell, State::ALIVE)?;
+                let cell = Pattern::empty(shell.context()).with_state(cell, State::ALIVE)?;
                 paste(pattern, &cell, PasteMode::Copy, colour)?
             }
             Self::Unset { cell } => pattern.with_state(cell, State::DEAD)?,

@@ -92,7 +92,7 @@ impl Command {
         match self {
             Self::New => {
                 let rule = shell.universe().rule().clone();
-                load(shell, Universe::new(Pattern::empty(shell.store()), rule)?)
+                load(shell, Universe::new(Pattern::empty(shell.context()), rule)?)
             }
             Self::Load { pattern, rule } => {
                 load(shell, shell.open_in(&pattern.join(" "), rule.as_ref())?)

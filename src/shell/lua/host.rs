@@ -13,10 +13,10 @@ use mlua::{Value, VmState};
 
 use super::{failure, library};
 use crate::error::{Error, Result};
-use crate::hashlife::Store;
 use crate::shell::failure::ends_everything;
 use crate::shell::signals::INTERRUPTED;
 use crate::shell::{Reply, Shell};
+use crate::universe::Context;
 
 /// How often Lua looks for Ctrl-C. One instruction may be a long call, such as a sort.
 const INSTRUCTIONS_PER_POLL: u32 = 100;
@@ -38,7 +38,7 @@ const TO_STRING: &str = "tostring";
 
 /// What each Lua state keeps on the Rust side.
 struct Host {
-    store: Store,
+    context: Context,
     /// Why the script must stop, whatever it catches.
     fatal: Cell<Option<Error>>,
     /// The least that the store has held since patterns were last collected.
@@ -51,14 +51,14 @@ fn with_host<T>(lua: &Lua, read: impl FnOnce(&Host) -> T) -> T {
 
 /// How much Lua's own values may take. Cells are in the store, under the whole limit.
 pub(super) fn memory_limit(lua: &Lua) -> u64 {
-    with_host(lua, |host| host.store.control().memory_limit() / 2)
+    with_host(lua, |host| host.context.control().memory_limit() / 2)
 }
 
 /// A new state with Lua's library and `life`.
 pub(super) fn start(shell: &Shell) -> Result<Lua> {
     let lua = Lua::new();
-    let store = shell.store().clone();
-    lua.set_app_data(Host { store, fatal: Cell::new(None), store_low_water: Cell::new(0) });
+    let context = shell.context().clone();
+    lua.set_app_data(Host { context, fatal: Cell::new(None), store_low_water: Cell::new(0) });
     furnish(&lua).map_err(|error| failure::explain(&lua, &error, GUARDS))?;
     Ok(lua)
 }
@@ -128,7 +128,7 @@ fn watch(shell: &Shell) -> Option<mpsc::Sender<()>> {
         return None;
     }
     let (alive, ended) = mpsc::channel();
-    let interrupt = shell.control().options().interrupt.clone();
+    let interrupt = shell.control().interrupt().clone();
     let watcher = move || {
         let mut was_raised = false;
         while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
@@ -147,7 +147,7 @@ pub(super) fn check(lua: &Lua) -> mlua::Result<()> {
     with_host(lua, |host| {
         let fatal = host.fatal.take();
         let outcome =
-            fatal.as_ref().map_or(host.store.control().check(), |_| Err(Error::Interrupted));
+            fatal.as_ref().map_or(host.context.control().check(), |_| Err(Error::Interrupted));
         host.fatal.set(fatal);
         Ok(outcome?)
     })
@@ -199,7 +199,7 @@ pub(super) fn compute<T>(lua: &Lua, work: impl Fn(&mut Shell) -> Result<T>) -> m
 /// costs what Lua holds, and waits until the store has grown by as much.
 fn collect_if_due(lua: &Lua) -> mlua::Result<()> {
     let is_due = with_host(lua, |host| {
-        let in_use = host.store.memory_in_use();
+        let in_use = host.context.memory_in_use();
         let low_water = host.store_low_water.get().min(in_use);
         let is_due = in_use - low_water > (low_water / 8).max(lua.used_memory() as u64);
         host.store_low_water.set(if is_due { in_use } else { low_water });

@@ -81,7 +81,7 @@ fn load(lua: &Lua, (source, RuleOption(rule)): (String, RuleOption)) -> mlua::Re
 
 fn from_cells(lua: &Lua, (cells, RuleOption(rule)): (Table, RuleOption)) -> mlua::Result<Pattern> {
     let current = current(lua, ())?.0;
-    let mut builder = Builder::new(current.pattern().store());
+    let mut builder = Builder::new(current.pattern().context());
     for cell in cells.sequence_values::<Value>() {
         host::check(lua)?;
         let cell = cell?;

@@ -49,7 +49,7 @@ pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Paintin
             draw_cursor(buffer, picture, viewer, camera);
         }
         Some(Painting { characters: Err(error), .. }) => {
-            Paragraph::new(error.to_string()).render(picture, buffer)
+            Paragraph::new(crate::shell::failure::message(error)).render(picture, buffer)
         }
         None => {}
     }

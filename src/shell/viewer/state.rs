@@ -133,7 +133,7 @@ impl Viewer {
     }
 
     pub(super) fn complain(&mut self, error: &Error) {
-        self.say(&error.to_string());
+        self.say(&crate::shell::failure::message(error));
         self.message.is_error = true;
     }
 

@@ -113,7 +113,7 @@ impl Worker {
     ) -> Result<Self> {
         let (jobs, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
-        let interrupt = shell.control().options().interrupt.clone();
+        let interrupt = shell.control().interrupt().clone();
         spawn(threads, move || Editor { shell, gesture: None }.serve(inbox, outbox))?;
         Ok(Self { jobs, reports, waiting: VecDeque::new(), activity: Activity::Idle, interrupt })
     }
@@ -253,7 +253,7 @@ impl Editor<'_> {
         colour: Option<Colour>,
         gesture: Gesture,
     ) -> Result<String> {
-        let mut builder = Builder::new(self.shell.store());
+        let mut builder = Builder::new(self.shell.context());
         cells.iter().try_for_each(|cell| builder.add_cell(cell))?;
         let (stroke, before) = (builder.finish()?, self.shell.universe().pattern().clone());
         let repaints = colour.filter(|_| before.is_coloured());

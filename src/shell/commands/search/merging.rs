@@ -122,7 +122,7 @@ fn unreadable(file: &str, error: serde_json::Error) -> Error {
         ),
         false => (format!("not the result of a search: {}", excerpt(cause)), HINT),
     };
-    Error::Syntax { file: file.to_owned(), line, column, problem, hint: hint.to_owned() }
+    Error::syntax(file, (line, column), problem, hint)
 }
 
 fn settings(search: &Search) -> String {

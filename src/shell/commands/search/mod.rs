@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::{changed, examples};
 use crate::analysis::{DEFAULT_SOUP_GENERATIONS, Search, Soup};
-use crate::control::Progress;
 use crate::error::{Error, Result};
+use crate::event::Progress;
 use crate::geometry::Int;
 use crate::rule::{Rule, excerpt};
 use crate::shell::style::brief;
@@ -97,7 +97,7 @@ fn new_seed(shell: &Shell) -> String {
 fn soup(shell: &mut Shell, soup: &Soup) -> Result<Reply> {
     let rule = shell.universe().rule().clone();
     let mut pattern =
-        soup.pattern_in(shell.store())?.with_colour(shell.universe().pattern().is_coloured());
+        soup.pattern_in(shell.context())?.with_colour(shell.universe().pattern().is_coloured());
     if rule.grid().is_some() {
         pattern = pattern.shift(-Int::from(soup.width / 2), -Int::from(soup.height / 2));
     }

@@ -1,0 +1,3 @@
+//! Runs `identify` on a folder of patterns.
+
+fn main() {}

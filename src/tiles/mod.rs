@@ -1,0 +1,1 @@
+//! Sparse tiles that sleep.

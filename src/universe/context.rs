@@ -1,0 +1,94 @@
+//! Where a pattern's cells are kept, and the terms on which calls on it run.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::control::{Control, Options};
+use crate::event::Event;
+use crate::hashlife::Store;
+
+/// The memory that patterns share, with an interrupt flag, an observer and threads for calls on them.
+///
+/// Every pattern has a context, and hands it on to whatever is made from it. The `with_` methods
+/// give a context with the same memory, so moving to it copies nothing. That is how one call is
+/// stopped or watched, and no other.
+///
+/// ```
+/// use std::sync::{Arc, atomic::AtomicBool};
+/// use lifeleap::{Error, Universe};
+///
+/// let acorn = Universe::load("acorn")?;
+/// let stopped = acorn.context().with_interrupt(Arc::new(AtomicBool::new(true)));
+/// assert!(matches!(acorn.in_context(&stopped)?.advanced(5000), Err(Error::Interrupted)));
+/// assert!(acorn.advanced(5000).is_ok());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Context {
+    store: Store,
+    control: Control,
+}
+
+impl Context {
+    /// With memory of its own. Patterns in different memories never wait for each other.
+    pub fn new(options: &Options) -> Self {
+        let control = Control::new(options);
+        let store = Store::new(control.budget());
+        Self { control: control.with_cache(store.as_cache()), store }
+    }
+
+    /// While the flag is `true`, long work stops with [`Error::Interrupted`](crate::Error).
+    #[must_use]
+    pub fn with_interrupt(&self, flag: Arc<AtomicBool>) -> Self {
+        self.with_control(self.control.with_interrupt(flag))
+    }
+
+    /// The observer hears of progress and warnings, on any thread. It may drop patterns of this
+    /// context, but must not use them.
+    #[must_use]
+    pub fn with_observer(&self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.with_control(self.control.with_observer(observer))
+    }
+
+    /// With a pool of this many threads, which start when they are first needed.
+    #[must_use]
+    pub fn with_threads(&self, count: usize) -> Self {
+        self.with_control(self.control.with_threads(count))
+    }
+
+    /// The memory limit in bytes.
+    pub fn memory_limit(&self) -> u64 {
+        self.control.memory_limit()
+    }
+
+    /// The bytes that hold cells, remembered results and work in progress.
+    pub fn memory_in_use(&self) -> u64 {
+        self.store.memory_in_use()
+    }
+
+    /// `control` must have been made from this context's own.
+    pub(crate) fn with_control(&self, control: Control) -> Self {
+        Self { store: self.store.clone(), control }
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub(crate) fn control(&self) -> &Control {
+        &self.control
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new(&Options::default())
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Context").finish_non_exhaustive()
+    }
+}
