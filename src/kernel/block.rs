@@ -15,44 +15,70 @@
 //! So the rows above and below a register are other registers, and only the first and the last
 //! need their lanes moved.
 
-use super::circuit::Program;
-use super::counting::{Row, Sum};
 use super::lanes::Lanes;
-use super::scratch::Scratch;
-use super::strip::{self, Logic, Rows, STRIP_ROWS};
-use super::{Leaf, life};
+use super::leaf::Leaf;
+use super::logic::{Algorithm, Interleaving, Logic};
 
-/// `N` is how many registers hold a block.
-#[inline(always)]
-pub(super) fn advance<V: Lanes, const N: usize>(
-    logic: Logic,
-    blocks: &[[&Leaf; 4]],
-    generations: u32,
-    centres: &mut [Leaf],
-) {
-    const { assert!(N * V::COUNT == 64) };
-    match logic {
-        Logic::Life => {
+/// See [`Kernel::advance`](crate::kernel::Kernel::advance).
+pub(super) struct Blocks<'a> {
+    pub(super) blocks: &'a [[&'a Leaf; 4]],
+    pub(super) generations: u32,
+    pub(super) centres: &'a mut [Leaf],
+}
+
+impl Algorithm for Blocks<'_> {
+    #[inline(always)]
+    fn run<V: Lanes, L: Logic<V>>(self, logic: &mut L) {
+        if const { V::LANES == 8 } {
+            self.advance::<V, L, 8>(logic);
+        } else if const { V::LANES == 4 } {
+            self.advance::<V, L, 16>(logic);
+        } else {
+            self.advance::<V, L, 32>(logic);
+        }
+    }
+}
+
+impl Blocks<'_> {
+    /// `N` is how many registers hold a block.
+    #[inline(always)]
+    fn advance<V: Lanes, L: Logic<V>, const N: usize>(self, logic: &mut L) {
+        let Self { blocks, generations, centres } = self;
+        if const { L::IS_CHEAP } {
             // A block that fits eight registers has too few independent gates to keep a core busy.
             let paired = if N == 8 { blocks.len() / 2 * 2 } else { 0 };
-            advance_life::<V, N, 2>(&blocks[..paired], generations, &mut centres[..paired]);
-            advance_life::<V, N, 1>(&blocks[paired..], generations, &mut centres[paired..]);
-        }
-        Logic::Programs(programs) => {
-            let mut scratch = Scratch::take();
-            let scratch = scratch.registers(programs[0].registers().max(programs[1].registers()));
+            let (pairs, singles) = centres.split_at_mut(paired);
+            advance_together::<V, N, 2>(logic, &blocks[..paired], generations, pairs);
+            advance_together::<V, N, 1>(logic, &blocks[paired..], generations, singles);
+        } else {
             for (leaves, centre) in blocks.iter().zip(centres) {
                 let mut block = [V::zero(); N];
                 V::load_block(leaves, &mut block);
-                run_programs(&mut block, programs, generations, scratch);
+                advance_until_settled(logic, &mut block, generations);
                 V::store_centre(&block, centre);
             }
         }
     }
 }
 
+/// A register's rows are in its lanes.
+struct ByLanes;
+
+impl Interleaving for ByLanes {
+    #[inline(always)]
+    fn before<V: Lanes>(last: V) -> V {
+        last.previous_lanes()
+    }
+
+    #[inline(always)]
+    fn after<V: Lanes>(first: V) -> V {
+        first.next_lanes()
+    }
+}
+
 #[inline(always)]
-fn advance_life<V: Lanes, const N: usize, const TOGETHER: usize>(
+fn advance_together<V: Lanes, const N: usize, const TOGETHER: usize>(
+    logic: &mut impl Logic<V>,
     blocks: &[[&Leaf; 4]],
     generations: u32,
     centres: &mut [Leaf],
@@ -63,9 +89,9 @@ fn advance_life<V: Lanes, const N: usize, const TOGETHER: usize>(
         for (leaves, block) in leaves.iter().zip(&mut group) {
             V::load_block(leaves, block);
         }
-        for _ in 0..generations {
+        for time in 0..generations {
             for block in &mut group {
-                step_life(block);
+                logic.step_square::<ByLanes, N>(time, block);
             }
         }
         for (block, centre) in group.iter().zip(centres) {
@@ -75,21 +101,19 @@ fn advance_life<V: Lanes, const N: usize, const TOGETHER: usize>(
 }
 
 /// A block often comes here for a little activity that never reaches its middle. So this stops once
-/// all that can still reach the middle is as it was two generations before. In Life, which is
-/// cheaper to step, looking for that costs as much as it saves.
+/// all that can still reach the middle is as it was two generations before.
 #[inline(always)]
-fn run_programs<V: Lanes, const N: usize>(
+fn advance_until_settled<V: Lanes, const N: usize>(
+    logic: &mut impl Logic<V>,
     block: &mut [V; N],
-    programs: [&Program; 2],
     generations: u32,
-    scratch: &mut [V],
 ) {
     let mut two_before = *block;
-    for done in 0..generations {
-        step_program(block, programs[done as usize % 2], scratch);
-        let left = generations - 1 - done;
+    for time in 0..generations {
+        logic.step_square::<ByLanes, N>(time, block);
+        let left = generations - 1 - time;
         if left > 0 && left.is_multiple_of(2) {
-            if done > 0 && agree_near_centre(block, &two_before, left) {
+            if time > 0 && agree_near_centre(block, &two_before, left) {
                 return;
             }
             two_before = *block;
@@ -108,7 +132,7 @@ fn agree_near_centre<V: Lanes, const N: usize>(
     let mask = &masks[reach as usize % 16];
     let mut differences = V::zero();
     for index in 0..N {
-        let inside = V::load(&mask[index * V::COUNT..]);
+        let inside = V::load(&mask[index * V::LANES..]);
         differences = differences.or(first[index].xor(second[index]).and(inside));
     }
     differences.is_zero()
@@ -129,56 +153,4 @@ const fn masks_by_reach(registers: usize) -> [[u64; 64]; 16] {
         reach += 1;
     }
     masks
-}
-
-#[inline(always)]
-fn step_life<V: Lanes, const N: usize>(block: &mut [V; N]) {
-    let (first, last) = (Row::alone(block[0]).sum(), Row::alone(block[N - 1]).sum());
-    let mut above = Sum { low: last.low.previous_lanes(), high: last.high.previous_lanes() };
-    let mut upper = first;
-    for pair in 0..N / 2 - 1 {
-        let index = 2 * pair;
-        let (lower, below) =
-            (Row::alone(block[index + 1]).sum(), Row::alone(block[index + 2]).sum());
-        [block[index], block[index + 1]] =
-            life::next([above, upper, lower, below], [block[index], block[index + 1]]);
-        (above, upper) = (lower, below);
-    }
-    let below = Sum { low: first.low.next_lanes(), high: first.high.next_lanes() };
-    [block[N - 2], block[N - 1]] =
-        life::next([above, upper, last, below], [block[N - 2], block[N - 1]]);
-}
-
-#[inline(always)]
-fn step_program<V: Lanes, const N: usize>(
-    block: &mut [V; N],
-    program: &Program,
-    scratch: &mut [V],
-) {
-    let mut above = block[N - 1].previous_lanes();
-    let beyond = block[0].next_lanes();
-    let strips = block.as_chunks_mut::<STRIP_ROWS>().0;
-    for index in 0..N / STRIP_ROWS {
-        let below = if index + 1 < N / STRIP_ROWS { strips[index + 1][0] } else { beyond };
-        let rows = BlockRows { above, strip: &strips[index], below };
-        above = strips[index][STRIP_ROWS - 1];
-        strips[index] = strip::step_program(&rows, program, scratch);
-    }
-}
-
-struct BlockRows<'a, V> {
-    above: V,
-    strip: &'a [V; STRIP_ROWS],
-    below: V,
-}
-
-impl<V: Lanes> Rows<V> for BlockRows<'_, V> {
-    #[inline(always)]
-    fn row(&self, index: usize) -> Row<V> {
-        Row::alone(match index {
-            0 => self.above,
-            1..=STRIP_ROWS => self.strip[index - 1],
-            _ => self.below,
-        })
-    }
 }

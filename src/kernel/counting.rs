@@ -1,6 +1,6 @@
 //! Counts the live cells of a neighbourhood, with one register for each binary digit.
 
-use super::lanes::{A, B, C, Lanes};
+use super::lanes::{A, B, Bits, C, Lanes};
 
 /// Cells, and the neighbours on each side of them moved to the same bit.
 #[derive(Clone, Copy)]
@@ -16,7 +16,9 @@ impl<V: Lanes> Row<V> {
     pub(super) fn alone(centre: V) -> Self {
         Self { west: centre.shift_up(1), centre, east: centre.shift_down(1) }
     }
+}
 
+impl<V: Bits> Row<V> {
     #[inline(always)]
     pub(super) fn sum(self) -> Sum<V> {
         Sum::of(self.west, self.centre, self.east)
@@ -30,7 +32,7 @@ pub(super) struct Sum<V> {
     pub(super) high: V,
 }
 
-impl<V: Lanes> Sum<V> {
+impl<V: Bits> Sum<V> {
     /// A full adder.
     #[inline(always)]
     fn of(a: V, b: V, c: V) -> Self {
@@ -55,7 +57,7 @@ pub(super) struct Total<V> {
     pub(super) four: V,
 }
 
-impl<V: Lanes> Total<V> {
+impl<V: Bits> Total<V> {
     #[inline(always)]
     pub(super) fn of(above: Sum<V>, level: Sum<V>, below: Sum<V>) -> Self {
         let lows = Sum::of(level.low, below.low, above.low);

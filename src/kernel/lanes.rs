@@ -1,52 +1,30 @@
 //! What the kernel needs of a vector register.
 //!
-//! Everything generic over [`Lanes`] is `#[inline(always)]` and avoids closures, so that it ends
-//! up inside a function that is compiled for the instruction set.
+//! A register is seen in three ways: as 64-bit *lanes*, as 32-bit *words*, and as *quads* of four
+//! words, within which every instruction set can move words cheaply.
+//!
+//! Everything generic over [`Lanes`] is `#[inline(always)]`, so that it ends up inside
+//! [`Lanes::enter`], the one function that is compiled for the instruction set.
 
-use super::Leaf;
-use super::circuit::Program;
-use super::strip::Strip;
+use super::leaf::Leaf;
 
 /// The truth tables of a gate's three operands. A formula of them is that formula's table.
 pub(super) const A: i32 = 0xf0;
 pub(super) const B: i32 = 0xcc;
 pub(super) const C: i32 = 0xaa;
 
-/// A register of 64-bit lanes, each of them 64 cells of a row. Any bits are a valid value.
-pub(super) trait Lanes: Copy {
-    /// How many lanes there are.
-    const COUNT: usize;
-    /// Whether [`Lanes::gate`] is a single instruction.
-    const HAS_TERNARY_LOGIC: bool = false;
+pub(super) type Quad = [u32; 4];
 
-    fn zero() -> Self;
-    fn load(words: &[u64]) -> Self;
-    fn store(self, words: &mut [u64]);
-    fn is_zero(self) -> bool;
+/// Logic on many bits at once.
+pub(super) trait Bits: Copy {
+    /// Whether [`Bits::gate`] is a single instruction.
+    const HAS_TERNARY_LOGIC: bool = false;
 
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
-
-    /// `<<` in each lane, which moves cells east.
-    fn shift_up(self, bits: u32) -> Self;
-    /// `>>` in each lane, which moves cells west.
-    fn shift_down(self, bits: u32) -> Self;
-
-    /// Each lane takes the value of the one before it. The first may take anything.
-    fn previous_lanes(self) -> Self;
-    /// Each lane takes the value of the one after it. The last may take anything.
-    fn next_lanes(self) -> Self;
-
-    /// Fills the `n` registers of a block, so that register `k` has rows `k`, `k + n`, `k + 2n`...
-    fn load_block(leaves: &[&Leaf; 4], block: &mut [Self]);
-    /// Takes the middle 32x32 cells of a block.
-    fn store_centre(block: &[Self], centre: &mut Leaf);
-
-    /// [`Program::run`], kept out of line because it is large.
-    fn run(program: &Program, scratch: &mut [Self]) -> Strip<Self>;
 
     /// Any function of three bits that keeps zeros zero: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
@@ -63,9 +41,55 @@ pub(super) trait Lanes: Copy {
     }
 }
 
+/// A vector register. Any bits are a valid value.
+pub(super) trait Lanes: Bits {
+    /// How many lanes there are: 2, 4 or 8.
+    const LANES: usize;
+    const WORDS: usize = 2 * Self::LANES;
+    const QUADS: usize = Self::LANES / 2;
+
+    /// Runs `work` in a function of its own, which may use this register's instructions.
+    fn enter<T>(work: impl FnOnce() -> T) -> T;
+
+    fn zero() -> Self;
+    fn is_zero(self) -> bool;
+
+    fn load(lanes: &[u64]) -> Self;
+    fn store(self, lanes: &mut [u64]);
+    /// `<<` in each lane, which moves cells east.
+    fn shift_up(self, bits: u32) -> Self;
+    /// `>>` in each lane, which moves cells west.
+    fn shift_down(self, bits: u32) -> Self;
+    /// Each lane takes the value of the one before it. The first may take anything.
+    fn previous_lanes(self) -> Self;
+    /// Each lane takes the value of the one after it. The last may take anything.
+    fn next_lanes(self) -> Self;
+
+    fn load_words(words: &[u32]) -> Self;
+    fn store_words(self, words: &mut [u32]);
+    /// `<<` in each word.
+    fn shift_words_up(self, bits: u32) -> Self;
+    /// `>>` in each word.
+    fn shift_words_down(self, bits: u32) -> Self;
+    /// Each word takes the value of the one before it, and the first takes `first`.
+    fn push_word(self, first: u32) -> Self;
+    fn last_word(self) -> u32;
+
+    /// Takes each quad from where `quad` says, given its place in the register.
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self;
+    fn quad(self, place: usize) -> Quad;
+    /// In each quad, word `i` takes the value of word `i + by`, or 0 if there is no such word.
+    fn slide_quads(self, by: i32) -> Self;
+
+    /// Fills the `n` registers of a block, so that register `k` has rows `k`, `k + n`, `k + 2n`...
+    fn load_block(leaves: &[&Leaf; 4], block: &mut [Self]);
+    /// Takes the middle 32x32 cells of a block.
+    fn store_centre(block: &[Self], centre: &mut Leaf);
+}
+
 /// Bit `2b + c` of an even `table`.
 #[inline(always)]
-fn binary_gate<V: Lanes>(table: i32, b: V, c: V) -> V {
+fn binary_gate<V: Bits>(table: i32, b: V, c: V) -> V {
     match table {
         0b0010 => c.and_not(b),
         0b0100 => b.and_not(c),
@@ -74,6 +98,28 @@ fn binary_gate<V: Lanes>(table: i32, b: V, c: V) -> V {
         0b1010 => c,
         0b1100 => b,
         0b1110 => b.or(c),
-        _ => V::zero(),
+        _ => b.xor(b),
+    }
+}
+
+impl Bits for u64 {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & !other
     }
 }

@@ -1,7 +1,8 @@
 //! The logic of Life itself: a cell lives if its neighbourhood totals 3, or 4 with itself alive.
 
-use super::counting::{Sum, Total};
-use super::lanes::{A, B, C, Lanes};
+use super::counting::{Row, Sum, Total};
+use super::lanes::{A, B, Bits, C, Lanes};
+use super::logic::{Interleaving, Logic, Rows};
 use crate::rule::Transition;
 
 pub(super) fn is_life(transition: &Transition) -> bool {
@@ -11,10 +12,49 @@ pub(super) fn is_life(transition: &Transition) -> bool {
         })
 }
 
+pub(super) struct Life;
+
+impl<V: Lanes> Logic<V> for Life {
+    const IS_CHEAP: bool = true;
+
+    #[inline(always)]
+    fn step<const N: usize>(&mut self, _: u32, rows: &impl Rows<V>) -> [V; N] {
+        let mut stepped = [V::zero(); N];
+        let mut upper = rows.row(1);
+        let (mut above, mut upper_sum) = (rows.row(0).sum(), upper.sum());
+        for (index, pair) in stepped.as_chunks_mut().0.iter_mut().enumerate() {
+            let (lower, below) = (rows.row(2 * index + 2), rows.row(2 * index + 3));
+            let sums = [above, upper_sum, lower.sum(), below.sum()];
+            *pair = next(sums, [upper.centre, lower.centre]);
+            (above, upper_sum, upper) = (sums[2], sums[3], below);
+        }
+        stepped
+    }
+
+    /// Moves the sums of the first and last registers, which is less work than summing moved cells.
+    #[inline(always)]
+    fn step_square<I: Interleaving, const N: usize>(&mut self, _: u32, square: &mut [V; N]) {
+        let (first, last) = (Row::alone(square[0]).sum(), Row::alone(square[N - 1]).sum());
+        let mut above = Sum { low: I::before(last.low), high: I::before(last.high) };
+        let mut upper = first;
+        for pair in 0..N / 2 - 1 {
+            let index = 2 * pair;
+            let (lower, below) =
+                (Row::alone(square[index + 1]).sum(), Row::alone(square[index + 2]).sum());
+            [square[index], square[index + 1]] =
+                next([above, upper, lower, below], [square[index], square[index + 1]]);
+            (above, upper) = (lower, below);
+        }
+        let below = Sum { low: I::after(first.low), high: I::after(first.high) };
+        [square[N - 2], square[N - 1]] =
+            next([above, upper, last, below], [square[N - 2], square[N - 1]]);
+    }
+}
+
 /// The next state of two rows of cells, from the sums of three across in those rows and in the rows
 /// above and below them.
 #[inline(always)]
-pub(super) fn next<V: Lanes>([above, upper, lower, below]: [Sum<V>; 4], cells: [V; 2]) -> [V; 2] {
+fn next<V: Bits>([above, upper, lower, below]: [Sum<V>; 4], cells: [V; 2]) -> [V; 2] {
     if V::HAS_TERNARY_LOGIC {
         [
             by_ternary_gates(Total::of(above, upper, lower), cells[0]),
@@ -30,7 +70,7 @@ pub(super) fn next<V: Lanes>([above, upper, lower, below]: [Sum<V>; 4], cells: [
 
 /// Three gates, found by an exhaustive search. With the shifts and sums, a row takes 11 instructions.
 #[inline(always)]
-fn by_ternary_gates<V: Lanes>(Total { one, carry, two, four }: Total<V>, centre: V) -> V {
+fn by_ternary_gates<V: Bits>(Total { one, carry, two, four }: Total<V>, centre: V) -> V {
     let single = V::gate::<{ (A ^ B ^ C) & !(A & B & C) }>(carry, two, four);
     // Of odd totals this marks 3. Of even ones it marks all but 4, and 0, where `centre` is dead.
     let marked = V::gate::<{ B & !A | !B & A & !C }>(four, single, one);
@@ -40,7 +80,7 @@ fn by_ternary_gates<V: Lanes>(Total { one, carry, two, four }: Total<V>, centre:
 /// Found by simulated annealing. The first three gates are the same for both rows, and `low ^ high`
 /// falls out of the sum, so with the shifts and sums a row takes 18.5 instructions.
 #[inline(always)]
-fn by_binary_gates<V: Lanes>(outer: Sum<V>, upper: Sum<V>, lower: Sum<V>, centre: V) -> V {
+fn by_binary_gates<V: Bits>(outer: Sum<V>, upper: Sum<V>, lower: Sum<V>, centre: V) -> V {
     let lows_differ = upper.low.xor(lower.low);
     let highs_differ = upper.high.xor(lower.high);
     let both_high = upper.high.and(lower.high);

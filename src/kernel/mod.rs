@@ -1,8 +1,13 @@
-//! Bit-level stepping of blocks of cells. Knows nothing of trees.
+//! Bit-level stepping of cells. Knows nothing of trees.
 //!
-//! A cell is one bit, so one logic instruction works on 64 to 512 cells. The algorithms are
-//! written once, over [`lanes::Lanes`], and `paths` compiles them for each instruction set. Life
-//! has logic of its own; any other rule is turned into a `circuit`, which is interpreted.
+//! A cell is one bit, so one logic instruction works on 128 to 512 cells. Three things vary, and
+//! each is written once:
+//!
+//! - An *algorithm* moves cells about: `block`, `cube`, `window` and `bitmap`.
+//! - A *logic* applies the rule: `life` has gates of its own, and any other rule becomes a `circuit`.
+//! - A *register* has the primitives of `lanes`, which `simd` supplies for each instruction set.
+//!
+//! [`Kernel::run`] puts the three together.
 
 #![allow(unsafe_code)]
 
@@ -10,34 +15,41 @@ mod bitmap;
 mod block;
 mod circuit;
 mod counting;
+mod cube;
 mod lanes;
+mod leaf;
 mod life;
-mod paths;
-mod scratch;
-mod strip;
+mod logic;
+mod simd;
 #[cfg(test)]
 mod tests;
-
-pub(crate) use bitmap::MIN_STRIDE;
-pub(crate) use strip::STRIP_ROWS;
+#[allow(dead_code)]
+mod window;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::rule::Transition;
-use circuit::Compiler;
-use paths::Path;
-use strip::Logic;
+pub(crate) use bitmap::MIN_STRIDE;
+pub(crate) use cube::Face;
+pub(crate) use leaf::Leaf;
+pub(crate) use logic::STRIP_ROWS;
+#[allow(unused_imports)]
+pub(crate) use window::{Core, Readers, Towards, Windows};
 
-/// 32x32 cells: one word a row from the top, with bit 0 the leftmost cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C, align(64))]
-pub(crate) struct Leaf(pub(crate) [u32; 32]);
+use crate::rule::Transition;
+use bitmap::Bitmap;
+use block::Blocks;
+use circuit::{Compiler, Interpreter, Program};
+use cube::Cube;
+use lanes::Lanes;
+use life::Life;
+use logic::Algorithm;
+use simd::{InstructionSet, Task};
 
 /// A rule, made ready to run on this CPU.
 pub(crate) struct Kernel {
-    path: &'static Path,
+    instructions: InstructionSet,
     /// `None` for Life.
     compiler: Option<Compiler>,
 }
@@ -54,7 +66,7 @@ impl Kernel {
         let mut cache = CACHE.lock();
         let kernel = match cache.iter().rposition(|(known, _)| *known == transitions) {
             Some(place) => cache.remove(place).1,
-            None => Arc::new(Self::new(transitions)),
+            None => Arc::new(Self::new(transitions, InstructionSet::chosen())),
         };
         if cache.len() == CACHED_KERNELS {
             cache.remove(0);
@@ -64,9 +76,9 @@ impl Kernel {
     }
 
     /// Takes the transitions from even and from odd generations. Both must keep empty space empty.
-    fn new(transitions: [Transition; 2]) -> Self {
+    fn new(transitions: [Transition; 2], instructions: InstructionSet) -> Self {
         let is_life = transitions.iter().all(life::is_life);
-        Self { path: paths::chosen(), compiler: (!is_life).then(|| Compiler::new(transitions)) }
+        Self { instructions, compiler: (!is_life).then(|| Compiler::new(transitions)) }
     }
 
     /// Advances each block (NW, NE, SW, SE) by 1 to 16 generations, and gives its middle 32x32.
@@ -78,9 +90,34 @@ impl Kernel {
         centres: &mut [Leaf],
     ) {
         debug_assert!((1..=16).contains(&generations) && blocks.len() == centres.len());
-        let logic = self.logic(starts_odd, blocks.len() * generations as usize * 64);
-        // SAFETY: `paths` hands out only the paths that this CPU can run.
-        unsafe { (self.path.advance_blocks)(logic, blocks, generations, centres) }
+        let words = blocks.len() * generations as usize * 64;
+        self.run(Blocks { blocks, generations, centres }, starts_odd, words);
+    }
+
+    /// Advances a leaf by 1 to 32 generations from an even one, in a frame that slides: the new cell
+    /// (x, y) comes from the old cells x-2..=x and y-2..=y. Gives the leaf, its east face and its
+    /// south face.
+    #[allow(dead_code)]
+    pub(crate) fn advance_cube(
+        &self,
+        state: &Leaf,
+        west: &Face,
+        north: &Face,
+        generations: u32,
+    ) -> (Leaf, Face, Face) {
+        debug_assert!((1..=32).contains(&generations));
+        let mut result = (Leaf::default(), Face::EMPTY, Face::EMPTY);
+        let cube = Cube { state, west, north, generations, result: &mut result };
+        self.run(cube, false, generations as usize * 16);
+        result
+    }
+
+    /// Makes the cores of some tiles from the other layer, and says where they changed.
+    #[allow(dead_code)]
+    pub(crate) fn advance_windows(&self, windows: Windows<'_>, starts_odd: bool) {
+        debug_assert!(windows.generations as usize <= Core::MARGIN);
+        let words = windows.tiles.len() * windows.generations as usize * 16;
+        self.run(windows, starts_odd, words);
     }
 
     /// Advances the rows of a bitmap by one generation. Bit 0 of a word is its leftmost cell.
@@ -95,15 +132,35 @@ impl Kernel {
         is_odd: bool,
         target: &mut [u64],
     ) {
-        let logic = self.logic(is_odd, target.len());
-        // SAFETY: `paths` hands out only the paths that this CPU can run.
-        unsafe { (self.path.step_bitmap)(logic, source, stride, target) }
+        let words = target.len();
+        self.run(Bitmap { source, stride, target }, is_odd, words);
     }
 
-    /// The logic for a job that steps this many words.
-    fn logic(&self, starts_odd: bool, words: usize) -> Logic<'_> {
-        let Some(compiler) = &self.compiler else { return Logic::Life };
+    /// Runs a job that steps so many 64-bit words, with the best logic that the rule has so far.
+    fn run(&self, algorithm: impl Algorithm, starts_odd: bool, words: usize) {
+        let Some(compiler) = &self.compiler else {
+            return self.instructions.run(InLife(algorithm));
+        };
         let [even, odd] = compiler.programs(words);
-        Logic::Programs(if starts_odd { [odd, even] } else { [even, odd] })
+        let programs = if starts_odd { [odd, even] } else { [even, odd] };
+        self.instructions.run(Interpreted(programs, algorithm));
+    }
+}
+
+struct InLife<A>(A);
+
+impl<A: Algorithm> Task for InLife<A> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        self.0.run::<V, _>(&mut Life);
+    }
+}
+
+struct Interpreted<'a, A>([&'a Program; 2], A);
+
+impl<A: Algorithm> Task for Interpreted<'_, A> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        Interpreter::<V>::run(self.0, self.1);
     }
 }

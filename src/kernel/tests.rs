@@ -1,6 +1,7 @@
-//! Checks every path that this CPU can run against a cell-by-cell stepper.
+//! Checks every instruction set that this CPU can run against a cell-by-cell stepper.
 
-use super::{Kernel, Leaf, STRIP_ROWS, paths};
+use super::simd::InstructionSet;
+use super::{Core, Face, Kernel, Leaf, STRIP_ROWS, Towards, Windows};
 use crate::rule::Transition;
 
 const MOORE: usize = 0b111_101_111;
@@ -52,13 +53,13 @@ fn rules() -> Vec<[Transition; 2]> {
     steady.iter().map(|rule| [*rule; 2]).chain(alternating).collect()
 }
 
-/// Each rule on each path, with its drafted circuit and with a shortened one.
+/// Each rule on each instruction set, with its drafted circuit and with a shortened one.
 fn for_each_kernel(rule: [Transition; 2], mut check: impl FnMut(&Kernel)) {
-    let mut kernel = Kernel::new(rule);
+    let mut kernel = Kernel::new(rule, InstructionSet::chosen());
     for words_stepped in [0, 1 << 22] {
-        kernel.logic(false, words_stepped);
-        for path in paths::available() {
-            kernel.path = path;
+        kernel.compiler.iter().for_each(|compiler| _ = compiler.programs(words_stepped));
+        for instructions in InstructionSet::available() {
+            kernel.instructions = instructions;
             check(&kernel);
         }
     }
@@ -100,7 +101,8 @@ fn check_block(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usiz
             let mut centres = [Leaf([1; 32]); 2];
             let blocks = [leaves.each_ref(), [&Leaf([0; 32]); 4]];
             kernel.advance(&blocks, starts_odd, generations, &mut centres);
-            let case = format!("{}, seed {seed}, {generations} generations", kernel.path.name);
+            let case =
+                format!("{}, seed {seed}, {generations} generations", kernel.instructions.name());
             assert_eq!(centres, [*expected, Leaf::default()], "{case}");
         }
     });
@@ -137,7 +139,7 @@ fn a_cell_at_the_speed_of_light_is_not_taken_for_too_far_away() {
                 centre,
                 [leaf_at(16, 16, |x, y| (x, y) == (end, end))],
                 "{}",
-                kernel.path.name
+                kernel.instructions.name()
             );
         });
     }
@@ -157,7 +159,120 @@ fn bitmaps_step_as_their_cells_do() {
             kernel.step_bitmap(&source, stride, is_odd, &mut target);
             let stepped: Vec<bool> = target.into_iter().flat_map(bits).collect();
             let is_right = stepped == expected[64 * margin..64 * (margin + words)];
-            assert!(is_right, "{}, rule {seed}", kernel.path.name);
+            assert!(is_right, "{}, rule {seed}", kernel.instructions.name());
         });
+    }
+}
+
+/// The faces of the leaf at (`left`, `top`) to the west and to the north, from each generation's
+/// cells in the sliding frame.
+fn faces_at(left: usize, top: usize, history: &[impl Fn(usize, usize) -> bool]) -> [Face; 2] {
+    let (mut west, mut north) = (Face::EMPTY, Face::EMPTY);
+    for (time, is_alive) in history.iter().enumerate() {
+        let beside = |y: usize| {
+            let pair = u32::from(is_alive(left - 2, y)) | u32::from(is_alive(left - 1, y)) << 1;
+            pair << (30 - time % 16 * 2)
+        };
+        (0..32).for_each(|y| west.0[time / 16 * 32 + y] |= beside(top + y));
+        for row in 0..2 {
+            north.0[2 * time + row] = leaf_at(left, top - 2, is_alive).0[row];
+            north.0[64 + time / 16 * 2 + row] |= beside(top - 2 + row);
+        }
+    }
+    [west, north]
+}
+
+fn check_cube(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usize) -> bool) {
+    // Wide enough for all that can reach the leaf.
+    const SIDE: usize = 100;
+    const AT: usize = 67;
+    let is_alive = |index| is_in_soup(index % SIDE, index / SIDE) && noise(seed, index) & 1 == 1;
+    let mut generations: Vec<Vec<bool>> = vec![(0..SIDE * SIDE).map(is_alive).collect()];
+    for time in 0..32 {
+        generations.push(step_naively(&generations[time], SIDE, &rule[time % 2]));
+    }
+    let history: Vec<_> = (generations.iter().enumerate())
+        .map(|(time, cells)| {
+            move |x: usize, y: usize| cells.get((y - time) * SIDE + x - time) == Some(&true)
+        })
+        .collect();
+    let cases = [1, 2, 15, 16, 17, 31, 32].map(|length| {
+        let [east, _] = faces_at(AT + 32, AT, &history[..length]);
+        let [_, south] = faces_at(AT, AT + 32, &history[..length]);
+        (length, (leaf_at(AT, AT, history[length]), east, south))
+    });
+    let (state, [west, north]) = (leaf_at(AT, AT, history[0]), faces_at(AT, AT, &history[..32]));
+    for_each_kernel(rule, |kernel| {
+        for (length, expected) in &cases {
+            let result = kernel.advance_cube(&state, &west, &north, *length as u32);
+            let name = kernel.instructions.name();
+            assert_eq!(result, *expected, "{name}, seed {seed}, {length} generations");
+        }
+    });
+}
+
+#[test]
+fn cubes_advance_as_their_cells_do() {
+    for (seed, rule) in (0..).zip(rules()) {
+        check_cube(rule, seed, |_, _| true);
+    }
+}
+
+#[test]
+fn cubes_notice_cells_that_come_late_or_only_at_the_corner() {
+    // In the sliding frame, the first rule moves cells two steps a generation and the second one.
+    for neighbour in [8, 4] {
+        let rule = Transition::from_fn(|cells| cells >> neighbour & 1 == 1);
+        for (seed, at) in (0..).zip([3, 5, 34, 35, 36, 48, 49, 50, 65, 90]) {
+            check_cube([rule; 2], seed, |x, y| x.abs_diff(at) <= 1 && y.abs_diff(at) <= 1);
+        }
+    }
+}
+
+#[test]
+fn windows_advance_as_their_cells_do_and_report_their_changes() {
+    const SIDE: usize = Core::SIDE;
+    for (seed, rule) in (0..).zip(rules()) {
+        let (towards, first, own) = match seed / 2 % 2 {
+            0 => (Towards::SouthEast, Core::MARGIN, 0),
+            _ => (Towards::NorthWest, SIDE - Core::MARGIN, 3),
+        };
+        let core_at = |cells: &[bool], left: usize, top: usize| {
+            let is_alive = |x: usize, y: usize| cells.get(y * 2 * SIDE + x) == Some(&true);
+            Core::from_leaf(&leaf_at(left, top, is_alive))
+        };
+        let mut cells: Vec<bool> =
+            (0..4 * SIDE * SIDE).map(|at| noise(seed, at) & 1 == 1).collect();
+        // Three neighbours, and five tiles that share them.
+        let quarter = |place: usize| core_at(&cells, place % 2 * SIDE, place / 2 * SIDE);
+        let sources = [1, 2, 3, 0, 0, 0, 0, 0].map(|place| quarter(place ^ own));
+        for generations in 1..=3 {
+            cells = step_naively(&cells, 2 * SIDE, &rule[(seed + generations - 1) as usize % 2]);
+            let expected = core_at(&cells, first, first);
+            // The old cores differ from it in one cell, just inside or outside the shared bands.
+            let (inside, outside) = if own == 0 { (SIDE - 6, SIDE - 7) } else { (5, 6) };
+            let cells =
+                [(outside, outside), (inside, outside), (outside, inside), (inside, inside)];
+            let mut olds = [expected; 5];
+            olds.iter_mut().zip(cells).for_each(|(old, (x, y))| old.flip(y, 1 << x));
+            let readers = olds.map(|old| old.zip(&expected, |old, new| old ^ new).readers(towards));
+            assert_eq!(readers, [0b0001, 0b0011, 0b0101, 0b1111, 0]);
+            for_each_kernel(rule, |kernel| {
+                let (mut targets, mut changes) = (olds, [0xff; 5]);
+                let windows = Windows {
+                    towards,
+                    generations: generations as u32,
+                    tiles: &[3, 4, 5, 6, 7],
+                    neighbours: &[[0, 1, 2]; 8],
+                    sources: &sources,
+                    targets: &mut targets,
+                    first_target: 3,
+                    changes: &mut changes,
+                };
+                kernel.advance_windows(windows, seed % 2 == 1);
+                let name = kernel.instructions.name();
+                assert_eq!((targets, changes), ([expected; 5], readers), "{name}, rule {seed}");
+            });
+        }
     }
 }

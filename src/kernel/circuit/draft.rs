@@ -1,7 +1,7 @@
 //! A first circuit for a rule: a decision diagram that shares and skips whatever it can.
 
+use super::gate::{Circuit, Gate, Input, Signal};
 use super::truth::{Goal, Truth};
-use super::{Circuit, Gate, Input, Signal};
 
 pub(super) fn draft(rule: Truth) -> Circuit {
     use Input::*;

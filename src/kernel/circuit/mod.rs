@@ -2,9 +2,11 @@
 //!
 //! The inputs are the nine cells and the digits of their total. A first circuit is drafted in
 //! moments (`draft`). As the rule runs for long enough to repay them, searches make the
-//! circuit shorter (`shorten`). Each version is scheduled as a `program` for the interpreter.
+//! circuit shorter (`shorten`). Each version is scheduled as a `program` for the `interpreter`.
 
 mod draft;
+mod gate;
+mod interpreter;
 mod program;
 mod shorten;
 mod truth;
@@ -12,84 +14,16 @@ mod truth;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(super) use interpreter::Interpreter;
 pub(super) use program::Program;
 
-use super::strip::STRIP_ROWS;
 use crate::rule::Transition;
+use gate::Circuit;
 use truth::Truth;
 
 /// After how many words stepped a circuit is shortened, and with what effort. Each search takes a
 /// small part of the time that the rule has run, and the last is still too short to delay Ctrl-C.
 const SEARCHES: [(u64, usize); 3] = [(1 << 21, 6_000), (1 << 24, 30_000), (1 << 27, 100_000)];
-
-/// What a circuit can read. The cells are in the order of a neighbourhood's bits, from the top.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Input {
-    NorthWest,
-    North,
-    NorthEast,
-    West,
-    Centre,
-    East,
-    SouthWest,
-    South,
-    SouthEast,
-    One,
-    Carry,
-    Two,
-    Four,
-}
-
-impl Input {
-    const CELLS: [Self; 9] = {
-        use Input::*;
-        [NorthWest, North, NorthEast, West, Centre, East, SouthWest, South, SouthEast]
-    };
-    /// The digits of [`super::counting::Total`].
-    const DIGITS: [Self; 4] = [Self::One, Self::Carry, Self::Two, Self::Four];
-    const COUNT: usize = Self::CELLS.len() + Self::DIGITS.len();
-
-    /// A column of cells has a row more at each end of the strip, and serves as three inputs.
-    const COLUMN: usize = STRIP_ROWS + 2;
-    /// How much of a program's scratch space the inputs take.
-    pub(super) const REGISTERS: usize = 3 * Self::COLUMN + Self::DIGITS.len() * STRIP_ROWS;
-
-    fn all() -> impl Iterator<Item = Self> {
-        Self::CELLS.into_iter().chain(Self::DIGITS)
-    }
-
-    /// Where this input's strip starts in the scratch space.
-    #[inline(always)]
-    pub(super) const fn offset(self) -> usize {
-        match self as usize {
-            cell @ ..9 => cell % 3 * Self::COLUMN + cell / 3,
-            digit => 3 * Self::COLUMN + (digit - 9) * STRIP_ROWS,
-        }
-    }
-
-    fn is_neighbour(self) -> bool {
-        self != Self::Centre && Self::CELLS.contains(&self)
-    }
-}
-
-/// An input, or from [`Input::COUNT`] on, the output of a gate.
-type Signal = usize;
-
-/// Bit `4a + 2b + c` of `table`, for the operands `[a, b, c]`.
-///
-/// The table is always even: every signal is off in empty space. That loses nothing, since the
-/// next gate can invert an operand for free, and it halves the interpreter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Gate {
-    table: u8,
-    operands: [Signal; 3],
-}
-
-/// Gates that read only inputs and earlier gates. The last one gives the cell's next state.
-#[derive(Clone, Debug)]
-struct Circuit {
-    gates: Vec<Gate>,
-}
 
 /// Keeps the programs of a rule, for even and odd generations.
 pub(super) struct Compiler {

@@ -1,34 +1,56 @@
-//! Schedules a circuit for an interpreter, and interprets it.
+//! Schedules a circuit for the interpreter.
 //!
 //! The interpreter has one accumulator, a strip that stays in registers. An instruction is a gate
 //! on the accumulator and two strips of scratch space, so its speed is that of the CPU's loads,
 //! and a chain of gates needs no stores.
 
-use super::{Circuit, Input, Signal};
-use crate::kernel::lanes::Lanes;
-use crate::kernel::strip::{STRIP_ROWS, Strip};
+use super::gate::{Circuit, Input, Signal};
+use crate::kernel::logic::STRIP_ROWS;
+
+/// No draft has more: it decides on six cells, and one gate does any function of the other three.
+pub(super) const MAX_GATES: usize = 127;
+
+/// Enough scratch space for any program, in registers.
+pub(super) const SCRATCH_REGISTERS: usize = Input::REGISTERS + MAX_GATES * STRIP_ROWS;
+
+impl Input {
+    /// A column of cells has a row more at each end of the strip, and serves as three inputs.
+    const COLUMN: usize = STRIP_ROWS + 2;
+    /// How much of a program's scratch space the inputs take.
+    pub(super) const REGISTERS: usize = 3 * Self::COLUMN + Self::DIGITS.len() * STRIP_ROWS;
+
+    /// Where this input's strip starts in the scratch space.
+    #[inline(always)]
+    pub(super) const fn offset(self) -> usize {
+        match self as usize {
+            cell @ ..9 => cell % 3 * Self::COLUMN + cell / 3,
+            digit => 3 * Self::COLUMN + (digit - 9) * STRIP_ROWS,
+        }
+    }
+}
 
 /// One gate. The numbers are offsets in the scratch space.
 #[derive(Clone, Copy, Debug)]
-struct Instruction {
+pub(super) struct Instruction {
     /// The first operand, unless the accumulator already holds it.
-    load: Option<u16>,
-    table: u8,
-    operands: [u16; 2],
+    pub(super) load: Option<u16>,
+    pub(super) table: u8,
+    pub(super) operands: [u16; 2],
     /// Where to keep the result, if any gate but the next reads it.
-    store: Option<u16>,
+    pub(super) store: Option<u16>,
 }
 
 /// A circuit, ready to run.
 #[derive(Clone, Debug)]
 pub(in crate::kernel) struct Program {
-    instructions: Vec<Instruction>,
-    registers: usize,
-    reads_neighbours: bool,
+    pub(super) instructions: Vec<Instruction>,
+    /// Whether it looks at single neighbours, and not only at their total.
+    pub(super) reads_neighbours: bool,
 }
 
 impl Program {
     pub(super) fn new(circuit: &Circuit) -> Self {
+        assert!(circuit.gates.len() <= MAX_GATES);
         // Each gate takes the result before it as its first operand, if it reads it at all.
         let mut gates = circuit.gates.clone();
         let mut reads: Vec<Vec<Signal>> = Vec::new();
@@ -64,7 +86,6 @@ impl Program {
         }
         Self {
             instructions,
-            registers: Input::REGISTERS + busy_until.len() * STRIP_ROWS,
             reads_neighbours: Input::all()
                 .any(|input| input.is_neighbour() && last_read[input as Signal].is_some()),
         }
@@ -74,81 +95,5 @@ impl Program {
     pub(super) fn cost(&self) -> usize {
         let moves = self.instructions.iter().flat_map(|gate| [gate.load, gate.store]).flatten();
         3 * self.instructions.len() + moves.count() + 3 * usize::from(self.reads_neighbours)
-    }
-
-    /// How much scratch space it needs.
-    pub(in crate::kernel) fn registers(&self) -> usize {
-        self.registers
-    }
-
-    /// Whether it looks at single neighbours, and not only at their total.
-    pub(in crate::kernel) fn reads_neighbours(&self) -> bool {
-        self.reads_neighbours
-    }
-
-    /// Computes a strip from the inputs at the start of `scratch`.
-    #[inline(always)]
-    pub(in crate::kernel) fn run<V: Lanes>(&self, scratch: &mut [V]) -> Strip<V> {
-        assert!(scratch.len() >= self.registers);
-        let mut accumulator = [V::zero(); STRIP_ROWS];
-        let scratch = scratch.as_mut_ptr();
-        for instruction in &self.instructions {
-            // SAFETY: `new` gives out only offsets whose strips end within `self.registers`. No
-            // reference to the scratch space is alive during the store.
-            unsafe {
-                if let Some(offset) = instruction.load {
-                    accumulator = *strip_at(scratch, offset);
-                }
-                let [b, c] = instruction.operands;
-                dispatch(
-                    instruction.table,
-                    &mut accumulator,
-                    &*strip_at(scratch, b),
-                    &*strip_at(scratch, c),
-                );
-                if let Some(offset) = instruction.store {
-                    *strip_at(scratch, offset) = accumulator;
-                }
-            }
-        }
-        accumulator
-    }
-}
-
-#[inline(always)]
-fn strip_at<V>(scratch: *mut V, offset: u16) -> *mut Strip<V> {
-    scratch.wrapping_add(offset.into()).cast()
-}
-
-/// A gate's table is part of the machine instruction, so each table needs code of its own.
-#[inline(always)]
-fn dispatch<V: Lanes>(table: u8, a: &mut Strip<V>, b: &Strip<V>, c: &Strip<V>) {
-    macro_rules! match_tables {
-        ($($table:literal)*) => {
-            match table {
-                $($table => apply::<V, $table>(a, b, c),)*
-                _ => unreachable!("tables are even"),
-            }
-        };
-    }
-    match_tables! {
-          0   2   4   6   8  10  12  14  16  18  20  22  24  26  28  30
-         32  34  36  38  40  42  44  46  48  50  52  54  56  58  60  62
-         64  66  68  70  72  74  76  78  80  82  84  86  88  90  92  94
-         96  98 100 102 104 106 108 110 112 114 116 118 120 122 124 126
-        128 130 132 134 136 138 140 142 144 146 148 150 152 154 156 158
-        160 162 164 166 168 170 172 174 176 178 180 182 184 186 188 190
-        192 194 196 198 200 202 204 206 208 210 212 214 216 218 220 222
-        224 226 228 230 232 234 236 238 240 242 244 246 248 250 252 254
-    }
-}
-
-#[inline(always)]
-fn apply<V: Lanes, const TABLE: i32>(a: &mut Strip<V>, b: &Strip<V>, c: &Strip<V>) {
-    let mut row = 0;
-    // Unlike a `for` loop, this gives the compiler no iterator to inline 128 times.
-    while row < STRIP_ROWS {
-        a[row] = V::gate::<TABLE>(a[row], b[row], c[row]);
-        row += 1;
     }
 }

@@ -6,8 +6,9 @@
 //!
 //! The walk is seeded, so it always ends at the same circuit.
 
+use super::gate::{Circuit, Gate, Input, Signal};
+use super::program::{MAX_GATES, Program};
 use super::truth::{Goal, Truth};
-use super::{Circuit, Gate, Input, Program, Signal};
 
 /// How many signals a move chooses its operands from.
 const CANDIDATES: usize = 32;
@@ -17,14 +18,15 @@ const SLACK: usize = 8;
 
 /// The time taken follows `effort`, at about 0.4 microseconds each.
 pub(super) fn shorten(circuit: &Circuit, effort: usize) -> Circuit {
-    let mut dice = Dice(effort as u64);
+    let mut random = Random(effort as u64);
     let mut walk = Walk::new(circuit.clone());
     let (mut best, mut best_cost) = (circuit.clone(), walk.cost);
     for _ in 0..effort / (Input::COUNT + circuit.gates.len()) {
-        let Some(circuit) = walk.attempt_move(&mut dice) else { continue };
+        let moved = walk.attempt_move(&mut random);
+        let Some(circuit) = moved.filter(|moved| moved.gates.len() <= MAX_GATES) else { continue };
         let cost = Program::new(&circuit).cost();
         // The further back a step is, the less likely it is to be taken.
-        if cost <= best_cost + SLACK && (walk.cost..cost).step_by(2).all(|_| dice.below(3) == 0) {
+        if cost <= best_cost + SLACK && (walk.cost..cost).step_by(2).all(|_| random.below(3) == 0) {
             if cost <= best_cost {
                 (best, best_cost) = (circuit.clone(), cost);
             }
@@ -51,9 +53,9 @@ impl Walk {
     }
 
     /// An equivalent circuit, in which one gate has become none, one or two.
-    fn attempt_move(&self, dice: &mut Dice) -> Option<Circuit> {
+    fn attempt_move(&self, random: &mut Random) -> Option<Circuit> {
         let mut gates = self.circuit.gates.clone();
-        let index = dice.below(gates.len());
+        let index = random.below(gates.len());
         let (signal, output) = (Input::COUNT + index, self.signals.len() - 1);
         let (goal, mut candidates) = self.freedom(index);
         let twin = candidates.iter().find(|twin| goal.is_met_by(self.signals[**twin]));
@@ -65,21 +67,21 @@ impl Walk {
         // The present operands come last, so that they are used only if they are needed.
         let mut present = gates[index].operands;
         candidates.retain(|candidate| !present.contains(candidate));
-        dice.shuffle(&mut candidates);
-        dice.shuffle(&mut present);
+        random.shuffle(&mut candidates);
+        random.shuffle(&mut present);
         candidates.truncate(CANDIDATES - present.len());
         candidates.extend(present);
-        if dice.below(3) == 0 {
+        if random.below(3) == 0 {
             // Without one of its operands, the gate has to change.
             candidates.pop();
-            gates[index] = self.find_gate(goal, &candidates, dice)?;
+            gates[index] = self.find_gate(goal, &candidates, random)?;
         } else {
-            let [b, c] = [0, 1].map(|place| match dice.below(2) {
+            let [b, c] = [0, 1].map(|place| match random.below(2) {
                 0 => present[place],
-                _ => candidates[dice.below(candidates.len())],
+                _ => candidates[random.below(candidates.len())],
             });
-            let inner_goal = goal.left_by([self.signals[b], self.signals[c]], dice.below(16));
-            let inner = self.find_gate(inner_goal, &candidates, dice)?;
+            let inner_goal = goal.left_by([self.signals[b], self.signals[c]], random.below(16));
+            let inner = self.find_gate(inner_goal, &candidates, random)?;
             let table =
                 goal.table([inner.truth(&self.signals), self.signals[b], self.signals[c]])?;
             gates[index] = Gate { table, operands: [output + 1, b, c] };
@@ -108,7 +110,7 @@ impl Walk {
     }
 
     /// A gate on three of the candidates, the earlier the better, that meets a goal or its inverse.
-    fn find_gate(&self, goal: Goal, candidates: &[Signal], dice: &mut Dice) -> Option<Gate> {
+    fn find_gate(&self, goal: Goal, candidates: &[Signal], random: &mut Random) -> Option<Gate> {
         // Operands must tell each neighbourhood that is on from each that is off. When a triple
         // fails, a pair that it confused is noted, as a bit for each candidate. Those bits rule out
         // nearly every later triple at the cost of an `or`.
@@ -125,7 +127,7 @@ impl Walk {
                         return Gate::meeting(goal, operands, &self.signals);
                     };
                     let [on, off] =
-                        [clash.on, clash.off].map(|set| set.any_member(dice.below(512)));
+                        [clash.on, clash.off].map(|set| set.any_member(random.below(512)));
                     for (pairs, candidate) in told_apart.iter_mut().zip(candidates) {
                         let truth = &self.signals[*candidate];
                         *pairs = *pairs << 1 | u64::from(truth.contains(on) != truth.contains(off));
@@ -159,9 +161,9 @@ fn tidy(gates: &[Gate], output: Signal) -> Circuit {
 }
 
 /// A linear congruential generator, which is random enough here.
-struct Dice(u64);
+struct Random(u64);
 
-impl Dice {
+impl Random {
     fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (((self.0 >> 32) * limit as u64) >> 32) as usize

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-use super::{Gate, Input, Signal};
+use super::gate::{Gate, Input, Signal};
 use crate::kernel::counting::{Row, Total};
 
 /// A set of neighbourhoods, numbered as in [`crate::rule::Transition`].

@@ -1,0 +1,236 @@
+//! The register of AVX2: 256 bits.
+
+use std::arch::x86_64::*;
+
+use crate::kernel::lanes::{Bits, Lanes, Quad};
+use crate::kernel::leaf::Leaf;
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(__m256i);
+
+impl Bits for Avx2 {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+}
+
+impl Lanes for Avx2 {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2")]
+        #[inline(never)]
+        fn enter<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the CPU has AVX2.
+        unsafe { enter(work) }
+    }
+
+    #[inline(always)]
+    fn zero() -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_setzero_si256() })
+    }
+
+    #[inline(always)]
+    fn load(lanes: &[u64]) -> Self {
+        // SAFETY: the CPU has AVX2, and the slice is one register long.
+        Self(unsafe { _mm256_loadu_si256(lanes[..4].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: &mut [u64]) {
+        // SAFETY: the CPU has AVX2, and the slice is one register long.
+        unsafe { _mm256_storeu_si256(lanes[..4].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has AVX2.
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_sllv_epi64(self.0, _mm256_set1_epi64x(bits.into())) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_srlv_epi64(self.0, _mm256_set1_epi64x(bits.into())) })
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_permute4x64_epi64::<0b10_01_00_11>(self.0) })
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0) })
+    }
+
+    #[inline(always)]
+    fn load_words(words: &[u32]) -> Self {
+        // SAFETY: the CPU has AVX2, and the slice is one register long.
+        Self(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store_words(self, words: &mut [u32]) {
+        // SAFETY: the CPU has AVX2, and the slice is one register long.
+        unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn shift_words_up(self, bits: u32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_sllv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn shift_words_down(self, bits: u32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_srlv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn push_word(self, first: u32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe {
+            let before = _mm256_inserti128_si256::<1>(
+                _mm256_set1_epi32(first as i32),
+                _mm256_castsi256_si128(self.0),
+            );
+            _mm256_alignr_epi8::<12>(self.0, before)
+        })
+    }
+
+    #[inline(always)]
+    fn last_word(self) -> u32 {
+        // SAFETY: the CPU has AVX2.
+        unsafe { _mm256_extract_epi32::<7>(self.0) as u32 }
+    }
+
+    #[inline(always)]
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
+        // SAFETY: the CPU has AVX2, and a quad is half a register long.
+        Self(unsafe { _mm256_loadu2_m128i(quad(1).as_ptr().cast(), quad(0).as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn quad(self, place: usize) -> Quad {
+        // SAFETY: the CPU has AVX2, and any bits are valid in both types.
+        unsafe {
+            std::mem::transmute::<__m128i, Quad>(match place {
+                0 => _mm256_castsi256_si128(self.0),
+                _ => _mm256_extracti128_si256::<1>(self.0),
+            })
+        }
+    }
+
+    #[inline(always)]
+    fn slide_quads(self, by: i32) -> Self {
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe {
+            match by {
+                -3 => _mm256_bslli_epi128::<12>(self.0),
+                -2 => _mm256_bslli_epi128::<8>(self.0),
+                -1 => _mm256_bslli_epi128::<4>(self.0),
+                0 => self.0,
+                1 => _mm256_bsrli_epi128::<4>(self.0),
+                2 => _mm256_bsrli_epi128::<8>(self.0),
+                3 => _mm256_bsrli_epi128::<12>(self.0),
+                _ => _mm256_setzero_si256(),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn load_block(leaves: &[&Leaf; 4], block: &mut [Self]) {
+        // SAFETY: the CPU has AVX2.
+        unsafe { load_block(leaves, block) }
+    }
+
+    #[inline(always)]
+    fn store_centre(block: &[Self], centre: &mut Leaf) {
+        // SAFETY: the CPU has AVX2.
+        unsafe { store_centre(block, centre) }
+    }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn load_block(leaves: &[&Leaf; 4], block: &mut [Avx2]) {
+    for group in 0..4 {
+        let top = 4 * group;
+        let (upper, lower) = (join(leaves, top), join(leaves, top + 16));
+        for pair in 0..2 {
+            block[top + 2 * pair] = Avx2(_mm256_unpacklo_epi64(upper[pair], lower[pair]));
+            block[top + 2 * pair + 1] = Avx2(_mm256_unpackhi_epi64(upper[pair], lower[pair]));
+        }
+    }
+}
+
+/// Four whole rows from `top` in both halves of a block: `top + [0, 1, 32, 33]`, then the next.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn join([nw, ne, sw, se]: &[&Leaf; 4], top: usize) -> [__m256i; 2] {
+    let (west, east) = (load_rows(nw, sw, top), load_rows(ne, se, top));
+    [_mm256_unpacklo_epi32(west, east), _mm256_unpackhi_epi32(west, east)]
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn load_rows(north: &Leaf, south: &Leaf, top: usize) -> __m256i {
+    let (north, south) = (&north.0[top..top + 4], &south.0[top..top + 4]);
+    // SAFETY: each slice is half a register long.
+    unsafe { _mm256_loadu2_m128i(south.as_ptr().cast(), north.as_ptr().cast()) }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn store_centre(block: &[Avx2], centre: &mut Leaf) {
+    let mut parts = [_mm_setzero_si128(); 8];
+    for group in 0..4 {
+        let (early, late) = (middles(block, 4 * group), middles(block, 4 * group + 2));
+        // Rows 16 to 47 are in lanes 1 and 2.
+        parts[group] = _mm256_castsi256_si128(_mm256_unpackhi_epi64(early, late));
+        parts[group + 4] = _mm256_extracti128_si256::<1>(_mm256_unpacklo_epi64(early, late));
+    }
+    // SAFETY: the two arrays are the same size, and any bits are valid in both.
+    centre.0 = unsafe { std::mem::transmute::<[__m128i; 8], [u32; 32]>(parts) };
+}
+
+/// In each lane, the middle 32 cells of register `index` and of the next.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn middles(block: &[Avx2], index: usize) -> __m256i {
+    _mm256_blend_epi32::<0xaa>(block[index].shift_down(16).0, block[index + 1].shift_up(16).0)
+}
