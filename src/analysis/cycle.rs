@@ -1,7 +1,7 @@
 //! Turns a multiple of a pattern's period into the period itself, and finds where its cycle starts.
 
 use super::ash::{Ash, earliest, quotient};
-use super::likeness::Likeness;
+use super::equivalence::Equivalence;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
@@ -24,23 +24,23 @@ impl Cycle {
         checkpoints: &[Universe],
         multiple: Int,
         displacement: Point,
-        likeness: &Likeness,
+        equivalence: &Equivalence,
     ) -> Result<Self> {
         let member = &checkpoints[checkpoints.len() - 1];
         let after =
-            |state: &Universe, time: &Int| likeness.recurrence(state, &state.advanced(time)?);
+            |state: &Universe, time: &Int| equivalence.recurrence(state, &state.advanced(time)?);
         let (period, displacement) = match member.pattern().is_empty() {
             true => (Int::ONE, displacement),
             false => {
                 let control = member.pattern().control();
-                least_period(multiple, displacement, likeness.wraps(), control, |time| {
+                least_period(multiple, displacement, equivalence.wraps(), control, |time| {
                     after(member, time)
                 })?
             }
         };
         // Twins on a torus can swap looks. That is no movement, since it would outrun light.
-        if likeness.wraps() && displacement.x.abs().max(displacement.y.abs()) > period {
-            let (in_place, repeats) = likeness.in_place(&displacement);
+        if equivalence.wraps() && displacement.x.abs().max(displacement.y.abs()) > period {
+            let (in_place, repeats) = equivalence.in_place(&displacement);
             let moved = in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);
             return Self::reached_by(checkpoints, period * repeats, moved, &in_place);
         }

@@ -6,7 +6,7 @@
 use ahash::AHashSet;
 use md5::{Digest, Md5};
 
-use super::ash::{Sorter, Tally};
+use super::ash::{Separator, Tally};
 use super::cells::{Cell, Listing, Physics, advanced};
 use super::populations::each_population;
 use super::work::Work;
@@ -53,7 +53,7 @@ pub(super) struct Core {
 }
 
 /// Populations whose second difference over `period` is zero.
-struct Law {
+struct LinearGrowth {
     period: usize,
     gain_per_generation: f64,
     apgcode: String,
@@ -83,21 +83,21 @@ impl Emitter {
             let note = |population| populations.push(population as i64);
             each_population(cells, &physics, age.min(MAX_WINDOW), work, note)
         })?;
-        let Some(law) = Law::of(&populations) else { return Ok(None) };
-        let mut sorter = Sorter::new(rule, generation);
-        let core =
-            work.within(CORE_WORK, |work| find_core(universe, cells, &law, &mut sorter, work))?;
+        let Some(growth) = LinearGrowth::of(&populations) else { return Ok(None) };
+        let mut separator = Separator::new(rule, generation);
+        let core = work
+            .within(CORE_WORK, |work| find_core(universe, cells, &growth, &mut separator, work))?;
         let is_proved = match &core {
             Some(core) => work.within(CORE_WORK, |work| {
-                sorter.proves_core(cells, core.period, core.displacement, work)
+                separator.proves_core(cells, core.period, core.displacement, work)
             })?,
             None => false,
         };
-        Ok(Some(Self { apgcode: law.apgcode, core, is_proved, generation: generation.clone() }))
+        Ok(Some(Self { apgcode: growth.apgcode, core, is_proved, generation: generation.clone() }))
     }
 }
 
-impl Law {
+impl LinearGrowth {
     fn of(populations: &[i64]) -> Option<Self> {
         let gains = |step: usize| {
             populations.iter().zip(&populations[step..]).map(|(then, now)| now - then)
@@ -127,26 +127,27 @@ impl Law {
 fn find_core(
     universe: &Universe,
     cells: &[Cell],
-    law: &Law,
-    sorter: &mut Sorter,
+    growth: &LinearGrowth,
+    separator: &mut Separator,
     work: &mut Work<'_>,
 ) -> Result<Option<Core>> {
     let physics = Physics::new(universe.rule(), universe.generation());
-    let mut sift = |cells: &[Cell], work: &mut Work<'_>| match sorter.group(cells, HORIZON, work)? {
-        Some(groups) => sorter.sift(groups, HORIZON, work).map(Some),
-        None => Ok(None),
-    };
-    let Some((before, active)) = sift(cells, work)? else { return Ok(None) };
-    let mut motion = recurrence(cells, &[active.concat()], false, law.period, &physics, work)?;
+    let mut classify =
+        |cells: &[Cell], work: &mut Work<'_>| match separator.group(cells, HORIZON, work)? {
+            Some(groups) => separator.classify(groups, HORIZON, work).map(Some),
+            None => Ok(None),
+        };
+    let Some((before, active)) = classify(cells, work)? else { return Ok(None) };
+    let mut motion = recurrence(cells, &[active.concat()], false, growth.period, &physics, work)?;
     if let (None, [joined]) = (motion, &active[..]) {
-        motion = recurrence(cells, &tips(joined), true, law.period, &physics, work)?;
+        motion = recurrence(cells, &tips(joined), true, growth.period, &physics, work)?;
     }
     let Some((period, displacement)) = motion else { return Ok(None) };
     let later = advanced(cells, &physics, period as u64, work.control())?;
-    let Some((after, _)) = sift(&later, work)? else { return Ok(None) };
+    let Some((after, _)) = classify(&later, work)? else { return Ok(None) };
     let emits = after.since(&before).tallies(universe.rule());
     // Rounding takes off what the division added to a whole number.
-    let gain = (law.gain_per_generation * period as f64 * 1e6).round() / 1e6;
+    let gain = (growth.gain_per_generation * period as f64 * 1e6).round() / 1e6;
     Ok(Some(Core { period, displacement, gain, emits }))
 }
 

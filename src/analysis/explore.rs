@@ -9,12 +9,13 @@
 
 use ahash::AHashMap;
 
-use super::ash::{Ash, Sorter, Verdict};
+use super::ash::{Ash, Separator, Verdict};
 use super::cells::Listing;
 use super::cycle::Cycle;
 use super::emitter::Emitter;
-use super::likeness::Likeness;
-use super::scout::Scout;
+use super::equivalence::Equivalence;
+use super::lookahead::Lookahead;
+use super::memory::{LazyReservation, if_it_fits};
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::{Error, Result};
 use crate::event::Progress;
@@ -41,7 +42,7 @@ const GROWTH_PROBATION: i64 = 1 << 13;
 const GENERATIONS_TO_CROSS_A_CELL: i64 = 16;
 
 /// A remembered generation, with the room that its table keeps spare.
-const BYTES_PER_SIGHTING: u64 = 96;
+const BYTES_PER_SEEN: u64 = 96;
 
 /// How far to look.
 pub(super) struct Limit {
@@ -75,11 +76,15 @@ struct Explorer<'a> {
     end: Option<Int>,
     work: Work<'a>,
     cost: StepCost,
-    likeness: Likeness,
-    sightings: AHashMap<u64, Int>,
+    equivalence: Equivalence,
+    /// The latest generation that had each key.
+    seen: AHashMap<u64, Int>,
+    memory_of_seen: LazyReservation,
+    /// Whether a look for ash or growth was skipped because its lists did not fit.
+    was_short_of_memory: bool,
     checkpoints: Vec<Universe>,
-    sorter: Sorter,
-    scout: Option<Scout>,
+    separator: Separator,
+    lookahead: Option<Lookahead>,
     /// Generations since the start, or since the latest leap over a quiet spell.
     age: u64,
     spent_at_inspection: u64,
@@ -92,14 +97,16 @@ pub(super) fn explore(universe: &Universe, limit: &Limit) -> Result<Fate> {
     let context = start.pattern().context().clone();
     let cost = StepCost::of(&start);
     let explorer = Explorer {
-        scout: Scout::new(&start, cost.squares(), limit),
+        lookahead: Lookahead::new(&start, cost.squares(), limit),
         end: limit.generations.as_ref().map(|generations| start.generation() + generations),
         work: Work::new(context.control(), limit.work),
         cost,
-        likeness: Likeness::new(start.rule()),
-        sightings: AHashMap::new(),
+        equivalence: Equivalence::new(start.rule()),
+        seen: AHashMap::new(),
+        memory_of_seen: LazyReservation::default(),
+        was_short_of_memory: false,
         checkpoints: vec![start.clone()],
-        sorter: Sorter::new(start.rule(), start.generation()),
+        separator: Separator::new(start.rule(), start.generation()),
         age: 0,
         spent_at_inspection: 0,
         population_at_half_age: start.pattern().population(),
@@ -165,23 +172,20 @@ impl Explorer<'_> {
 
     /// Notes the present generation, and confirms a cycle if it looks like an earlier one.
     fn look_for_cycle(&mut self) -> Result<Option<Cycle>> {
-        let control = self.work.control();
-        if self.sightings.len() as u64 * BYTES_PER_SIGHTING > control.memory_limit() {
-            return Err(control.out_of_memory());
-        }
+        self.memory_of_seen.cover(self.seen.len() + 1, BYTES_PER_SEEN, self.work.control())?;
         let now = self.state.generation().clone();
-        let then = self.sightings.insert(self.likeness.key(&self.state), now.clone());
+        let then = self.seen.insert(self.equivalence.key(&self.state), now.clone());
         let Some(then) = then.filter(|then| *then != now) else { return Ok(None) };
         let count = self.checkpoints.partition_point(|checkpoint| *checkpoint.generation() <= then);
         let mut checkpoints = self.checkpoints[..count].to_vec();
         let catch_up = &then - checkpoints[count - 1].generation();
         let earlier = checkpoints[count - 1].advanced(&catch_up)?;
-        let Some(displacement) = self.likeness.recurrence(&earlier, &self.state)? else {
+        let Some(displacement) = self.equivalence.recurrence(&earlier, &self.state)? else {
             self.work.spend(self.cost.of_repeated(catch_up.to().unwrap_or(u64::MAX)))?;
             return Ok(None);
         };
         checkpoints.push(earlier);
-        Cycle::reached_by(&checkpoints, now - then, displacement, &self.likeness).map(Some)
+        Cycle::reached_by(&checkpoints, now - then, displacement, &self.equivalence).map(Some)
     }
 
     fn checkpoint(&mut self) -> Result<Option<Fate>> {
@@ -193,12 +197,12 @@ impl Explorer<'_> {
         }
         if self.age >= 4 * FIRST_STRIDE
             && self.age.is_power_of_two()
-            && let Some(emitter) = self.look_for_growth()?
+            && let Some(emitter) = self.attempt(Self::look_for_growth)?.flatten()
         {
             return Ok(Some(Fate::Growth(emitter)));
         }
-        if let Some(scout) = &mut self.scout
-            && let Some(cycle) = scout.run_ahead(self.age, &self.likeness)?
+        if let Some(lookahead) = &mut self.lookahead
+            && let Some(cycle) = lookahead.run_ahead(self.age, &self.equivalence)?
         {
             return Ok(Some(Fate::Cycle(cycle)));
         }
@@ -220,7 +224,7 @@ impl Explorer<'_> {
     /// Skips a long spell in which nothing can meet, and starts again with short strides.
     fn leap(&mut self, quiet: Int) -> Result<()> {
         let quiet = self.generations_left().map_or(quiet.clone(), |left| left.min(quiet));
-        // An even leap keeps to the parity that the sorter was made for.
+        // An even leap keeps to the parity that the separator was made for.
         let quiet = quiet >> 1 << 1;
         if quiet > Int::from(self.age.max(FIRST_STRIDE * FIRST_STRIDE)) * 4 {
             self.work.spend(self.cost.of_repeated(FIRST_STRIDE) * u64::from(quiet.bits()))?;
@@ -231,8 +235,19 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Inspections take no more work than the walk between them, so they never slow a giant much.
+    /// A cycle may yet be found on the tree, so a look that does not fit in memory is skipped.
+    fn attempt<T>(&mut self, look: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let found = if_it_fits(look(self))?;
+        self.was_short_of_memory |= found.is_none();
+        Ok(found)
+    }
+
     fn look_for_ash(&mut self, horizon: usize) -> Result<Verdict> {
+        Ok(self.attempt(|explorer| explorer.inspect(horizon))?.unwrap_or(Verdict::Unproved))
+    }
+
+    /// Inspections take no more work than the walk between them, so they never slow a giant much.
+    fn inspect(&mut self, horizon: usize) -> Result<Verdict> {
         let allowance = FREE_WORK + self.work.spent() - self.spent_at_inspection;
         let listing = match self.state.rule().grid() {
             None => Listing::of(&self.state, allowance / (4 * SHORT_HORIZON as u64))?,
@@ -242,7 +257,7 @@ impl Explorer<'_> {
         let affordable = allowance as usize / (4 * listing.cells.len() + 1);
         let horizon = horizon.min(affordable).clamp(SHORT_HORIZON, MAX_HORIZON);
         let verdict = self.work.within(allowance, |work| {
-            self.sorter.inspect(&listing, self.state.generation(), horizon, work)
+            self.separator.inspect(&listing, self.state.generation(), horizon, work)
         });
         self.spent_at_inspection = self.work.spent();
         verdict
@@ -282,7 +297,7 @@ impl Explorer<'_> {
                 self.suspected_growth =
                     Emitter::find(&self.state, &listing.cells, self.age, &mut self.work)?;
             }
-            self.sorter = Sorter::new(self.state.rule(), &reached);
+            self.separator = Separator::new(self.state.rule(), &reached);
             for horizon in [SHORT_HORIZON, self.age as usize] {
                 if let Verdict::Settled(ash) = self.look_for_ash(horizon)? {
                     return Ok(self.settled(ash));
@@ -297,6 +312,10 @@ impl Explorer<'_> {
                     return Ok(Fate::Cycle(cycle));
                 }
             }
+        }
+        // With more memory the answer might be another.
+        if self.was_short_of_memory {
+            return Err(self.work.control().out_of_memory());
         }
         Ok(self.suspected_growth.map_or(Fate::Unknown(reached), Fate::Growth))
     }

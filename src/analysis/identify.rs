@@ -5,8 +5,8 @@ use std::fmt;
 use super::ash::{Tally, common_name, quotient};
 use super::cycle::Cycle;
 use super::emitter::Emitter;
+use super::equivalence::Equivalence;
 use super::explore::{Fate, Limit, explore};
-use super::likeness::Likeness;
 use super::statistics::Statistics;
 use super::work::DEFAULT_WORK;
 use crate::catalogue;
@@ -186,12 +186,12 @@ impl Universe {
 
     /// The period and displacement, if the pattern as it stands recurs within `max_period` steps.
     pub(crate) fn short_cycle(&self, max_period: u32) -> Result<Option<(u32, Point)>> {
-        let (start, likeness) = (self.without_colour()?, Likeness::new(self.rule()));
-        let (key, mut later) = (likeness.key(&start), start.clone());
+        let (start, equivalence) = (self.without_colour()?, Equivalence::new(self.rule()));
+        let (key, mut later) = (equivalence.key(&start), start.clone());
         for period in 1..=max_period {
             later.step(1)?;
-            if likeness.key(&later) == key
-                && let Some(moved) = likeness.recurrence(&start, &later)?
+            if equivalence.key(&later) == key
+                && let Some(moved) = equivalence.recurrence(&start, &later)?
             {
                 return Ok(Some((period, moved)));
             }
@@ -208,7 +208,7 @@ impl Universe {
         // A brief look finds guns and puffers, which never recur as a whole, and cycles that are
         // too long to run. It also spares running something else for a huge claim.
         let glance = Limit { generations: None, work: DEFAULT_WORK / 32 };
-        let likeness = Likeness::new(self.rule());
+        let equivalence = Equivalence::new(self.rule());
         let cycle = match explore(&start, &glance)? {
             Fate::Growth(emitter) => {
                 if emitter.core.as_ref().is_some_and(|core| divides_claim(&core.period.into())) {
@@ -221,8 +221,8 @@ impl Universe {
                 .map(|moved| Cycle::of_ash(&ash, moved, &checkpoints))
                 .transpose()?,
             Fate::Cycle(cycle) => Some(cycle),
-            Fate::Unknown(_) => (likeness.recurrence(&start, &start.advanced(claimed)?)?)
-                .map(|moved| Cycle::reached_by(&[start], claimed.clone(), moved, &likeness))
+            Fate::Unknown(_) => (equivalence.recurrence(&start, &start.advanced(claimed)?)?)
+                .map(|moved| Cycle::reached_by(&[start], claimed.clone(), moved, &equivalence))
                 .transpose()?,
         };
         let holds = |cycle: &Cycle| {
@@ -294,7 +294,7 @@ fn describe_cycle(cycle: Cycle, wants_statistics: Option<bool>) -> Result<Analys
 /// The first generation that is an image of the cycle's first, under a symmetry of the rule.
 fn modulus(cycle: &Cycle) -> Result<Int> {
     let Cycle { first, period, .. } = cycle;
-    let likeness = Likeness::new(first.rule());
+    let equivalence = Equivalence::new(first.rule());
     // On the infinite plane, an image that is repeated twice or four times is the pattern itself.
     let parts = [4, 2].into_iter().filter_map(|parts| period.div_mod_floor(&parts.into()));
     let times: Box<dyn Iterator<Item = Int>> = match first.rule().grid() {
@@ -308,9 +308,9 @@ fn modulus(cycle: &Cycle) -> Result<Int> {
             continue;
         }
         let (before, after) =
-            (likeness.gathered(first.pattern())?, likeness.gathered(later.pattern())?);
+            (equivalence.gathered(first.pattern())?, equivalence.gathered(later.pattern())?);
         for symmetry in first.rule().symmetries() {
-            if likeness.have_same_shape(&before.transform(symmetry)?, &after)? {
+            if equivalence.have_same_shape(&before.transform(symmetry)?, &after)? {
                 return Ok(time);
             }
         }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::ash::{Census, Sorter, Tally};
+use super::ash::{Census, Separator, Tally};
 use super::cells::{Coder, Listing, Physics};
 use super::cycle::Cycle;
 use super::explore::{Fate, Limit, MAX_HORIZON, explore};
 use super::growth::Sample;
+use super::memory::if_it_fits;
 use super::populations::each_population;
 use super::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
@@ -63,10 +64,10 @@ impl Universe {
         let control = self.pattern().control();
         let (birth, period, census) = match explore(self, &Limit::new(max)?)? {
             Fate::Ash(ash, checkpoints) => {
-                let sorter = Sorter::new(self.rule(), ash.generation());
+                let separator = Separator::new(self.rule(), ash.generation());
                 let mut census = Census::default();
                 for part in ash.parts() {
-                    census.add(sorter.objects(part, control)?);
+                    census.add(separator.objects(part, control)?);
                 }
                 (ash.birth(&checkpoints, control)?, ash.common_period(), census)
             }
@@ -110,7 +111,8 @@ impl Universe {
 /// The least population in so many generations, and the first that has the greatest.
 fn extremes(start: &Universe, generations: &Int, allowance: u64) -> Result<Option<(Int, Sample)>> {
     let generations = generations.to::<u64>().filter(|count| *count <= MAX_COUNTED_GENERATIONS);
-    let (Some(generations), Some(listing)) = (generations, Listing::of(start, allowance / 16)?)
+    let (Some(generations), Some(listing)) =
+        (generations, if_it_fits(Listing::of(start, allowance / 16))?.flatten())
     else {
         return Ok(None);
     };
@@ -138,7 +140,7 @@ fn census_of(cycle: &Cycle) -> Result<Census> {
     let is_bounded = first.rule().grid().is_some();
     let mut horizon = period.to().unwrap_or(usize::MAX).min(MAX_HORIZON);
     let mut best: Option<(usize, Census)> = None;
-    let mut sorter = Sorter::new(first.rule(), first.generation());
+    let mut separator = Separator::new(first.rule(), first.generation());
     let listing = Listing::of(first, CYCLE_WORK / 4)?;
     while let Some(Listing { cells, .. }) =
         listing.as_ref().filter(|_| is_bounded || *period == horizon as i64)
@@ -146,15 +148,15 @@ fn census_of(cycle: &Cycle) -> Result<Census> {
         let mut work = Work::new(first.pattern().control(), CYCLE_WORK);
         let is_affordable = 4 * cells.len() as u64 * horizon as u64 <= CYCLE_WORK;
         if is_affordable
-            && let Some(groups) = sorter.group_with_sparks(cells, horizon, &mut work)?
+            && let Some(groups) = separator.group_with_sparks(cells, horizon, &mut work)?
         {
-            let (mut census, mut others) = sorter.sift(groups, horizon, &mut work)?;
+            let (mut census, mut others) = separator.classify(groups, horizon, &mut work)?;
             // The whole recurs, so what is left does too: a far spark, say, with its maker.
             if others.len() > 1 {
                 let mut rest = others.concat();
                 rest.sort_unstable();
-                if let Some(part) = sorter.part(&rest, horizon, &mut work)? {
-                    census.add(sorter.objects(&part, work.control())?);
+                if let Some(part) = separator.part(&rest, horizon, &mut work)? {
+                    census.add(separator.objects(&part, work.control())?);
                     others.clear();
                 }
             }

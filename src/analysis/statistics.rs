@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::cells::{Cell, Coder, Listing, Orbit, Physics, corners};
 use super::cycle::{Cycle, prime_factors};
+use super::memory::LazyReservation;
 use super::rule_range::Conditions;
 use super::work::Work;
 use crate::control::Control;
@@ -21,8 +22,8 @@ const MAX_SURVEYED_PERIOD: usize = 1 << 28;
 /// Nor, in this many, cross a gap that its listing has closed up.
 const MAX_SQUEEZED_PERIOD: usize = 1 << 16;
 
-/// One birth or death, with room for the list to grow.
-const BYTES_PER_CHANGE: u64 = 48;
+/// One birth or death, or two generations of one cell, with room for the lists to grow.
+const BYTES_PER_ENTRY: u64 = 32;
 
 /// Measurements over one period of a still life, oscillator or spaceship.
 ///
@@ -84,6 +85,8 @@ impl Cycle {
         let mut conditions = Conditions::new(rule);
         let (mut heat, mut changes) = (0u64, Vec::new());
         let (mut least, mut greatest, mut extremes) = (usize::MAX, 0, Vec::new());
+        let mut memory = LazyReservation::default();
+        memory.cover(listing.cells.len(), BYTES_PER_ENTRY, control)?;
         let mut cells = listing.cells.clone();
         let (moves, oscillates) = (self.moves(), !self.moves() && period > 1);
         for time in 0..period {
@@ -92,9 +95,7 @@ impl Cycle {
                 fraction: Some(time as f64 / period as f64),
                 ..Progress::default()
             });
-            if changes.len() as u64 * BYTES_PER_CHANGE > control.memory_limit() {
-                return Err(control.out_of_memory());
-            }
+            memory.cover(changes.len() + cells.len(), BYTES_PER_ENTRY, control)?;
             (least, greatest) = (least.min(cells.len()), greatest.max(cells.len()));
             if time == 0 || !moves {
                 extremes.extend(corners(&cells).into_iter().flatten());

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ahash::AHashMap;
 
-use super::{Part, Sorter, islands};
+use super::{PeriodicPart, Separator, islands};
 use crate::analysis::cells::{Cell, Orbit};
 use crate::analysis::work::Work;
 use crate::catalogue;
@@ -75,11 +75,11 @@ pub(in crate::analysis) struct Object {
 #[derive(Default)]
 pub(in crate::analysis) struct Census(AHashMap<Object, u64>);
 
-impl Sorter {
+impl Separator {
     /// The objects that a part consists of.
     pub(in crate::analysis) fn objects<'a>(
         &self,
-        part: &'a Part,
+        part: &'a PeriodicPart,
         control: &Control,
     ) -> Result<&'a [Object]> {
         if let Some(objects) = part.objects.get() {
@@ -98,7 +98,7 @@ impl Sorter {
     }
 
     /// Counts the objects in those groups that are periodic alone, and gives back the others.
-    pub(in crate::analysis) fn sift(
+    pub(in crate::analysis) fn classify(
         &mut self,
         groups: Vec<Vec<Cell>>,
         max_period: usize,

@@ -6,12 +6,16 @@
 //! born if it saw only some of them. Each such cell is a [`Bond`].
 
 use crate::analysis::cells::{Cell, Orbit, Physics, Sets};
+use crate::analysis::memory::LazyReservation;
 use crate::control::Control;
 use crate::error::Result;
 use crate::rule::Transition;
 
 /// Dividing is graph colouring, so it needs a bound. Islands that outlast it count as one object.
 const MAX_TRIALS: u32 = 1 << 20;
+
+/// A cell's set, and its share of the bonds, which are fewer but larger.
+const BYTES_PER_CELL: u64 = 16;
 
 /// A dead cell that must stay dead whichever islands are taken away.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +66,8 @@ pub(super) fn objects(
     physics: &Physics,
     control: &Control,
 ) -> Result<Vec<Vec<Cell>>> {
+    let mut memory = LazyReservation::default();
+    memory.cover(orbit.phases.iter().map(Vec::len).sum(), BYTES_PER_CELL, control)?;
     let (mut islands, bonds) = islands(orbit, physics, control)?;
     // Every island has cells in the first phase, and the least of them is its name.
     let first_phase = &orbit.phases[0];

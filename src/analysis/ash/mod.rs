@@ -1,14 +1,14 @@
 //! Proves that a pattern has settled: that it is periodic parts which can never meet.
 //!
-//! Cells that share no neighbour cannot affect each other. So `parts` runs the pattern for a
+//! Cells that share no neighbour cannot affect each other. So `separator` runs the pattern for a
 //! short while, the *horizon*, and groups the cells that come that close. Each part must come
 //! back to its shape when run alone, and `paths` checks the rest of time by geometry.
 
 mod census;
 mod islands;
 mod lifespan;
-mod parts;
 mod paths;
+mod separator;
 mod streams;
 
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub(super) use census::Census;
 pub use census::Tally;
 pub(crate) use census::common_name;
 pub(super) use lifespan::{Timeline, earliest};
-pub(super) use parts::{Part, Sorter};
+pub(super) use separator::{PeriodicPart, Separator, Separator as Sorter};
 
 use super::cells::{Cell, Listing};
 use super::work::Work;
@@ -33,7 +33,7 @@ pub(super) struct Ash {
 }
 
 struct Placed {
-    part: Arc<Part>,
+    part: Arc<PeriodicPart>,
     /// Where the first cell of its first phase lies.
     origin: Point,
 }
@@ -46,7 +46,7 @@ pub(super) enum Verdict {
     Unproved,
 }
 
-impl Sorter {
+impl Separator {
     /// Looks at one generation on the infinite plane. No part of a period beyond `horizon` is seen.
     pub(super) fn inspect(
         &mut self,
@@ -80,7 +80,7 @@ impl Ash {
         &self.generation
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &PeriodicPart> {
         self.classes.iter().flatten().map(|placed| &*placed.part)
     }
 

@@ -1,4 +1,4 @@
-//! When periodic parts may be close, from boxes that glide along with them.
+//! When periodic parts may be close, from boxes that move along with them.
 
 use num_integer::Integer;
 
@@ -12,12 +12,12 @@ use crate::geometry::Int;
 pub(super) const TOUCH: i64 = 2;
 
 /// A box that holds a part at time 0, and at every time if it moves at the part's velocity.
-pub(super) struct Outline {
+pub(super) struct MovingBox {
     /// The least and greatest x, then the same for y.
     pub(super) spans: [[i64; 2]; 2],
 }
 
-impl Outline {
+impl MovingBox {
     pub(super) fn of(orbit: &Orbit) -> Self {
         let period = orbit.period() as i64;
         let mut spans = [[i64::MAX, i64::MIN]; 2];
@@ -35,7 +35,7 @@ impl Outline {
     }
 }
 
-/// The times at which two outlines are close.
+/// The times at which two moving boxes are close.
 enum Meeting {
     Never,
     Always,
@@ -60,7 +60,7 @@ fn meeting(one: &Placed, other: &Placed) -> Meeting {
         [offset.x, offset.y].into_iter().zip(relative_velocity(orbit, other_orbit)).enumerate()
     {
         let ([least, greatest], [other_least, other_greatest]) =
-            (one.part.outline.spans[axis], other.part.outline.spans[axis]);
+            (one.part.bounds.spans[axis], other.part.bounds.spans[axis]);
         // They are close while `one` has gained at least `near` on `other`, and at most `far`.
         let near = (&offset + (other_least - greatest - TOUCH)) * scale;
         let far = (offset + (other_greatest - least + TOUCH)) * scale;

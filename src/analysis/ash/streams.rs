@@ -7,9 +7,10 @@
 
 use num_integer::Integer;
 
-use super::paths::{Outline, TOUCH, relative_velocity};
-use super::{Sorter, Verdict};
+use super::paths::{MovingBox, TOUCH, relative_velocity};
+use super::{Separator, Verdict};
 use crate::analysis::cells::{Cell, Listing, Orbit, corners};
+use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -17,14 +18,14 @@ use crate::geometry::{Int, Point};
 /// Output is watched for this many generations for each cell of the core's length, to get clear.
 const WATCH_PER_CELL: usize = 8;
 
-/// Something periodic, with the place that its outline is measured from at time 0.
+/// Something periodic, with the place that its box is measured from at time 0.
 struct Body<'a> {
     orbit: &'a Orbit,
-    outline: &'a Outline,
+    bounds: &'a MovingBox,
     origin: &'a Point,
 }
 
-impl Sorter {
+impl Separator {
     /// Whether `cells` are shown to have a core that moves by `displacement` every `period`, for ever.
     pub(in crate::analysis) fn proves_core(
         &mut self,
@@ -34,7 +35,7 @@ impl Sorter {
         work: &mut Work<'_>,
     ) -> Result<bool> {
         let Some(groups) = self.group(cells, period, work)? else { return Ok(false) };
-        let mut core = self.sift(groups, period.max(32), work)?.1.concat();
+        let mut core = self.classify(groups, period.max(32), work)?.1.concat();
         core.sort_unstable();
         let Some([first, last]) = corners(&core) else { return Ok(false) };
         let length = (last - first).x().max((last - first).y()) as usize;
@@ -42,7 +43,10 @@ impl Sorter {
 
         // Time 0 is one period on, when the first output has just appeared.
         let (mut whole, mut phases) = (cells.to_vec(), vec![core]);
+        let (mut kept, mut memory) = (3 * whole.len(), LazyReservation::default());
         for time in 0..period {
+            kept += phases[time].len();
+            memory.cover(kept, 2 * size_of::<Cell>() as u64, work.control())?;
             if !work.spend_on_cells(2 * whole.len())? {
                 return Ok(false);
             }
@@ -71,14 +75,17 @@ impl Sorter {
             return Ok(false);
         };
 
-        let orbit = Orbit { phases, displacement };
-        let core =
-            Body { orbit: &orbit, outline: &Outline::of(&orbit), origin: &displacement.to_point() };
+        let orbit = Orbit::new(phases, displacement, memory);
+        let core = Body {
+            orbit: &orbit,
+            bounds: &MovingBox::of(&orbit),
+            origin: &displacement.to_point(),
+        };
         let parts = rest.classes.iter().flatten();
         let bodies: Vec<Body<'_>> = parts
             .map(|placed| Body {
                 orbit: &placed.part.orbit,
-                outline: &placed.part.outline,
+                bounds: &placed.part.bounds,
                 origin: &placed.origin,
             })
             .collect();
@@ -120,7 +127,7 @@ fn may_meet(body: &Body<'_>, stream: &Body<'_>, core: &Orbit, watch: usize) -> b
             Int::from(ride[axis]) * stream.orbit.period(),
         );
         let ([least, greatest], [body_least, body_greatest]) =
-            (stream.outline.spans[axis], body.outline.spans[axis]);
+            (stream.bounds.spans[axis], body.bounds.spans[axis]);
         rows.push([-&age, -&birth, -((&offset + (body_least - greatest - TOUCH)) * &scale)]);
         rows.push([age, birth, (offset + (body_greatest - least + TOUCH)) * &scale]);
     }

@@ -1,6 +1,7 @@
 //! Lists the cells of a pattern that may lie anywhere, or be spread over any distance.
 
 use super::Cell;
+use crate::analysis::memory::LazyReservation;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::Grid;
@@ -12,28 +13,31 @@ const REACH: i64 = 1 << 29;
 /// What a wider gap shrinks to. No list is run for long enough that its parts could cross it.
 const GAP: i64 = 1 << 18;
 
-/// A list, its next generation and their labels, with room for each to grow.
-const BYTES_PER_CELL: u64 = 64;
+/// A listed cell, and one coordinate while an axis is squeezed, with spare room.
+const BYTES_PER_CELL: u64 = size_of::<Cell>() as u64;
+const BYTES_PER_COORDINATE: u64 = 2 * size_of::<Int>() as u64;
 
 /// A pattern's cells, with any vast gaps between its rows or columns closed up.
 pub(in crate::analysis) struct Listing {
     pub(in crate::analysis) cells: Vec<Cell>,
     axes: [Axis; 2],
+    _memory: LazyReservation,
 }
 
 /// Where each stretch without a vast gap starts: in the list, and in truth.
 struct Axis(Vec<(i64, Int)>);
 
 impl Listing {
-    /// `None` if there are more than `max_cells`, or too many for the memory limit, or they are
-    /// too scattered.
+    /// `None` if there are more than `max_cells`, or they are too scattered.
     pub(in crate::analysis) fn of(universe: &Universe, max_cells: u64) -> Result<Option<Self>> {
         let pattern = universe.pattern();
         let control = pattern.control();
-        let room = max_cells.min(control.memory_limit() / BYTES_PER_CELL);
-        let Some(count) = pattern.population().to::<u64>().filter(|count| *count <= room) else {
+        let Some(count) = pattern.population().to::<u64>().filter(|count| *count <= max_cells)
+        else {
             return Ok(None);
         };
+        let mut memory = LazyReservation::default();
+        memory.cover(count as usize, BYTES_PER_CELL, control)?;
         let lengths =
             universe.rule().grid().map(|grid| [Grid::width, Grid::height].map(|of| of(grid)));
         let mut axes = [Axis::unchanged(), Axis::unchanged()];
@@ -43,6 +47,9 @@ impl Listing {
                 if ends.iter().all(|end| end.abs() < REACH) {
                     continue;
                 }
+                let bytes =
+                    BYTES_PER_COORDINATE + u64::from(ends[0].bits().max(ends[1].bits()) / 8);
+                let _coordinates = control.reserve(count.saturating_mul(bytes))?;
                 let along = pattern.cells().map(|Point { x, y }| if index == 0 { x } else { y });
                 // Between edges, a cell's true position matters.
                 let is_free = lengths.is_none_or(|lengths| lengths[index] == 0);
@@ -58,12 +65,16 @@ impl Listing {
             let (x, y) = (axes[0].listed(&run.x), axes[1].listed(&run.y));
             cells.extend((x..x + run.length as i64).map(|x| Cell::new(x, y)));
         }
-        Ok(Some(Self { cells, axes }))
+        Ok(Some(Self { cells, axes, _memory: memory }))
     }
 
     /// Cells that are listed where they lie.
     pub(in crate::analysis) fn in_place(cells: Vec<Cell>) -> Self {
-        Self { cells, axes: [Axis::unchanged(), Axis::unchanged()] }
+        Self {
+            cells,
+            axes: [Axis::unchanged(), Axis::unchanged()],
+            _memory: LazyReservation::default(),
+        }
     }
 
     /// Whether distances in the list are the true ones.

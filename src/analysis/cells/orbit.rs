@@ -1,20 +1,34 @@
 //! Finds the cycle of a small pattern by running it alone on the infinite plane.
 
 use super::{Cell, Coder, Physics, displacement};
+use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::Symmetry;
 
-/// Every phase is kept, so this bounds the memory.
+/// A kept cell, with the spare room of its list.
+const BYTES_PER_CELL: u64 = 12;
+
+/// Every phase is kept, so a larger cycle is left to the tree.
 const MAX_CELLS_IN_ALL_PHASES: usize = 1 << 23;
 
 /// One period of a still life, oscillator or spaceship, or of several that move alike.
 pub(in crate::analysis) struct Orbit {
     pub(in crate::analysis) phases: Vec<Vec<Cell>>,
     pub(in crate::analysis) displacement: Cell,
+    _memory: LazyReservation,
 }
 
 impl Orbit {
+    /// The `phases` must have been paid for with `memory`.
+    pub(in crate::analysis) fn new(
+        phases: Vec<Vec<Cell>>,
+        displacement: Cell,
+        memory: LazyReservation,
+    ) -> Self {
+        Self { phases, displacement, _memory: memory }
+    }
+
     /// `None` if `cells` do not come back within `max_period` generations, or the work runs out.
     pub(in crate::analysis) fn find(
         cells: Vec<Cell>,
@@ -23,7 +37,7 @@ impl Orbit {
         work: &mut Work<'_>,
     ) -> Result<Option<Self>> {
         let mut phases = vec![cells];
-        let mut kept = 0;
+        let (mut kept, mut memory) = (0, LazyReservation::default());
         for period in 1..=max_period {
             let last = &phases[period - 1];
             kept += last.len();
@@ -33,10 +47,11 @@ impl Orbit {
             {
                 break;
             }
+            memory.cover(kept + last.len(), BYTES_PER_CELL, work.control())?;
             let next = physics.step(last, period - 1);
             match displacement(&phases[0], &next) {
                 Some(displacement) if period.is_multiple_of(physics.beat) => {
-                    return Ok(Some(Self { phases, displacement }));
+                    return Ok(Some(Self::new(phases, displacement, memory)));
                 }
                 _ => phases.push(next),
             }

@@ -5,8 +5,8 @@
 //! steps or so where the search would take thousands.
 
 use super::cycle::Cycle;
+use super::equivalence::Equivalence;
 use super::explore::Limit;
-use super::likeness::Likeness;
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -14,7 +14,7 @@ use crate::universe::Universe;
 /// A pattern of fewer squares is quick to search anyway.
 const MIN_SQUARES: u64 = 1 << 8;
 
-/// A scout's work cannot be foreseen. So with no `max`, it is only for a pattern that has this many
+/// Its work cannot be foreseen. So with no `max`, it is only for a pattern that has this many
 /// leaves for each distinct square, which no chaotic one does.
 const MIN_REPETITION: u64 = 4;
 
@@ -22,14 +22,14 @@ const MIN_REPETITION: u64 = 4;
 const FIRST_AGE: u64 = 1 << 11;
 const MAX_LEAD: u64 = 1 << 8;
 
-pub(super) struct Scout {
+pub(super) struct Lookahead {
     start: Universe,
     state: Universe,
     max: Option<Int>,
 }
 
-impl Scout {
-    /// `None` if a scout would not pay. The pattern has so many distinct `squares`.
+impl Lookahead {
+    /// `None` if looking ahead would not pay. The pattern has so many distinct `squares`.
     pub(super) fn new(start: &Universe, squares: u64, limit: &Limit) -> Option<Self> {
         let is_wanted = squares >= MIN_SQUARES
             && start.rule().grid().is_none()
@@ -39,13 +39,17 @@ impl Scout {
     }
 
     /// Goes on, as far ahead as it may be of a search that has run for `age` generations.
-    pub(super) fn run_ahead(&mut self, age: u64, likeness: &Likeness) -> Result<Option<Cycle>> {
+    pub(super) fn run_ahead(
+        &mut self,
+        age: u64,
+        equivalence: &Equivalence,
+    ) -> Result<Option<Cycle>> {
         if age < FIRST_AGE {
             return Ok(None);
         }
         let horizon = Int::from(age) * (16 * age / FIRST_AGE).min(MAX_LEAD);
         let horizon = self.max.clone().map_or(horizon.clone(), |max| max.min(horizon));
-        let (key, population) = (likeness.key(&self.start), self.start.pattern().population());
+        let (key, population) = (equivalence.key(&self.start), self.start.pattern().population());
         // What has grown so much is not about to come back, and may be costly to follow.
         while self.state.pattern().population() <= &population * 2 {
             let time = self.state.generation() - self.start.generation();
@@ -54,11 +58,11 @@ impl Scout {
                 break;
             }
             self.state.step(&stride)?;
-            if likeness.key(&self.state) == key
-                && let Some(moved) = likeness.recurrence(&self.start, &self.state)?
+            if equivalence.key(&self.state) == key
+                && let Some(moved) = equivalence.recurrence(&self.start, &self.state)?
             {
                 let start = std::slice::from_ref(&self.start);
-                return Cycle::reached_by(start, time + stride, moved, likeness).map(Some);
+                return Cycle::reached_by(start, time + stride, moved, equivalence).map(Some);
             }
         }
         Ok(None)

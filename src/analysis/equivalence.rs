@@ -19,14 +19,14 @@ const HASHER: RandomState = RandomState::with_seeds(3, 2, 3, 1970);
 /// A cell on a torus, with a hash of its surroundings that no move changes.
 type Marked = ([i64; 2], u64);
 
-pub(super) struct Likeness {
+pub(super) struct Equivalence {
     /// The grid's width and height; 0 is infinite.
     lengths: [i64; 2],
     wraps: bool,
     alternates: bool,
 }
 
-impl Likeness {
+impl Equivalence {
     pub(super) fn new(rule: &Rule) -> Self {
         let lengths =
             rule.grid().map_or([0, 0], |grid| [grid.width() as i64, grid.height() as i64]);
@@ -43,7 +43,7 @@ impl Likeness {
         self.wraps
     }
 
-    /// The likeness that allows no move round a torus, and how often such a move must be repeated
+    /// The stricter equivalence that allows no move round a torus, and how often such a move must be repeated
     /// to come to nothing.
     pub(super) fn in_place(&self, displacement: &Point) -> (Self, Int) {
         let repeats = [&displacement.x, &displacement.y].into_iter().zip(self.lengths).map(

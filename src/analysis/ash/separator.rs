@@ -5,39 +5,43 @@ use std::sync::{Arc, OnceLock};
 use ahash::AHashMap;
 
 use super::census::Object;
-use super::paths::Outline;
+use super::paths::MovingBox;
 use crate::analysis::cells::{Cell, Orbit, Physics, Sets, normalised};
+use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Symmetry};
 use crate::rule::Rule;
 
-/// The parts that are remembered hold about this many cells at most.
-const MAX_REMEMBERED_CELLS: usize = 1 << 20;
+/// The cache of parts is emptied when it holds more cells than this.
+const MAX_CACHED_CELLS: usize = 1 << 18;
+
+/// While tracing: two generations of a cell with their ancestors, its set, and its group's list.
+const BYTES_PER_TRACED_CELL: u64 = 48;
 
 /// How far from a spark its maker is looked for.
 const SPARK_REACH: i64 = 16;
 
 /// Objects that are periodic together, with the first cell of their first phase at the origin.
-pub(in crate::analysis) struct Part {
+pub(in crate::analysis) struct PeriodicPart {
     pub(in crate::analysis) orbit: Orbit,
-    pub(super) outline: Outline,
+    pub(super) bounds: MovingBox,
     /// Worked out when a census first asks.
     pub(super) objects: OnceLock<Vec<Object>>,
 }
 
-/// Recognises parts under one rule. It remembers them, since ash is mostly the same few.
-pub(in crate::analysis) struct Sorter {
+/// Separates and recognises parts under one rule. It caches them, since ash is mostly the same few.
+pub(in crate::analysis) struct Separator {
     /// As the cells meet, across any joined edges.
     pub(super) physics: Physics,
     /// As a part runs alone.
     pub(super) alone: Physics,
     pub(super) symmetries: Vec<Symmetry>,
-    known: AHashMap<Vec<Cell>, Arc<Part>>,
-    remembered_cells: usize,
+    cache: AHashMap<Vec<Cell>, Arc<PeriodicPart>>,
+    cached_cells: usize,
 }
 
-impl Sorter {
+impl Separator {
     /// For this generation, and those an even number later.
     pub(in crate::analysis) fn new(rule: &Rule, generation: &Int) -> Self {
         let physics = Physics::new(rule, generation);
@@ -45,8 +49,8 @@ impl Sorter {
             alone: physics.on_infinite_plane(),
             physics,
             symmetries: rule.symmetries(),
-            known: AHashMap::new(),
-            remembered_cells: 0,
+            cache: AHashMap::new(),
+            cached_cells: 0,
         }
     }
 
@@ -104,10 +108,12 @@ impl Sorter {
         let mut sets = Sets::new(cells.len());
         let mut present = cells.to_vec();
         let mut ancestors: Vec<u32> = (0..cells.len() as u32).collect();
+        let mut memory = LazyReservation::default();
         for time in 0..horizon {
             if !work.spend_on_cells(2 * present.len())? {
                 return Ok(None);
             }
+            memory.cover(present.len(), BYTES_PER_TRACED_CELL, work.control())?;
             let mut next_ancestors = Vec::with_capacity(ancestors.len());
             present = self.physics.step_visiting(&present, time, |neighbourhood| {
                 let mut members =
@@ -131,10 +137,10 @@ impl Sorter {
         cells: &[Cell],
         max_period: usize,
         work: &mut Work<'_>,
-    ) -> Result<Option<Arc<Part>>> {
+    ) -> Result<Option<Arc<PeriodicPart>>> {
         let shape = normalised(cells);
-        if let Some(part) = self.known.get(&shape) {
-            // The answer, and the work it is said to take, must not depend on what is remembered.
+        if let Some(part) = self.cache.get(&shape) {
+            // The answer, and the work it is said to take, must not depend on the cache.
             let phases = &part.orbit.phases;
             let charged = phases.iter().take(max_period).map(|phase| phase.len() as u64 + 1);
             let is_found = work.spend(charged.sum())? && phases.len() <= max_period;
@@ -143,13 +149,17 @@ impl Sorter {
         let Some(orbit) = Orbit::find(shape.clone(), &self.alone, max_period, work)? else {
             return Ok(None);
         };
-        self.remembered_cells += orbit.phases.iter().map(Vec::len).sum::<usize>();
-        if self.remembered_cells > MAX_REMEMBERED_CELLS {
-            self.known.clear();
-            self.remembered_cells = 0;
+        self.cached_cells += orbit.phases.iter().map(Vec::len).sum::<usize>();
+        if self.cached_cells > MAX_CACHED_CELLS {
+            self.cache.clear();
+            self.cached_cells = 0;
         }
-        let part = Arc::new(Part { outline: Outline::of(&orbit), orbit, objects: OnceLock::new() });
-        self.known.insert(shape, part.clone());
+        let part = Arc::new(PeriodicPart {
+            bounds: MovingBox::of(&orbit),
+            orbit,
+            objects: OnceLock::new(),
+        });
+        self.cache.insert(shape, part.clone());
         Ok(Some(part))
     }
 }
