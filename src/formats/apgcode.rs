@@ -3,8 +3,9 @@
 //! The cells are cut into strips five rows high, and each character is one column of a strip.
 
 use super::reading::Reading;
-use super::text::{Text, after, span};
-use crate::error::Result;
+use super::tags::{self, is_tag};
+use super::text::{Line, Lines, after, span};
+use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::universe::{Builder, Pattern};
 
@@ -57,46 +58,75 @@ fn split(code: &str) -> Option<(&str, &str)> {
     Some((number, rest.strip_prefix('_').filter(|cells| !cells.is_empty() && !number.is_empty())?))
 }
 
-pub(super) fn is_code(line: &str) -> bool {
+pub(super) fn is_code(line: &Line) -> bool {
+    let line = line.start();
     let has_prefix = |prefix: &&str| line.starts_with(prefix) && line.contains('_');
     (split(line).is_some() || WITHOUT_CELLS.iter().any(has_prefix))
         && line.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-pub(super) fn read(text: &Text, code: &str, reading: &mut Reading) -> Result<Pattern> {
-    let Some((number, cells)) = split(code) else {
-        let hint = "only codes that start with xs, xp or xq can be loaded";
-        return Err(text.error(code, "this kind of apgcode holds no cells", hint));
-    };
-    text.filled_lines()
-        .filter(|line| line.starts_with('#'))
-        .for_each(|line| reading.describe_by_tag(line));
-    let mut builder = Builder::new(&reading.options.context);
-    let (mut x, mut top) = (0_i64, 0);
-    let mut characters = cells.char_indices();
-    while let Some((at, found)) = characters.next() {
-        reading.options.context.control().check()?;
-        let bad = |at: usize| text.unexpected(&cells[at..], "the apgcode", "copy the code again");
-        match found.to_digit(36).ok_or_else(|| bad(at))? {
-            column @ ..32 => {
-                for row in (0..STRIP_ROWS).filter(|row| column >> row & 1 == 1) {
-                    builder.add_cell(&Point::new(x, top + row))?;
-                }
-                x += 1;
-            }
-            32 => x += 2,
-            33 => x += 3,
-            34 => {
-                let more = characters.next().and_then(|(_, digit)| digit.to_digit(36));
-                x += 4 + i64::from(more.ok_or_else(|| bad(at + 1))?);
-            }
-            _ => (x, top) = (0, top + STRIP_ROWS),
+pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    let mut decoder = Decoder { builder: reading.builder(), x: 0, top: 0, is_in_gap: false };
+    let (mut claimed_population, mut last_part) = (None, None);
+    while let Some(line) = lines.next()? {
+        if is_tag(&line) {
+            tags::read(&line, reading)?;
+            continue;
         }
+        let mut cells = &*line.text;
+        if last_part.is_none() {
+            let hint = "only codes that start with xs, xp or xq can be loaded";
+            let no_cells = || line.place.error("this kind of apgcode holds no cells", hint);
+            let number;
+            (number, cells) = split(cells).ok_or_else(no_cells)?;
+            claimed_population = after(&line.text, "xs").map(|_| number.to_owned());
+        } else if !line.is_continuation {
+            return Err(unexpected(&line, cells));
+        }
+        decoder.read(&line, cells)?;
+        last_part = Some(line);
     }
-    let pattern = builder.finish()?;
+    if let Some(line) = last_part.filter(|_| decoder.is_in_gap) {
+        return Err(unexpected(&line, &line.text[line.text.len()..]));
+    }
+    let pattern = decoder.builder.finish()?;
     let population = pattern.population();
-    if after(code, "xs").is_some() && population.to_string() != number {
+    if claimed_population.is_some_and(|claimed| claimed != population.to_string()) {
         reading.note(&format!("the code has {population} cells, not the number in its prefix"));
     }
     Ok(pattern)
+}
+
+fn unexpected(line: &Line, piece: &str) -> Error {
+    line.unexpected(piece, "the apgcode", "copy the code again")
+}
+
+struct Decoder {
+    builder: Builder,
+    x: i64,
+    /// The strip's first row.
+    top: i64,
+    /// Whether the last character was a `y`, which awaits its digit.
+    is_in_gap: bool,
+}
+
+impl Decoder {
+    fn read(&mut self, line: &Line, cells: &str) -> Result<()> {
+        for (at, found) in cells.char_indices() {
+            match found.to_digit(36).ok_or_else(|| unexpected(line, &cells[at..]))? {
+                more if std::mem::take(&mut self.is_in_gap) => self.x += 4 + i64::from(more),
+                column @ ..32 => {
+                    for row in (0..STRIP_ROWS).filter(|row| column >> row & 1 == 1) {
+                        self.builder.add_cell(&Point::new(self.x, self.top + row))?;
+                    }
+                    self.x += 1;
+                }
+                32 => self.x += 2,
+                33 => self.x += 3,
+                34 => self.is_in_gap = true,
+                _ => (self.x, self.top) = (0, self.top + STRIP_ROWS),
+            }
+        }
+        Ok(())
+    }
 }

@@ -39,7 +39,7 @@ pub(crate) fn write_atomically<T>(
         Err(error) => return Err(failed(error)),
     };
     let (target, old) = match (follow_links(path), old) {
-        (None, Some((_, file))) => return fill_file(&file),
+        (None, Some((metadata, file))) => return fill_file(&own_stream(&metadata).unwrap_or(file)),
         (_, Some((metadata, file))) if !metadata.is_file() => return fill_file(&file),
         (target, old) => (target.unwrap_or(path.into()), old.map(|(metadata, _)| metadata)),
     };
@@ -48,6 +48,23 @@ pub(crate) fn write_atomically<T>(
     temporary.as_file().sync_all().map_err(failed)?;
     temporary.persist(&target).map_err(|failure| failed(failure.error))?;
     Ok(value)
+}
+
+/// Standard output or standard error, if it is this file. Opened anew by its name, it would have a
+/// position of its own, and the program's next output would overwrite what was saved.
+#[cfg(unix)]
+fn own_stream(file: &Metadata) -> Option<File> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+    let streams =
+        [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_same = |own: Metadata| (own.dev(), own.ino()) == (file.dev(), file.ino());
+    streams.into_iter().flatten().map(File::from).find(|own| own.metadata().is_ok_and(is_same))
+}
+
+#[cfg(not(unix))]
+fn own_stream(_: &Metadata) -> Option<File> {
+    None
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,79 +1,105 @@
-//! Tells the formats apart by content, and says what a text is when it is no pattern.
+//! Tells the formats apart by their first lines, and says what a text is when it is no pattern.
 
-use super::text::{Text, after};
-use super::{apgcode, board_code, plaintext, rle};
+use super::tags::{Signature, is_tag, signature};
+use super::text::{Line, after};
+use super::{apgcode, board_code, cell_list, picture, rle, ship_list};
 use crate::error::Error;
 
-/// A format, with the line that holds the pattern where that is a single one.
 #[derive(Clone, Copy)]
-pub(super) enum Kind<'a> {
-    Rle { has_header: bool },
+pub(super) enum Kind {
+    Rle,
     Macrocell,
-    Plaintext,
+    /// Plaintext, dblife, and any other drawing.
+    Picture,
     Life105,
-    Life106,
+    CellList,
     MCell,
-    Apgcode(&'a str),
-    BoardCode(&'a str),
+    Apgcode,
+    BoardCode,
+    ShipList,
 }
 
-const FIRST_LINES: [(&str, Kind); 4] = [
-    ("[M2]", Kind::Macrocell),
-    ("#Life 1.05", Kind::Life105),
-    ("#Life 1.06", Kind::Life106),
-    ("#MCell", Kind::MCell),
-];
-
-/// The first test that matches decides.
-pub(super) fn detect<'a>(text: &Text<'a>) -> Option<Kind<'a>> {
-    let first = text.filled_lines().next().filter(|_| !is_html(text.start()))?;
-    if let Some((_, kind)) = FIRST_LINES.iter().find(|(mark, _)| after(first, mark).is_some()) {
-        return Some(*kind);
+/// The format, and how many lines come before what its reader takes. `is_all` tells whether the
+/// lines are the whole text. The first test that matches decides.
+pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(Kind, usize)> {
+    let comments = lines.iter().take_while(|line| is_tag(line)).count();
+    if let Some(found) = by_signature(lines, comments + 1) {
+        return Some(found);
     }
-    if text.lines().any(rle::is_header) {
-        return Some(Kind::Rle { has_header: true });
+    if let Some(header) = lines.iter().position(rle::is_header) {
+        let follows_a_pattern = rle::is_closed_body(&lines[..header]);
+        return Some((Kind::Rle, if follows_a_pattern { 0 } else { header }));
     }
-    let data = text.filled_lines().filter(|line| !line.starts_with('#'));
-    let mut lines = data.clone();
-    let only_line = lines.next().filter(|_| lines.next().is_none());
-    let mut rows = data.clone().filter(|line| !line.starts_with('!')).peekable();
-    if let Some(code) = only_line.filter(|line| apgcode::is_code(line)) {
-        Some(Kind::Apgcode(code))
-    } else if let Some(code) = only_line.filter(|line| board_code::is_code(line)) {
-        Some(Kind::BoardCode(code))
-    } else if rows.peek().is_some() && rows.all(plaintext::is_row) {
-        Some(if is_block_start(first) { Kind::Life105 } else { Kind::Plaintext })
-    } else if data.clone().next()?.starts_with('!') {
-        // Either an empty picture, or one whose reader will point at the fault.
-        Some(Kind::Plaintext)
-    } else if rle::is_body(data) {
-        Some(Kind::Rle { has_header: false })
-    } else {
-        is_block_start(first).then_some(Kind::Life105)
+    match by_shape(lines, is_all) {
+        Some(kind) => Some((kind, 0)),
+        None => by_signature(lines, lines.len()),
     }
 }
 
-fn is_block_start(line: &str) -> bool {
-    line.strip_prefix("#P").is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+/// For a signature among the first `reach` lines.
+fn by_signature(lines: &[Line], reach: usize) -> Option<(Kind, usize)> {
+    let mut numbered = lines.iter().take(reach).enumerate();
+    let (index, signature) = numbered.find_map(|(at, line)| Some((at, signature(line)?)))?;
+    // Files that were converted by hand keep the signature of the format that they had.
+    let kind = match (signature, lines[index + 1..].iter().find(|line| !is_tag(line))) {
+        (Signature::Macrocell, _) => Kind::Macrocell,
+        (Signature::MCell, _) => Kind::MCell,
+        (_, Some(data)) if rle::is_header(data) => Kind::Rle,
+        (_, Some(data)) if cell_list::is_cell(data) => Kind::CellList,
+        (Signature::Life106, data) if !data.is_some_and(picture::is_row) => Kind::CellList,
+        _ => Kind::Life105,
+    };
+    Some((kind, index + 1))
 }
 
-fn is_html(start: &str) -> bool {
-    ["<!DOCTYPE html", "<html"].iter().any(|mark| after(start, mark).is_some())
+/// For a text with neither a signature nor a header.
+fn by_shape(lines: &[Line], is_all: bool) -> Option<Kind> {
+    let mut data = lines.iter().filter(|line| !is_tag(line) && !line.is_continuation);
+    let first = data.next();
+    let only = first.filter(|_| data.next().is_none());
+    let has_long_line = lines.iter().any(|line| line.is_continuation && !is_tag(line));
+    let is_commented = first.is_some_and(|line| line.first_byte == b'!');
+    let has_blocks = !is_commented && lines.iter().any(picture::starts_block);
+    Some(match first {
+        _ if only.is_some_and(apgcode::is_code) => Kind::Apgcode,
+        _ if only.is_some_and(board_code::is_code) && !has_long_line => Kind::BoardCode,
+        // If this is no picture, its reader will point at the fault.
+        _ if is_commented => Kind::Picture,
+        _ if picture::is_picture(lines) && has_blocks => Kind::Life105,
+        _ if picture::is_picture(lines) => Kind::Picture,
+        Some(line) if ship_list::is_ship(line) => Kind::ShipList,
+        Some(line) if cell_list::starts_list(line, lines) => Kind::CellList,
+        Some(_) if rle::is_body(lines, is_all) => Kind::Rle,
+        Some(_) if has_blocks => Kind::Life105,
+        // Nothing but comments, as far as can be seen.
+        None if !is_all => Kind::Rle,
+        _ => return None,
+    })
 }
 
-/// Why a text in which [`detect`] found nothing cannot be loaded.
-pub(super) fn refusal(text: &Text) -> Error {
-    let (problem, hint) = match text.start() {
-        "" => ("the file is empty", "check that it was saved or downloaded whole"),
-        start if is_html(start) => (
+/// Whether these lines hold the start of a pattern beyond doubt, and are not just prose.
+pub(super) fn has_begun(lines: &[Line]) -> bool {
+    lines.iter().any(|line| signature(line).is_some() || rle::is_full_header(line))
+        || rle::is_closed_body(lines)
+}
+
+/// Why a text that starts with this line cannot be a pattern, whatever follows.
+pub(super) fn refuse_at_sight(name: &str, first: Option<&Line>) -> Option<Error> {
+    let is_html = |text| ["<!DOCTYPE html", "<html"].iter().any(|mark| after(text, mark).is_some());
+    let (problem, hint) = match first {
+        None => ("the file is empty", "check that it was saved or downloaded whole"),
+        Some(line) if is_html(&line.text) => (
             "this is an HTML page, not a pattern",
             "download the raw file, or copy the pattern's text out of the page",
         ),
-        _ => (
-            "no pattern was found",
-            "RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, apgcodes, board codes and PNG \
-             are read",
-        ),
+        Some(_) => return None,
     };
-    Error::invalid(format!("{}: {problem}", text.name), hint)
+    Some(Error::invalid(format!("{name}: {problem}"), hint))
+}
+
+/// The refusal of a text in which [`detect`] found nothing.
+pub(super) fn no_pattern(name: &str) -> Error {
+    let hint = "RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, apgcodes, board codes and PNG \
+                are read; text must be UTF-8, or UTF-16 with a byte order mark";
+    Error::invalid(format!("{name}: no pattern was found"), hint)
 }

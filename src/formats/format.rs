@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::phrase::{Term, phrase};
 use crate::rule::excerpt;
 
 /// A format that a universe can be written in. Reading needs none, as the contents tell.
@@ -57,7 +58,8 @@ impl Format {
         let Some(extension) = unpacked_extension(path) else { return Ok(Self::Rle) };
         extension.parse().map_err(|_| {
             let problem = format!("{}: no format has the extension .{extension}", path.display());
-            Error::invalid(problem, "end the name in .rle, .mc, .cells or .lif, or give --format")
+            let hint = "end the name in .rle, .mc, .cells or .lif, or give ";
+            Error::invalid(problem, phrase![hint, Term::Option("format")])
         })
     }
 }

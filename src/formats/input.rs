@@ -1,65 +1,49 @@
 //! The way in: from a file, a stream or bytes to a universe.
 
-use std::borrow::Cow;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::container::{self, Contents};
-use super::detect::{Kind, detect, refusal};
-use super::reading::Reading;
-use super::text::Text;
-use super::{apgcode, board_code, encoding, life, macrocell, mcell, plaintext, png, rle};
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::rule::Rule;
-use crate::universe::Context;
+use super::bytes::{Source, Unpacker, is_packed};
+use super::code_block::enter_code_block;
+use super::detect::{Kind, detect, no_pattern, refuse_at_sight};
+use super::reading::{Loaded, ReadOptions, Reading};
+use super::tags::{self, is_tag, signature};
+use super::text::{Line, Lines, REPLACED_NOTE};
+use super::{apgcode, board_code, cell_list, macrocell, mcell, picture, png, rle, ship_list};
+use crate::error::Result;
 use crate::universe::Universe;
 
-/// What the caller brings to a reading.
-#[derive(Clone, Default)]
-pub(crate) struct ReadOptions {
-    pub(crate) context: Context,
-    /// For typed text that names no rule.
-    pub(crate) default_rule: Rule,
-    /// Wins over the pattern's rule, even over one that cannot be run.
-    pub(crate) rule: Option<Rule>,
-    /// Whether an image's pixels give their colours to the cells.
-    pub(crate) coloured: bool,
-}
-
-impl ReadOptions {
-    /// A file that names no rule means Life, whatever rule is in force.
-    pub(crate) fn for_file(&self) -> Self {
-        Self { default_rule: Rule::life(), ..self.clone() }
+impl Universe {
+    /// Reads the contents of a pattern file. The format is told from the contents.
+    ///
+    /// ```
+    /// use lifeleap::{Format, Universe};
+    ///
+    /// let glider = Universe::read(".O\n..O\nOOO")?;
+    /// let mut rle = Vec::new();
+    /// glider.write(Format::Rle, &mut rle)?;
+    /// assert!(rle.ends_with(b"bo$2bo$3o!\n"));
+    /// # Ok::<(), lifeleap::Error>(())
+    /// ```
+    pub fn read(contents: impl AsRef<[u8]>) -> Result<Self> {
+        Ok(read(contents.as_ref(), "pattern", &ReadOptions::default())?.universe)
     }
-}
-
-/// A universe, and what the user should be told about how it was read.
-pub(crate) struct Loaded {
-    pub(crate) universe: Universe,
-    pub(crate) notes: Vec<String>,
 }
 
 /// Reads a pattern in any format. `name` stands for it in messages.
 pub(crate) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Loaded> {
-    parse(Contents { bytes: bytes.into(), name: name.into() }, None, options)
+    unpack(Source::of_bytes(bytes, name, options.context.control()), None, options)
 }
 
 /// Reads a stream to its end, or until it is past the limit on a file's size.
 pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    let contents = Contents::of_stream(stream, 0, name, options.context.control())?;
-    parse(contents, None, &options.for_file())
+    unpack(Source::of_stream(stream, name, options.context.control()), None, &options.for_file())
 }
 
 /// Reads a file, or the entry of a zip archive that `ARCHIVE:ENTRY` names.
 pub(crate) fn read_file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let (path, entry) = split_entry(path.as_ref());
-    let file = File::open(path).map_err(|error| Error::io(path, error))?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    let name = path.display().to_string();
-    let contents = Contents::of_stream(file, size, &name, options.context.control())?;
-    parse(contents, entry, &options.for_file())
+    unpack(Source::open(path, options.context.control())?, entry, &options.for_file())
 }
 
 /// Whether [`read_file`] has something to open.
@@ -69,10 +53,7 @@ pub(crate) fn names_a_file(path: impl AsRef<Path>) -> bool {
 
 /// Whether text sets out to be a pattern, though it may be a faulty one.
 pub(crate) fn looks_like_pattern(text: &str) -> bool {
-    let control = Control::default();
-    let contents = Contents { bytes: Cow::Borrowed(text.as_bytes()), name: String::new() };
-    encoding::decode(contents, &control)
-        .is_ok_and(|decoded| detect(&Text::clean(&decoded, "", &control)).is_some())
+    has_format(&mut Lines::new(&mut text.as_bytes(), "")).unwrap_or(false)
 }
 
 fn split_entry(path: &Path) -> (&Path, Option<&str>) {
@@ -84,28 +65,78 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
     split.map_or((path, None), |(archive, entry)| (Path::new(archive), Some(entry)))
 }
 
-fn parse(contents: Contents, entry: Option<&str>, options: &ReadOptions) -> Result<Loaded> {
-    let control = options.context.control();
-    let contents = container::unpack(contents, entry, control)?;
-    let name = contents.name.clone();
-    let mut reading = Reading::new(&name, options);
-    if contents.bytes.starts_with(png::SIGNATURE) {
-        let pattern = png::read(&contents.bytes, &reading)?;
+fn unpack(mut source: Source, entry: Option<&str>, options: &ReadOptions) -> Result<Loaded> {
+    let mut unpacker = Unpacker::new(entry, holds_pattern);
+    let mut loaded = unpacker.unpack(&mut source, &|source| read_unpacked(source, options))?;
+    loaded.notes.append(&mut unpacker.notes);
+    Ok(loaded)
+}
+
+/// Whether an archive's entry sets out to be a pattern.
+fn holds_pattern(entry: &mut Source) -> Result<bool> {
+    let name = entry.name().to_owned();
+    let start = entry.peek(png::SIGNATURE.len())?;
+    if is_packed(start) || start.starts_with(png::SIGNATURE) {
+        return Ok(true);
+    }
+    has_format(&mut Lines::new(entry, &name))
+}
+
+fn has_format(lines: &mut Lines) -> Result<bool> {
+    if refuse_at_sight("", lines.ahead()?.0.first()).is_some() {
+        return Ok(false);
+    }
+    enter_code_block(lines)?;
+    let (ahead, is_all) = lines.ahead()?;
+    Ok(detect(ahead, is_all).is_some())
+}
+
+fn read_unpacked(source: &mut Source, options: &ReadOptions) -> Result<Loaded> {
+    let mut reading = Reading::new(source.name(), options)?;
+    if source.peek(png::SIGNATURE.len())?.starts_with(png::SIGNATURE) {
+        let pattern = png::read(source, &reading)?;
         return reading.finish(pattern);
     }
-    let decoded = encoding::decode(contents, control)?;
-    let text = Text::clean(&decoded, &name, control);
-    let pattern = match detect(&text) {
-        Some(Kind::Rle { has_header }) => rle::read(&text, has_header, &mut reading),
-        Some(Kind::Macrocell) => macrocell::read(&text, &mut reading),
-        Some(Kind::Plaintext) => plaintext::read(&text, &mut reading),
-        Some(Kind::Life105) => life::read_blocks(&text, &mut reading),
-        Some(Kind::Life106) => life::read_list(&text, &mut reading),
-        Some(Kind::MCell) => mcell::read(&text, &mut reading),
-        Some(Kind::Apgcode(code)) => apgcode::read(&text, code, &mut reading),
-        Some(Kind::BoardCode(code)) => board_code::read(&text, code, &mut reading),
-        None => Err(refusal(&text)),
-    };
-    text.check_uninterrupted()?;
-    reading.finish(pattern?)
+    let lines = &mut Lines::new(source, &reading.name);
+    let pattern = match find_pattern(lines, &mut reading)? {
+        Kind::Rle => rle::read(lines, &mut reading),
+        Kind::Macrocell => macrocell::read(lines, &mut reading),
+        Kind::Picture => picture::read(lines, false, &mut reading),
+        Kind::Life105 => picture::read(lines, true, &mut reading),
+        Kind::CellList => cell_list::read(lines, &mut reading),
+        Kind::MCell => mcell::read(lines, &mut reading),
+        Kind::Apgcode => apgcode::read(lines, &mut reading),
+        Kind::BoardCode => board_code::read(lines, &mut reading),
+        Kind::ShipList => ship_list::read(lines, &mut reading),
+    }?;
+    if lines.has_replaced() {
+        reading.note(REPLACED_NOTE);
+    }
+    reading.finish(pattern)
+}
+
+/// Reads up to where a format's reader takes over, and tells which.
+fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<Kind> {
+    refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
+    enter_code_block(lines)?;
+    // There may be more comments than the look ahead holds.
+    while let Some(line) = lines.next_if(tells_no_format)? {
+        tags::read(&line, reading)?;
+    }
+    let (ahead, is_all) = lines.ahead()?;
+    let (kind, preamble) = detect(ahead, is_all).ok_or_else(|| no_pattern(&reading.name))?;
+    for _ in 0..preamble {
+        if let Some(line) = lines.next()?.filter(is_tag) {
+            tags::read(&line, reading)?;
+        }
+    }
+    Ok(kind)
+}
+
+/// Whether the line is a tag that [`detect`] has no use for.
+fn tells_no_format(line: &Line) -> bool {
+    is_tag(line)
+        && signature(line).is_none()
+        && !picture::starts_block(line)
+        && !picture::may_be_row(line)
 }

@@ -1,48 +1,96 @@
 //! MCell: keywords after `#`, with run-length cell data in the `#L` lines.
 
 use super::comments::Field;
-use super::reading::{Placement, Reading};
+use super::placement::Placement;
+use super::reading::Reading;
 use super::rle::Body;
-use super::text::{Text, after};
+use super::text::{Line, Lines, after, is_space, trim};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::{Grid, excerpt};
 use crate::universe::Pattern;
 
-pub(super) fn read(text: &Text, reading: &mut Reading) -> Result<Pattern> {
-    let values = |keyword: &'static str| {
-        let rests = text.filled_lines().filter_map(move |line| after(line, keyword));
-        rests.filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
-    };
-    let value = |keyword| values(keyword).next().map(str::trim_ascii_start);
-    let is_foreign = |game: &&str| !game.eq_ignore_ascii_case("Life");
-    if let Some(game) = value("#GAME").filter(is_foreign)
-        && reading.options.rule.is_none()
-    {
-        let problem = format!("the MCell game `{}` is not supported", excerpt(game));
-        return Err(text.error(game, problem, "only the two-state game `Life` is run"));
-    }
-    if let Some(rule) = value("#GOLLY").or_else(|| value("#RULE")) {
-        reading.read_rule(text, rule)?;
-    }
-    if let Some(board) = value("#BOARD").filter(|_| reading.rule.grid().is_none()) {
-        let letter = if value("#WRAP") == Some("1") { 'T' } else { 'P' };
-        let grid = format!("{letter}{}", board.replace(['x', 'X'], ",")).parse::<Grid>();
-        let grid =
-            grid.map_err(|_| text.error(board, "this is not a size", "write it as 80x60"))?;
-        reading.set_rule(reading.rule.with_grid(Some(grid)));
-    }
-    values("#D").for_each(|comment| reading.describe(Field::Comment, comment));
+/// The keywords that bear on the rule. `#GOLLY` is a whole rule, and overrides the game.
+const KEYWORDS: [&str; 5] = ["#GOLLY", "#GAME", "#RULE", "#BOARD", "#WRAP"];
 
-    // In a two-state game, the higher states are the ages of live cells.
-    let mut body = Body::new(text, reading, true);
-    for line in values("#L") {
-        if body.read(line, reading)?.is_some() {
-            break;
+/// The first line with each of the [`KEYWORDS`].
+#[derive(Default)]
+struct Settings([Option<Line>; KEYWORDS.len()]);
+
+impl Settings {
+    fn add(&mut self, line: &Line) {
+        if let Some(index) = KEYWORDS.iter().position(|word| after(&line.text, word).is_some()) {
+            self.0[index].get_or_insert_with(|| line.clone());
+        }
+    }
+
+    /// Each keyword's line and value.
+    fn values(&self) -> [Option<(&Line, &str)>; KEYWORDS.len()] {
+        std::array::from_fn(|index| {
+            self.0[index].as_ref().map(|line| (line, trim(&line.text[KEYWORDS[index].len()..])))
+        })
+    }
+
+    fn read_rule(&self, reading: &mut Reading) -> Result<()> {
+        let [golly, game, rule, ..] = self.values();
+        if let Some((line, game)) = game.filter(|(_, game)| !game.eq_ignore_ascii_case("Life"))
+            && golly.is_none()
+            && reading.options.rule.is_none()
+        {
+            let problem = format!("the MCell game `{}` is not supported", excerpt(game));
+            return Err(line.error(game, problem, "only the two-state game `Life` is run"));
+        }
+        golly.or(rule).map_or(Ok(()), |(line, rule)| reading.read_header_rule(line, rule))
+    }
+
+    fn read_board(&self, reading: &mut Reading) -> Result<()> {
+        let [.., board, wrap] = self.values();
+        if let Some((line, size)) = board.filter(|_| reading.rule().grid().is_none()) {
+            let letter = if wrap.is_some_and(|(_, value)| value == "1") { 'T' } else { 'P' };
+            let grid = format!("{letter}{}", size.replace(['x', 'X'], ",")).parse::<Grid>();
+            let bad = |_| line.error(size, "this is not a size", "write it as 80x60");
+            reading.set_grid(grid.map_err(bad)?);
+        }
+        Ok(())
+    }
+}
+
+/// What follows `#L`, unless that is the rest of a longer keyword.
+fn cell_data(line: &Line) -> Option<&str> {
+    let data = after(line.start(), "#L")?;
+    let is_word = data.len() > 1 && data.bytes().take(2).all(|byte| byte.is_ascii_alphabetic());
+    (!is_word || data.contains(['.', '$']) && !data.contains(is_space)).then_some(data)
+}
+
+pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    // The rule gives the states their meaning, so it is read first even if it follows the cells.
+    let mut settings = Settings::default();
+    lines.ahead()?.0.iter().for_each(|line| settings.add(line));
+    settings.read_rule(reading)?;
+
+    let mut body = Body::with_ages(lines, reading);
+    let (mut is_in_cells, mut is_closed) = (false, false);
+    while let Some(line) = lines.next()? {
+        let data = if line.is_continuation {
+            is_in_cells.then_some(&*line.text)
+        } else {
+            cell_data(&line)
+        };
+        is_in_cells = data.is_some();
+        if let Some(data) = data {
+            is_closed = is_closed || body.read(&line, data, reading)?.is_some();
+        } else if let Some(comment) = after(line.start(), "#D")
+            && comment.chars().next().is_none_or(is_space)
+        {
+            reading.describe(Field::Comment, comment)?;
+        } else {
+            settings.add(&line);
         }
     }
     let pattern = body.finish()?;
-    if let Some((grid, bounds)) = reading.rule.grid().zip(pattern.bounds()) {
+    settings.read_rule(reading)?;
+    settings.read_board(reading)?;
+    if let Some((grid, bounds)) = reading.rule().grid().zip(pattern.bounds()) {
         let margin = |side: u64, length: &Int| match side {
             0 => Int::ZERO,
             _ => (Int::from(side) + 1 - length) >> 1,

@@ -1,64 +1,102 @@
 //! PNG images as patterns: a pixel is a live cell unless it is pure white or transparent.
+//!
+//! The image is read row by row, so only a few rows are ever in memory.
 
-use std::io::Cursor;
+use std::io;
 
-use png::{Decoder, DecodingError, Limits, Transformations};
+use png::{Decoder, DecodingError, Info, Limits, Transformations};
 
-use super::MAX_FILE_BYTES;
-use super::container::too_large;
+use super::bytes::{Source, read_failure};
+use super::limits::{MAX_FILE_BYTES, too_large};
 use super::reading::Reading;
 use crate::colour::Colour;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::error::Result;
+use crate::geometry::{Int, Point};
 use crate::universe::{Builder, Pattern};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
 
-pub(super) fn read(bytes: &[u8], reading: &Reading) -> Result<Pattern> {
-    let (name, options) = (reading.name, reading.options);
-    let control = options.context.control();
-    let damaged = |error: DecodingError| match error {
-        DecodingError::LimitsExceeded => too_large(name),
-        _ => Error::invalid(
-            format!("{name}: the PNG data is cut short or damaged ({error})"),
-            "download or save the image again",
-        ),
-    };
-    let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits::default());
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    let mut image = decoder.read_info().map_err(damaged)?;
-    let size = image.output_buffer_size().filter(|size| *size <= MAX_FILE_BYTES);
-    let size = size.ok_or_else(|| too_large(name))?;
-    let (samples, height) = (image.output_color_type().0.samples(), image.info().height as usize);
+/// What the decoder may hold besides rows: a palette, and chunks that it keeps for its caller.
+const CHUNK_BYTES: usize = 8 << 20;
 
-    let mut builder = Builder::new(&options.context);
-    let mut add_row = |y: usize, row: &[u8]| {
-        control.check()?;
-        for (x, pixel) in row.chunks_exact(samples).enumerate() {
-            match live_colour(pixel) {
-                Some(colour) if options.coloured => {
-                    builder.add_coloured(&Point::new(x, y), colour)?
-                }
-                Some(_) => builder.add_cell(&Point::new(x, y))?,
-                None => {}
-            }
-        }
-        Ok::<(), Error>(())
+/// The decoder holds several rows as they are stored, in a list that grows by doubling.
+const STORED_ROWS_HELD: usize = 12;
+
+/// The most that a pixel takes once it is decoded.
+const BYTES_PER_PIXEL: usize = 4;
+
+/// A pass over the image: its first column and row, and its steps across and down.
+type Pass = [usize; 4];
+
+const WHOLE: [Pass; 1] = [[0, 0, 1, 1]];
+const INTERLACED: [Pass; 7] = [
+    [0, 0, 8, 8],
+    [4, 0, 8, 8],
+    [0, 4, 4, 8],
+    [2, 0, 4, 4],
+    [0, 2, 2, 4],
+    [1, 0, 2, 2],
+    [0, 1, 1, 2],
+];
+
+pub(super) fn read(source: &mut Source, reading: &Reading) -> Result<Pattern> {
+    let (name, options) = (&*reading.name, reading.options);
+    let control = options.context.control();
+    let failure = |error: DecodingError| match error {
+        DecodingError::LimitsExceeded => too_large(name),
+        DecodingError::IoError(error) => read_failure(name, Some("PNG"), error),
+        _ => read_failure(name, Some("PNG"), io::Error::other(error)),
     };
-    if image.info().interlaced {
-        // Its rows arrive in seven passes, so the whole image is needed first.
-        let mut pixels = Vec::new();
-        pixels.try_reserve_exact(size).map_err(|_| control.out_of_memory())?;
-        pixels.resize(size, 0);
-        image.next_frame(&mut pixels).map_err(damaged)?;
-        pixels.chunks(size / height).enumerate().try_for_each(|(y, row)| add_row(y, row))?;
-    } else {
-        for y in 0..height {
-            let Some(row) = image.next_row().map_err(damaged)? else { break };
-            add_row(y, row.data())?;
+    let mut memory = control.reserve(0)?;
+    let mut decoder = Decoder::new(source.seekable(&mut memory)?);
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let header: &Info = decoder.read_header_info().map_err(failure)?;
+    let (width, height) = (header.width as usize, header.height as usize);
+    let (stored_row_bytes, is_interlaced) = (header.raw_row_length(), header.interlaced);
+    if Int::from(stored_row_bytes) * height > Int::from(MAX_FILE_BYTES) {
+        return Err(too_large(name));
+    }
+    let row_bytes = STORED_ROWS_HELD * stored_row_bytes + BYTES_PER_PIXEL * width;
+    memory.grow(row_bytes as u64)?;
+    decoder.set_limits(Limits { bytes: row_bytes + CHUNK_BYTES });
+    let mut image = decoder.read_info().map_err(failure)?;
+    let samples = image.output_color_type().0.samples();
+
+    let mut builder = reading.builder();
+    let passes = if is_interlaced { &INTERLACED[..] } else { &WHOLE };
+    for &[left, top, across, down] in passes.iter().filter(|[left, ..]| *left < width) {
+        for y in (top..height).step_by(down) {
+            control.check()?;
+            let Some(row) = image.next_row().map_err(failure)? else { break };
+            let columns = (left..).step_by(across);
+            add_row(&mut builder, row.data(), samples, columns, y, options.coloured)?;
         }
     }
     Ok(builder.finish()?.with_colour(options.coloured))
+}
+
+fn add_row(
+    builder: &mut Builder,
+    row: &[u8],
+    samples: usize,
+    columns: impl Iterator<Item = usize>,
+    y: usize,
+    is_coloured: bool,
+) -> Result<()> {
+    // White in every colour type. The fold has no branch, so it passes a blank row quickly.
+    if row.iter().fold(u8::MAX, |all, sample| all & sample) == u8::MAX {
+        return Ok(());
+    }
+    for (x, pixel) in columns.zip(row.chunks_exact(samples)) {
+        match live_colour(pixel) {
+            Some(colour) if is_coloured => builder.add_coloured(&Point::new(x, y), colour)?,
+            Some(_) => builder.add_cell(&Point::new(x, y))?,
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 fn live_colour(pixel: &[u8]) -> Option<Colour> {

@@ -3,7 +3,9 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::{Rule, Transition, hensel};
+use super::definition::Rule;
+use super::hensel;
+use super::transition::Transition;
 
 /// Which cells count as neighbours.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,12 +73,21 @@ fn conditions(
 ) -> Result<Conditions, String> {
     let most = neighbourhood.cells.count_ones() as usize;
     let mut conditions = Conditions::default();
+    // For each count that has appeared, whether it had a minus.
+    let mut negations = [None; 9];
     while let Some(digit) = rest.next_if(char::is_ascii_digit) {
         let count = digit as usize - '0' as usize;
         if count > most {
             return Err(format!("the count {count} is too high, as a cell has {most} neighbours"));
         }
         let is_negated = neighbourhood == MOORE && rest.next_if_eq(&'-').is_some();
+        if negations[count].replace(is_negated).is_some_and(|was_negated| was_negated || is_negated)
+        {
+            return Err(format!(
+                "the count {count} is repeated with a minus, which is ambiguous: programs disagree \
+                 on it, so give each count once"
+            ));
+        }
         let mut named = 0;
         while let Some(letter) = rest.next_if(|c| matches!(c, 'a' | 'c'..='r' | 't'..='z')) {
             let index = hensel::letters(count).position(|(known, _)| known == letter);
@@ -95,14 +106,32 @@ fn bad_letter(letter: char, count: usize, neighbourhood: Neighbourhood) -> Strin
     format!("the letter {letter} is not valid after the count {count}, which takes {takes}")
 }
 
-/// The rule with this table, which no rotation or reflection may change.
-pub(super) fn isotropic(table: Transition) -> Rule {
-    let mut halves = [Conditions::default(); 2];
-    for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
-        let half = &mut halves[usize::from(seen & Transition::CENTRE != 0)];
-        half[(seen & MOORE.cells).count_ones() as usize] |= 1 << hensel::letter_index(seen);
+impl Rule {
+    /// Conway's Life, `B3/S23`, on the infinite plane.
+    pub fn life() -> Self {
+        Self::isotropic(|seen| {
+            let neighbours = (seen & !Transition::CENTRE).count_ones();
+            neighbours == 3 || neighbours == 2 && seen & Transition::CENTRE != 0
+        })
     }
-    Rule::new(name(&halves[0], &halves[1], MOORE), table)
+
+    /// The rule with this table, which must not change under [`Transition::turn`]. Its name has
+    /// Hensel letters only where it is not totalistic.
+    pub(crate) fn isotropic(is_alive_next: impl FnMut(usize) -> bool) -> Self {
+        let table = Transition::from_fn(is_alive_next);
+        let mut halves = [Conditions::default(); 2];
+        for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
+            let half = &mut halves[usize::from(seen & Transition::CENTRE != 0)];
+            half[(seen & MOORE.cells).count_ones() as usize] |= 1 << hensel::letter_index(seen);
+        }
+        Self::new(name(&halves[0], &halves[1], MOORE), table)
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life()
+    }
 }
 
 fn name(births: &Conditions, survivals: &Conditions, neighbourhood: Neighbourhood) -> String {

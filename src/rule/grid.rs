@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::excerpt;
+use super::excerpt::excerpt;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect};
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Transition;
+use super::transition::Transition;
 use crate::geometry::Symmetry;
 
 /// The eight neighbours' bits in a neighbourhood's index.

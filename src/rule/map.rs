@@ -5,38 +5,59 @@ use base64::alphabet::STANDARD;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
 
-use super::{Rule, Transition};
+use super::definition::Rule;
+use super::transition::Transition;
 
 /// Spare bits in the last character are ignored, and written as 0.
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
+/// Golly's engines disagree on the order of a hexagonal table's cells.
+#[derive(Clone, Copy)]
+pub(super) enum HexagonalOrder {
+    /// S SE W centre E NW N. A rule is always printed in this order.
+    TwoState,
+    /// NW N W centre E S SE, as in a History or Super rule.
+    MultiState,
+}
+
 /// The cells that index a table of so many characters, the most significant first, as bits of a
 /// neighbourhood's index.
-fn cells(characters: usize) -> Option<&'static [usize]> {
-    match characters {
-        86 => Some(&[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-        // Hexagonal, in the order of Golly's two-state engines: S SE W centre E NW N.
-        22 => Some(&[1, 0, 5, 4, 3, 8, 7]),
-        6 => Some(&[7, 5, 4, 3, 1]),
+fn cells(characters: usize, order: HexagonalOrder) -> Option<&'static [usize]> {
+    match (characters, order) {
+        (86, _) => Some(&[8, 7, 6, 5, 4, 3, 2, 1, 0]),
+        (22, HexagonalOrder::TwoState) => Some(&[1, 0, 5, 4, 3, 8, 7]),
+        (22, HexagonalOrder::MultiState) => Some(&[8, 7, 5, 4, 3, 1, 0]),
+        (6, _) => Some(&[7, 5, 4, 3, 1]),
         _ => None,
     }
 }
 
+/// The place of a neighbourhood in a table over these cells.
+fn index(neighbourhood: usize, cells: &[usize]) -> usize {
+    cells.iter().fold(0, |index, cell| index << 1 | neighbourhood >> cell & 1)
+}
+
 /// Reads what follows `MAP`. The error is the reason alone.
-pub(super) fn parse_map(data: &str) -> Result<Rule, String> {
+pub(super) fn parse_map(data: &str, order: HexagonalOrder) -> Result<Rule, String> {
     let data = data.strip_suffix("==").unwrap_or(data);
     if let Some(found) = data.chars().find(|c| !c.is_ascii_alphanumeric() && !"+/".contains(*c)) {
         return Err(format!("{found:?} is not a base64 character"));
     }
-    let cells = cells(data.len())
+    let (written_cells, printed_cells) = cells(data.len(), order)
+        .zip(cells(data.len(), HexagonalOrder::TwoState))
         .ok_or_else(|| format!("MAP takes 6, 22 or 86 characters, not {}", data.len()))?;
-    let bytes = BASE64.decode(data).map_err(|error| error.to_string())?;
+    let written = BASE64.decode(data).map_err(|error| error.to_string())?;
     let table = Transition::from_fn(|seen| {
-        let index = cells.iter().fold(0, |index, cell| index << 1 | seen >> cell & 1);
-        bytes[index / 8] >> (7 - index % 8) & 1 == 1
+        let index = index(seen, written_cells);
+        written[index / 8] >> (7 - index % 8) & 1 == 1
     });
-    Ok(Rule::new(format!("MAP{}", BASE64.encode(&bytes)), table))
+    let mut printed = vec![0_u8; written.len()];
+    for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
+        let index = index(seen, printed_cells);
+        printed[index / 8] |= 0x80 >> (index % 8);
+    }
+    Ok(Rule::new(format!("MAP{}", BASE64.encode(&printed)), table))
 }
 
 /// Reads the digits after `W`. Live cells stay, so each generation draws one more row.

@@ -1,13 +1,15 @@
 //! Tells the notations of rules apart, and explains what is wrong with a bad rule.
 
-use super::{Rule, birth_survival, map, names};
+use std::str::FromStr;
+
+use super::definition::Rule;
+use super::excerpt::excerpt;
+use super::map::HexagonalOrder;
+use super::{birth_survival, grid, map, names};
 use crate::error::{Error, Result};
 
 /// Far above the longest real rule, a Hensel rule of about 110 characters with a grid.
 const MAX_RULE_BYTES: usize = 1000;
-
-/// The most characters of a user's text that a message repeats.
-const EXCERPT_CHARACTERS: usize = 100;
 
 const HINT: &str = "write a two-state rule such as B3/S23, B2-a/S12, B2/S34H, W110 or HighLife";
 
@@ -18,20 +20,22 @@ pub(crate) enum Overlay {
     Super,
 }
 
-/// The start of a text, made safe and short enough to quote in a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    let mut shown = String::new();
-    for (index, found) in text.chars().enumerate() {
-        match found {
-            _ if index == EXCERPT_CHARACTERS => return shown + "...",
-            '\'' | '"' | '\\' => shown.push(found),
-            _ => shown.extend(found.escape_debug()),
-        }
+impl Rule {
+    /// Reads a rule, and also tells which multi-state ending was dropped from it.
+    pub(crate) fn parse_with_overlay(text: &str) -> Result<(Self, Option<Overlay>)> {
+        parse(text)
     }
-    shown
 }
 
-pub(super) fn parse(text: &str) -> Result<(Rule, Option<Overlay>)> {
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(parse(text)?.0)
+    }
+}
+
+fn parse(text: &str) -> Result<(Rule, Option<Overlay>)> {
     let invalid = |reason: &str, hint: &str| {
         Error::invalid(format!("invalid rule `{}`: {reason}", excerpt(text.trim())), hint)
     };
@@ -41,7 +45,7 @@ pub(super) fn parse(text: &str) -> Result<(Rule, Option<Overlay>)> {
     let compact: String = text.split_whitespace().collect();
     let (written, suffix) = compact.split_once(':').unwrap_or((&compact, ""));
     let (base, overlay) = split_overlay(written);
-    let Some(rule) = parse_base(base) else {
+    let Some(rule) = parse_base(base, overlay) else {
         let hint = names::nearest(base).map(|name| format!("did you mean {name}?"));
         let reason = match base {
             "" => "it is empty",
@@ -53,14 +57,15 @@ pub(super) fn parse(text: &str) -> Result<(Rule, Option<Overlay>)> {
     if suffix.is_empty() {
         return Ok((rule, overlay));
     }
-    let grid = super::grid::parse(suffix).map_err(|reason| invalid(&reason, super::grid::HINT))?;
+    let grid = grid::parse(suffix).map_err(|reason| invalid(&reason, grid::HINT))?;
     Ok((rule.with_grid(Some(grid)), overlay))
 }
 
 fn split_overlay(text: &str) -> (&str, Option<Overlay>) {
     let lower = text.to_ascii_lowercase();
     // Base64 can spell an ending by chance.
-    let is_map = lower.starts_with("map") && map::parse_map(&text[3..]).is_ok();
+    let is_map =
+        lower.starts_with("map") && map::parse_map(&text[3..], HexagonalOrder::TwoState).is_ok();
     for (ending, overlay) in [("history", Overlay::History), ("super", Overlay::Super)] {
         if let Some(base) = lower.strip_suffix(ending).filter(|base| !base.is_empty() && !is_map) {
             return (&text[..base.len()], Some(overlay));
@@ -70,14 +75,15 @@ fn split_overlay(text: &str) -> (&str, Option<Overlay>) {
 }
 
 /// The rule, or the reason why it is broken. `None` for a word that is in no notation.
-fn parse_base(text: &str) -> Option<Result<Rule, String>> {
+fn parse_base(text: &str, overlay: Option<Overlay>) -> Option<Result<Rule, String>> {
     let lower = text.to_ascii_lowercase();
     let is_number =
         |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     if let Some(definition) = names::definition(text) {
         Some(birth_survival::parse(definition))
     } else if lower.starts_with("map") {
-        Some(map::parse_map(&text[3..]))
+        let order = overlay.map_or(HexagonalOrder::TwoState, |_| HexagonalOrder::MultiState);
+        Some(map::parse_map(&text[3..], order))
     } else if let Some(digits) = lower.strip_prefix('w').filter(is_number) {
         Some(map::parse_wolfram(digits))
     } else if let Some(family) = names::unsupported_family(&lower) {

@@ -1,10 +1,11 @@
 //! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that LifeHistory files have.
 
-use super::{PATCH_LEVEL, Patch, QUARTER_LEVEL, centre, patch_place};
+use super::layout::{PATCH_LEVEL, Patch, QUARTER_LEVEL, centre, patch_place};
 use crate::control::Control;
 use crate::error::Result;
 use crate::formats::reading::Reading;
-use crate::formats::text::{Text, after};
+use crate::formats::tags::{self, is_tag};
+use crate::formats::text::{Line, Lines};
 use crate::geometry::Int;
 use crate::hashlife::{Blueprint, LEAF_LEVEL, Link, MAX_LEVEL};
 use crate::kernel::Leaf;
@@ -13,71 +14,64 @@ use crate::universe::Pattern;
 const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0 2`";
 const DAMAGE_HINT: &str = "the file is damaged; download or save it again";
 
-pub(in crate::formats) fn read(text: &Text, reading: &mut Reading) -> Result<Pattern> {
+pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let context = &reading.options.context;
-    let (mut highest, mut has_frames, mut last_line) = (0, false, "");
-    // A block's states mean nothing without the rule, which may come after it.
-    let mut has_rule = false;
+    reading.has_strict_tags = true;
+    let (mut highest, mut has_frames, mut has_states) = (0, false, false);
+    let mut last_place = lines.place().clone();
     let mut tree = Tree::new(context.control());
-    for line in text.filled_lines().skip(1) {
-        let entry = match line.as_bytes()[0] {
-            b'#' => {
-                has_frames |= line.starts_with("#FRAMES");
-                read_tag(text, line, reading)?;
-                continue;
+    while let Some(line) = lines.next()? {
+        if is_tag(&line) {
+            // A timeline's frames are ordinary nodes, so only its last node need be the root.
+            has_frames |= line.text.starts_with("#FRAMES");
+            if !line.text.starts_with("#FRAME") {
+                tags::read(&line, reading)?;
+                reading.check_tags()?;
             }
-            b'.' | b'*' | b'$' => tree.add_patch(PATCH_LEVEL, read_patch(text, line)?)?,
-            _ => match read_numbers(text, line)? {
+            continue;
+        }
+        let entry = match line.first_byte {
+            _ if line.is_continuation => {
+                return Err(line.place.error("the line is too long for a node", DAMAGE_HINT));
+            }
+            b'.' | b'*' | b'$' => tree.add_patch(PATCH_LEVEL, read_patch(&line)?)?,
+            _ => match read_numbers(&line)? {
                 [1, states @ ..] => {
-                    if !std::mem::replace(&mut has_rule, true) {
-                        let mut rules = text.filled_lines().filter_map(|line| value_of(line, "#R"));
-                        rules.try_for_each(|rule| reading.read_rule(text, rule))?;
+                    // The rule gives the states their meaning, and may come after them.
+                    if !std::mem::replace(&mut has_states, true) {
+                        let mut later = lines.ahead()?.0.iter().filter(|line| is_tag(line));
+                        later.try_for_each(|line| tags::read_rule(line, reading))?;
                     }
                     let cells = states.map(|state| reading.is_alive(state).into());
                     tree.add_patch(1, join_patches(cells, 1))?
                 }
                 [level, children @ ..] => {
-                    tree.add_node(level, tree.find(text, line, level, children)?)?
+                    tree.add_node(level, tree.find(&line, level, children)?)?
                 }
             },
         };
         push(&mut tree.entries, entry, tree.control)?;
-        (highest, last_line) = (highest.max(entry.level), line);
+        (highest, last_place) = (highest.max(entry.level), line.place);
         tree.check_memory()?;
     }
     if tree.root().level < highest && !has_frames {
         let problem = "the file is cut short: its last node is not of the highest level";
-        return Err(text.error(last_line, problem, DAMAGE_HINT));
+        return Err(last_place.error(problem, DAMAGE_HINT));
     }
     Pattern::from_blueprint(context, &tree.finish()?)
 }
 
-/// The value of a line such as `#G 100`. `#Glider` has none.
-fn value_of<'a>(line: &'a str, tag: &str) -> Option<&'a str> {
-    after(line, tag).filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim_ascii_start)
-}
-
-fn read_tag(text: &Text, line: &str, reading: &mut Reading) -> Result<()> {
-    if let Some(rule) = value_of(line, "#R") {
-        reading.read_rule(text, rule)?;
-    } else if let Some(generation) = value_of(line, "#G") {
-        reading.generation = text.generation(generation)?;
-    } else if !line.starts_with("#FRAME") {
-        reading.describe_by_tag(line);
-    }
-    Ok(())
-}
-
-fn read_patch(text: &Text, line: &str) -> Result<Patch> {
+fn read_patch(line: &Line) -> Result<Patch> {
+    let text = &*line.text;
     let (mut patch, mut column, mut row) = (0, 0_usize, 0_usize);
-    for (at, byte) in line.bytes().enumerate() {
+    for (at, byte) in text.bytes().enumerate() {
         if !matches!(byte, b'.' | b'*' | b'$') {
-            return Err(text.unexpected(&line[at..], "a leaf", "write only `.`, `*` and `$`"));
+            return Err(line.unexpected(&text[at..], "a leaf", "write only `.`, `*` and `$`"));
         }
         // Arithmetic, as a branch on the byte could not be predicted.
         let (is_alive, ends_row) = (byte == b'*', byte == b'$');
         if (column | row) * usize::from(is_alive) >= 8 {
-            return Err(text.error(&line[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
+            return Err(line.error(&text[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
         }
         patch |= Patch::from(is_alive) << ((8 * row + column) % 64);
         column = (column + 1) * usize::from(!ends_row);
@@ -87,8 +81,8 @@ fn read_patch(text: &Text, line: &str) -> Result<Patch> {
 }
 
 /// A level and four children. A number too large for any of them is cut down to `u32::MAX`.
-fn read_numbers(text: &Text, line: &str) -> Result<[u32; 5]> {
-    let bytes = line.as_bytes();
+fn read_numbers(line: &Line) -> Result<[u32; 5]> {
+    let (text, bytes) = (&*line.text, line.text.as_bytes());
     let (mut numbers, mut at) = ([0_u32; 5], 0);
     for number in &mut numbers {
         let start = at;
@@ -97,19 +91,19 @@ fn read_numbers(text: &Text, line: &str) -> Result<[u32; 5]> {
             at += 1;
         }
         if at == start {
-            return Err(text.unexpected(&line[at..], "a node", NODE_HINT));
+            return Err(line.unexpected(&text[at..], "a node", NODE_HINT));
         }
         while let Some(b' ' | b'\t') = bytes.get(at) {
             at += 1;
         }
     }
     match numbers[0] {
-        _ if at < bytes.len() => Err(text.unexpected(&line[at..], "a node", NODE_HINT)),
-        0 => Err(text.error(line, "a node of level 0", NODE_HINT)),
+        _ if at < bytes.len() => Err(line.unexpected(&text[at..], "a node", NODE_HINT)),
+        0 => Err(line.place.error("a node of level 0", NODE_HINT)),
         1..=MAX_LEVEL => Ok(numbers),
         _ => {
             let problem = format!("the tree is deeper than the limit of {MAX_LEVEL} levels");
-            Err(text.past_limit(line, &problem, "check that the file is not damaged"))
+            Err(line.place.past_limit(&problem))
         }
     }
 }
@@ -151,18 +145,19 @@ impl<'a> Tree<'a> {
     }
 
     /// The children that the line of a node names.
-    fn find(&self, text: &Text, line: &str, level: u32, numbers: [u32; 4]) -> Result<[Entry; 4]> {
+    fn find(&self, line: &Line, level: u32, numbers: [u32; 4]) -> Result<[Entry; 4]> {
         let mut children = [Entry::default(); 4];
         for (place, number) in numbers.into_iter().enumerate() {
             match self.entries.get(number as usize) {
                 Some(child) if number == 0 || child.level == level - 1 => children[place] = *child,
                 wrong => {
-                    let word = line.split_ascii_whitespace().nth(place + 1).unwrap_or(line);
+                    let word =
+                        line.text.split_ascii_whitespace().nth(place + 1).unwrap_or(&line.text);
                     let fault = wrong.map_or("is not defined yet".into(), |child| {
                         format!("has level {}, where level {} is needed", child.level, level - 1)
                     });
                     let problem = format!("node {} {fault}", crate::rule::excerpt(word));
-                    return Err(text.error(word, problem, DAMAGE_HINT));
+                    return Err(line.error(word, problem, DAMAGE_HINT));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{Patch, QUARTER_LEVEL, centre, patch_place};
+use super::layout::{Patch, QUARTER_LEVEL, centre, patch_place};
 use crate::error::Result;
 use crate::formats::comments::{self, HASH_MARKS};
 use crate::formats::output::{Output, check_numbers};

@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::MAX_LIVE_RUN;
 use crate::error::{Error, Result};
+use crate::formats::limits::MAX_LIVE_RUN;
 use crate::formats::reading::Reading;
-use crate::formats::text::{MAX_NUMBER_DIGITS, Text, file_number};
+use crate::formats::text::{Line, Lines, MAX_NUMBER_DIGITS, Place, file_number};
 use crate::geometry::{Int, MAX_TYPED_BITS};
 use crate::universe::{Builder, Pattern};
 
@@ -18,48 +18,52 @@ const STATES_PER_PREFIX: u32 = 24;
 const HINT: &str = "write `b` for dead, `o` for alive, `$` to end a row and `!` to end the pattern";
 
 /// A parser that is fed one line after another.
-pub(in crate::formats) struct Body<'a> {
-    text: &'a Text<'a>,
+pub(in crate::formats) struct Body {
     builder: Builder,
     x: Int,
     y: Int,
     /// The count that awaits its tag: where it starts, and its digits.
-    count_start: &'a str,
+    count_start: Place,
     digits: Vec<u8>,
     /// A letter from `p` to `y`. It is a prefix if a capital follows, and otherwise a cell.
     prefix: Option<u8>,
-    /// Whether `B` is state 2, and not a `b` in upper case.
-    has_states: bool,
+    /// Whether every capital is a live cell's age. Otherwise `B` is dead, both as a `b` in upper
+    /// case and as state 2 of a History rule.
+    has_ages: bool,
 }
 
-impl<'a> Body<'a> {
-    pub(in crate::formats) fn new(text: &'a Text, reading: &Reading, has_states: bool) -> Self {
+impl Body {
+    pub(in crate::formats) fn new(lines: &Lines, reading: &Reading) -> Self {
         Self {
-            text,
-            builder: Builder::new(&reading.options.context),
+            builder: reading.builder(),
             x: Int::ZERO,
             y: Int::ZERO,
-            count_start: "",
+            count_start: lines.place().clone(),
             digits: Vec::new(),
             prefix: None,
-            has_states: has_states || reading.overlay.is_some(),
+            has_ages: false,
         }
     }
 
-    /// Reads a line. If it holds the closing `!`, returns what follows that.
-    pub(in crate::formats) fn read(
+    /// For MCell, in whose two-state games the higher states are the ages of live cells.
+    pub(in crate::formats) fn with_ages(lines: &Lines, reading: &Reading) -> Self {
+        Self { has_ages: true, ..Self::new(lines, reading) }
+    }
+
+    /// Reads a piece of a line. If it holds the closing `!`, returns what follows that.
+    pub(in crate::formats) fn read<'a>(
         &mut self,
-        line: &'a str,
+        line: &Line,
+        data: &'a str,
         reading: &mut Reading,
     ) -> Result<Option<&'a str>> {
-        let control = reading.options.context.control();
+        let first_column = line.column_of(data);
         let mut next = 0;
         loop {
-            control.check()?;
             if self.digits.is_empty() && self.prefix.is_none() {
-                next += self.skim(&line.as_bytes()[next..])?;
+                next += self.skim(&data.as_bytes()[next..])?;
             }
-            let (at, Some(&byte)) = (next, line.as_bytes().get(next)) else { return Ok(None) };
+            let (at, Some(&byte)) = (next, data.as_bytes().get(next)) else { return Ok(None) };
             next += 1;
             if let Some(prefix) = self.prefix
                 && !byte.is_ascii_whitespace()
@@ -73,7 +77,7 @@ impl<'a> Body<'a> {
                 self.cells(true)?;
             }
             match byte {
-                b'0'..=b'9' => self.digit(byte, &line[at..])?,
+                b'0'..=b'9' => self.digit(byte, line.number(), first_column + at)?,
                 b'b' | b'.' => self.cells(false)?,
                 b'o' => self.cells(true)?,
                 b'$' => {
@@ -81,13 +85,13 @@ impl<'a> Body<'a> {
                     self.y += rows;
                     self.x = Int::ZERO;
                 }
-                b'!' => return Ok(Some(&line[at + 1..])),
-                b'B' if !self.has_states => self.cells(false)?,
+                b'!' => return Ok(Some(&data[at + 1..])),
+                b'B' if !self.has_ages => self.cells(false)?,
                 b'A'..=b'X' => self.cells(reading.is_alive(u32::from(byte - b'A') + 1))?,
                 b'p'..=b'y' => self.prefix = Some(byte),
                 _ if byte.is_ascii_alphabetic() => self.cells(true)?,
                 _ if byte.is_ascii_whitespace() => {}
-                _ => return Err(self.text.unexpected(&line[at..], "the cell data", HINT)),
+                _ => return Err(line.unexpected(&data[at..], "the cell data", HINT)),
             }
         }
     }
@@ -121,15 +125,15 @@ impl<'a> Body<'a> {
             self.cells(true)?;
         }
         if !self.digits.is_empty() {
-            return Err(self.text.error(self.count_start, "this run count has no tag", HINT));
+            return Err(self.count_start.error("this run count has no tag", HINT));
         }
         self.builder.finish()
     }
 
     #[inline]
-    fn digit(&mut self, digit: u8, from: &'a str) -> Result<()> {
+    fn digit(&mut self, digit: u8, line: usize, column: usize) -> Result<()> {
         if self.digits.is_empty() {
-            self.count_start = from;
+            (self.count_start.line, self.count_start.column) = (line, column);
         }
         self.digits.push(digit);
         if self.digits.len() > MAX_NUMBER_DIGITS { Err(self.too_large()) } else { Ok(()) }
@@ -149,7 +153,7 @@ impl<'a> Body<'a> {
         };
         self.digits.clear();
         if count.is_zero() {
-            return Err(self.text.error(self.count_start, "a run count of 0", "counts start at 1"));
+            return Err(self.count_start.error("a run count of 0", "counts start at 1"));
         }
         Ok(count)
     }
@@ -172,6 +176,6 @@ impl<'a> Body<'a> {
             "the run count is too large: the limit is 2^{} live cells, or 2^{MAX_TYPED_BITS} dead",
             MAX_LIVE_RUN.ilog2()
         );
-        self.text.past_limit(self.count_start, &problem, "check that the file is not damaged")
+        self.count_start.past_limit(&problem)
     }
 }

@@ -1,31 +1,49 @@
 //! The line `x = 3, y = 3, rule = B3/S23`.
 
 use crate::error::Result;
-use crate::formats::text::{Text, span};
+use crate::formats::text::{Line, is_space, span, trim};
 
-#[derive(Default)]
+/// A longer line must hold cell data too, though it may show neither `$` nor `!` yet.
+const MAX_HEADER_BYTES: usize = 20_000;
+
 pub(super) struct Header<'a> {
     /// The claimed width and height. They are often wrong, and serve only for placement.
     pub(super) size: Option<(u64, u64)>,
     pub(super) rule: Option<&'a str>,
     /// Cell data that shares the line.
-    pub(super) body: Option<&'a str>,
+    pub(super) cells: &'a str,
 }
 
-pub(in crate::formats) fn is_header(line: &str) -> bool {
-    let after_x = line.trim_ascii_start().strip_prefix(['x', 'X']);
-    let value = after_x.and_then(|rest| rest.trim_ascii_start().strip_prefix('='));
-    value.is_some_and(|value| value.trim_ascii_start().starts_with(|c: char| c.is_ascii_digit()))
+#[inline]
+pub(in crate::formats) fn is_header(line: &Line) -> bool {
+    matches!(line.first_byte | 0x20, b'x' | b'y' | b'r') && is_header_text(line.start())
+}
+
+/// Whether the line gives both `x` and `y`, which prose hardly does.
+pub(in crate::formats) fn is_full_header(line: &Line) -> bool {
+    is_header(line) && has_both_sizes(&line.text)
+}
+
+pub(super) fn is_header_text(text: &str) -> bool {
+    let Some((key, value)) = field(text) else { return false };
+    let is_key = |known: &str| key.eq_ignore_ascii_case(known);
+    is_key("x") && value.starts_with(|first: char| first.is_ascii_digit())
+        || ["x", "y", "rule"].into_iter().any(is_key) && has_both_sizes(text)
+}
+
+fn has_both_sizes(text: &str) -> bool {
+    let keys = text.match_indices('=').map(|(at, _)| trim(&text[..at]));
+    [['x', 'X'], ['y', 'Y']].iter().all(|size| keys.clone().any(|key| key.ends_with(size)))
 }
 
 impl<'a> Header<'a> {
-    pub(super) fn parse(text: &Text, line: &'a str) -> Result<Self> {
-        let has_body = line.contains(['$', '!']);
+    pub(super) fn parse(line: &'a Line) -> Result<Self> {
+        let has_cells = has_cells(&line.text);
         let (mut width, mut height, mut rule) = (None, None, None);
-        let mut rest = line;
+        let mut rest = &*line.text;
         while let Some((key, start)) = field(rest) {
-            let word = || span(start, |found| !found.is_whitespace());
-            let number = || span(start, |found| found.is_ascii_digit() || found == '-');
+            let word = || span(start, |found| !is_space(found));
+            let number = || span(start, |found| found.is_ascii_digit() || "+-".contains(found));
             let value;
             match key.to_ascii_lowercase().as_str() {
                 "x" => {
@@ -37,31 +55,45 @@ impl<'a> Header<'a> {
                     height = value.parse().ok();
                 }
                 "rule" => {
-                    (value, rest) = if has_body { word() } else { up_to_next_field(start) };
+                    (value, rest) = if has_cells { word() } else { up_to_next_field(start) };
                     rule = Some(value.trim_end_matches(is_separator)).filter(|r| !r.is_empty());
                 }
-                _ if has_body => (_, rest) = span(start, |found| !is_separator(found)),
+                _ if has_cells => (_, rest) = span(start, |found| !is_separator(found)),
                 _ => (_, rest) = up_to_next_field(start),
             }
+            rest = after_brackets(rest);
         }
-        let rest = rest.trim_start_matches(is_separator);
-        if !has_body && !rest.is_empty() {
+        let cells = rest.trim_start_matches(is_separator);
+        if !has_cells && !cells.is_empty() && !cells.starts_with('#') {
             let hint = "write it as `x = 3, y = 3, rule = B3/S23`";
-            return Err(text.unexpected(rest, "the header", hint));
+            return Err(line.unexpected(cells, "the header", hint));
         }
-        Ok(Self { size: width.zip(height), rule, body: Some(rest).filter(|rest| !rest.is_empty()) })
+        Ok(Self { size: width.zip(height), rule, cells })
     }
 }
 
+/// Whether the line has a `$` or `!` outside its remarks.
+fn has_cells(text: &str) -> bool {
+    let (before_comment, _) = span(text, |found| found != '#');
+    let mut outside_brackets = before_comment.split(['(', ')']).step_by(2);
+    text.len() > MAX_HEADER_BYTES || outside_brackets.any(|part| part.contains(['$', '!']))
+}
+
+/// Skips a remark in brackets.
+fn after_brackets(text: &str) -> &str {
+    let remark = text.trim_start_matches(is_space).strip_prefix('(');
+    remark.and_then(|remark| remark.split_once(')')).map_or(text, |(_, rest)| rest)
+}
+
 fn is_separator(found: char) -> bool {
-    found == ',' || found == ';' || found.is_whitespace()
+    found == ',' || found == ';' || is_space(found)
 }
 
 /// Splits `, key = rest` into the key and the rest.
 fn field(text: &str) -> Option<(&str, &str)> {
     let (key, rest) = span(text.trim_start_matches(is_separator), |c| c.is_ascii_alphabetic());
-    let rest = rest.trim_ascii_start().strip_prefix('=').filter(|_| !key.is_empty())?;
-    Some((key, rest.trim_ascii_start()))
+    let rest = rest.trim_start_matches(is_space).strip_prefix('=').filter(|_| !key.is_empty())?;
+    Some((key, rest.trim_start_matches(is_space)))
 }
 
 /// A rule may hold commas and spaces, so it ends only where `, key =` starts.

@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 
-use super::colours;
 use crate::error::{Error, Result};
+use crate::formats::colours;
 use crate::formats::comments::{self, HASH_MARKS};
-use crate::formats::output::{Output, SMALLER_HINT, check_numbers};
+use crate::formats::limits::MAX_LIVE_RUN;
+use crate::formats::output::{Output, check_numbers, smaller_hint};
 use crate::geometry::{Int, Rect};
 use crate::universe::Universe;
 
 /// About as many as fit the limit on a file's size, and too few for a run that cannot be read.
 const MAX_RLE_CELLS: i64 = 250_000_000;
-const _: () = assert!(MAX_RLE_CELLS as u64 <= super::MAX_LIVE_RUN);
+const _: () = assert!(MAX_RLE_CELLS as u64 <= MAX_LIVE_RUN);
 
 const LINE_CHARACTERS: usize = 70;
 
@@ -20,7 +21,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     let population = pattern.population();
     if population > MAX_RLE_CELLS {
         let problem = format!("{population} cells are past RLE's limit of {MAX_RLE_CELLS}");
-        return Err(Error::limit(problem, SMALLER_HINT));
+        return Err(Error::limit(problem, smaller_hint()));
     }
     let Rect { x: left, y: top, width, height } = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
     check_numbers([&left, &top, &width, &height, generation])?;

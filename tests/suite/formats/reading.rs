@@ -125,7 +125,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("x = 1, y = 1 and so on\no!", ":1:14: unexpected 'a' in the header"),
         ("x = 1, y = 1, rule = B9\no!", ":1:22: invalid rule `B9`"),
         ("#CXRLE Pos=1\no!", ":1:12: this is not a position"),
-        ("#CXRLE Gen=-1\no!", ":1:12: `-1` is not a generation"),
+        ("#CXRLE Gen=1,00\no!", ":1:12: `1,00` is not a generation"),
         ("!Name: x\n.O\n.Q", ":3:2: unexpected 'Q'"),
         ("#Life 1.05\n#P 1 x\n*", ":2:1: this is not a position"),
         ("#Life 1.06\n1 2\n3", ":3:1: this is not a cell"),

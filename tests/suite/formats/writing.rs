@@ -179,7 +179,7 @@ fn too_many_cells_are_refused_before_anything_is_written() {
         let mut bytes = Vec::new();
         let error = square.write(format, &mut bytes).unwrap_err();
         assert!(matches!(error, Error::Limit { .. }) && bytes.is_empty());
-        assert!(error.to_string().contains("--region") && error.to_string().contains("macrocell"));
+        assert!(error.to_string().contains("`region`") && error.to_string().contains("macrocell"));
     }
     let loaded = read(written(&square, Format::Macrocell));
     assert!(loaded.pattern().same_cells(square.pattern()).unwrap());

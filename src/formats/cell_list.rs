@@ -1,0 +1,74 @@
+//! Lists of live cells, `x y` on each line: Life 1.06, and the same without its first line.
+
+use super::colours::parse_hex;
+use super::comments::{self, Marks};
+use super::output::{Output, check_numbers, check_size};
+use super::reading::Reading;
+use super::tags::{self, is_tag};
+use super::text::{Line, Lines, is_space};
+use crate::colour::Colour;
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::universe::{Pattern, Universe};
+
+const MARKS: Marks = ["#N", "#O", "#D"];
+
+/// The shortest line of a list is `0 0` and its end.
+const LEAST_BYTES_PER_CELL: u32 = 4;
+
+/// Reads `-3 5`, or `-3 5 #ff0000` as cells are listed in colour mode. `None` for anything else.
+fn parse_cell(line: &Line) -> Result<Option<(Point, Option<Colour>)>> {
+    let (position, colour) = match line.start().split_once('#') {
+        Some((position, hex)) => (position, Some(parse_hex(hex))),
+        None => (line.start(), None),
+    };
+    Ok(line.point(position)?.filter(|_| colour != Some(None)).map(|cell| (cell, colour.flatten())))
+}
+
+pub(super) fn is_cell(line: &Line) -> bool {
+    !matches!(parse_cell(line), Ok(None))
+}
+
+/// Whether the line is `x,y`, as a spreadsheet heads its columns.
+fn is_heading(line: &Line) -> bool {
+    let letters = line.text.chars().filter(|found| !is_space(*found) && !",;\"".contains(*found));
+    letters.map(|letter| letter.to_ascii_lowercase()).eq("xy".chars())
+}
+
+/// Whether lines with no signature, of which `first` is the first with data, are a list.
+pub(super) fn starts_list(first: &Line, lines: &[Line]) -> bool {
+    is_cell(first) || is_heading(first) && lines.iter().any(is_cell)
+}
+
+pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    let mut builder = reading.builder();
+    while let Some(line) = lines.next()? {
+        if is_tag(&line) {
+            tags::read(&line, reading)?;
+            continue;
+        }
+        match parse_cell(&line)? {
+            Some((cell, None)) => builder.add_cell(&cell)?,
+            Some((cell, Some(colour))) => builder.add_coloured(&cell, colour)?,
+            None if is_heading(&line) => {}
+            None => {
+                let hint = "write one live cell on each line, such as `-3 5`";
+                return Err(line.place.error("this is not a cell", hint));
+            }
+        }
+    }
+    builder.finish()
+}
+
+/// Writes Life 1.06.
+pub(super) fn write(universe: &Universe, output: &mut Output) -> Result<()> {
+    let pattern = universe.pattern();
+    check_size(&(pattern.population() * LEAST_BYTES_PER_CELL))?;
+    if let Some(bounds) = pattern.bounds() {
+        let end = bounds.end();
+        check_numbers([&bounds.x, &bounds.y, &end.x, &end.y])?;
+    }
+    output.line("#Life 1.06")?;
+    comments::write(universe.description(), MARKS, output)?;
+    pattern.cells().try_for_each(|Point { x, y }| output.line(format_args!("{x} {y}")))
+}

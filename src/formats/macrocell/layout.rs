@@ -1,0 +1,22 @@
+//! How the file's squares lie within the engine's, and on the plane.
+
+use crate::geometry::Point;
+
+/// Up to 8x8 cells: a byte for each row from the top, with bit 0 the leftmost cell.
+pub(super) type Patch = u64;
+
+pub(super) const PATCH_LEVEL: u32 = 3;
+
+/// Four patches, and a quarter of an engine's leaf.
+pub(super) const QUARTER_LEVEL: u32 = 4;
+
+/// The top-left cell of the root's south-east child. Golly's tree has y upward, hence the 1.
+pub(super) fn centre() -> Point {
+    Point::new(0, 1)
+}
+
+/// The column and row, in patches, of a patch within an engine's leaf: which of the leaf's
+/// quarters it lies in, and which of that quarter's.
+pub(super) fn patch_place(outer: usize, inner: usize) -> (usize, usize) {
+    (outer % 2 * 2 + inner % 2, outer / 2 * 2 + inner / 2)
+}

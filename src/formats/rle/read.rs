@@ -1,0 +1,134 @@
+//! Reads an RLE file: its header, where its cell data ends, and what follows.
+
+use super::body::Body;
+use super::header::{Header, is_header, is_header_text};
+use super::recognise::{
+    has_foreign_character, has_rare_letter, is_closed_body, is_plain_data, is_prose, is_sentence,
+};
+use crate::error::Result;
+use crate::formats::picture;
+use crate::formats::placement::Placement;
+use crate::formats::reading::Reading;
+use crate::formats::tags::{self, is_tag};
+use crate::formats::text::{Line, Lines};
+use crate::geometry::Point;
+use crate::universe::Pattern;
+
+pub(in crate::formats) const MORE_PATTERNS_NOTE: &str =
+    "there are more patterns; only the first was loaded";
+
+pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    let size = read_header(lines, reading)?;
+    reading.check_tags()?;
+    let is_one_row = size.is_some_and(|(_, height)| height == 1);
+    if !is_one_row && reading.overlay().is_none() && picture::has_several_rows(lines.ahead()?.0) {
+        return picture::read(lines, false, reading);
+    }
+    let (pattern, is_closed) = read_cells(lines, reading)?;
+    if !is_closed {
+        reading.note("the cell data has no closing `!`, so it may be cut short");
+    }
+    read_trailer(lines, is_closed, reading)?;
+    let position: Option<Point> = reading.position.take().or(reading.block_position.take());
+    reading.placement = position.map_or(Placement::Claimed(size), Placement::Offset);
+    Ok(pattern)
+}
+
+/// Reads the header, if there is one, and the tags before it. Gives the size that it claims.
+fn read_header(lines: &mut Lines, reading: &mut Reading) -> Result<Option<(u64, u64)>> {
+    let Some(line) = tags::read_up_to_data(lines, reading)? else { return Ok(None) };
+    if !is_header(&line) {
+        lines.put_back(line);
+        return Ok(None);
+    }
+    let header = Header::parse(&line)?;
+    if let Some(rule) = header.rule {
+        reading.read_header_rule(&line, rule)?;
+    }
+    if let Some(cells) = line.part(header.cells) {
+        lines.put_back(cells);
+    }
+    Ok(header.size)
+}
+
+/// Reads to the closing `!` or, if there is none, for as long as the lines are cell data. Tells
+/// whether there was one.
+fn read_cells(lines: &mut Lines, reading: &mut Reading) -> Result<(Pattern, bool)> {
+    let mut body = Body::new(lines, reading);
+    let (mut has_begun, mut uses_rare_letters, mut is_among_own_tags) = (false, false, false);
+    while let Some(line) = lines.next()? {
+        if is_tag(&line) {
+            // Tags that lead up to another header are that pattern's.
+            if has_begun && !is_among_own_tags && next_data(lines)?.is_some_and(is_header) {
+                break;
+            }
+            is_among_own_tags = true;
+            tags::read(&line, reading)?;
+            continue;
+        }
+        if !is_plain_data(&line.text) {
+            if is_header(&line)
+                || is_prose(line.start(), uses_rare_letters) && ends_cells(&line, has_begun, lines)?
+            {
+                lines.put_back(line);
+                break;
+            }
+            uses_rare_letters |= has_rare_letter(&line.text);
+        }
+        (has_begun, is_among_own_tags) = (true, false);
+        if let Some(rest) = body.read(&line, &line.text, reading)? {
+            if let Some(rest) = line.part(rest) {
+                lines.put_back(rest);
+            }
+            return Ok((body.finish()?, true));
+        }
+    }
+    Ok((body.finish()?, false))
+}
+
+fn next_data<'a>(lines: &'a mut Lines) -> Result<Option<&'a Line>> {
+    Ok(lines.ahead()?.0.iter().find(|line| !is_tag(line)))
+}
+
+/// Whether the cell data ends before this line of prose. In the midst of cells, prose is an error.
+fn ends_cells(prose: &Line, has_begun: bool, lines: &mut Lines) -> Result<bool> {
+    let later = lines.ahead()?.0.iter().filter(|line| !is_tag(line));
+    let goes_on = later.take_while(|line| !is_header(line)).any(|line| {
+        let (cells, _) = line.text.split_once('!').unwrap_or((&line.text, ""));
+        !is_prose(&line.text, false) && !has_foreign_character(cells) && cells.contains(['$', 'o'])
+    });
+    if has_begun && !goes_on {
+        return Ok(true);
+    }
+    // The body's reader points at a foreign character, and a lone word with a `!` is the pattern.
+    let is_pattern = !goes_on && prose.text.contains('!') && !is_sentence(&prose.text);
+    if has_foreign_character(prose.text.trim_end_matches('!')) || is_pattern {
+        return Ok(false);
+    }
+    let hint = "remove the line, or start it with `#C` to make it a comment";
+    Err(prose.place.error("this line is words, where cell data should be", hint))
+}
+
+/// Takes what follows the `!` for comments, unless it is another pattern.
+fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Result<()> {
+    let mut has_more = lines.ahead()?.0.iter().any(starts_pattern);
+    while !has_more && let Some(line) = lines.next()? {
+        has_more = starts_pattern(&line);
+        if is_closed && !has_more {
+            tags::read_after_end(&line, reading)?;
+        }
+    }
+    if has_more {
+        reading.note(MORE_PATTERNS_NOTE);
+    }
+    Ok(())
+}
+
+fn starts_pattern(line: &Line) -> bool {
+    // A header may follow a forum's `[code]`.
+    let is_in_block = line.start().split_once(']').is_some_and(|(_, rest)| is_header_text(rest));
+    !is_tag(line)
+        && (is_header(line)
+            || is_in_block
+            || line.text.contains('$') && is_closed_body(std::slice::from_ref(line)))
+}

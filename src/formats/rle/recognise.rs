@@ -1,0 +1,81 @@
+//! Tells cell data from prose. Any letter is a valid cell, so the grammar alone cannot.
+
+use crate::formats::tags::is_tag;
+use crate::formats::text::Line;
+
+fn data(lines: &[Line]) -> impl Iterator<Item = u8> + Clone {
+    lines.iter().filter(|line| !is_tag(line)).flat_map(|line| line.text.bytes())
+}
+
+/// Whether lines with no header set out to be cell data. `is_all` tells whether they are the whole
+/// text.
+pub(in crate::formats) fn is_body(lines: &[Line], is_all: bool) -> bool {
+    let cells = || data(lines).take_while(|byte| *byte != b'!');
+    let holds_only = |tags: &[u8]| {
+        cells()
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || tags.contains(&byte))
+    };
+    let is_ended = !is_all || data(lines).any(|byte| byte == b'$' || byte == b'!');
+    // Other tags also spell words, such as `Bob!`, so they need a count or a second row.
+    let is_counted = || cells().any(|byte| byte.is_ascii_digit() || byte == b'$');
+    // Data with a slip in it still counts, so that the reader can point at the slip.
+    let starts_well = || {
+        let first_row = cells().take_while(|byte| *byte != b'$');
+        first_row.clone().any(|byte| byte == b'o' || byte == b'b')
+            && first_row.clone().all(|byte| byte.is_ascii_digit() || b"bo".contains(&byte))
+            && cells().any(|byte| byte == b'$')
+    };
+    is_ended && (holds_only(b"bo.A$") || holds_only(b"bo.A$BOxyz") && is_counted() || starts_well())
+}
+
+/// Whether the lines start with a whole pattern that has no header: live cells and a `!`.
+pub(in crate::formats) fn is_closed_body(lines: &[Line]) -> bool {
+    data(lines).any(|byte| byte == b'!')
+        && data(lines).take_while(|byte| *byte != b'!').any(|byte| b"oOA".contains(&byte))
+        && is_body(lines, true)
+}
+
+/// Whether a line has only the tags of two states. Nearly every line does, so this has no branch.
+#[inline]
+pub(super) fn is_plain_data(text: &str) -> bool {
+    let is_plain =
+        |byte: u8| byte.is_ascii_digit() | (byte == b'b') | (byte == b'o') | (byte == b'$');
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
+}
+
+/// Whether text has a small letter that is neither a usual tag nor the prefix of a state.
+pub(super) fn has_rare_letter(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    bytes.iter().enumerate().any(|(at, byte)| match byte {
+        b'b' | b'o' | b'x' | b'y' | b'z' => false,
+        // The end of a line may part a prefix from its state.
+        b'p'..=b'w' => bytes.get(at + 1).is_some_and(|next| !next.is_ascii_uppercase()),
+        _ => byte.is_ascii_lowercase(),
+    })
+}
+
+pub(super) fn has_foreign_character(text: &str) -> bool {
+    !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".$ \t".contains(&byte))
+}
+
+/// Whether text reads as several words.
+pub(super) fn is_sentence(text: &str) -> bool {
+    let is_word = |word: &&str| word.len() > 1 && word.bytes().all(|b| b.is_ascii_alphabetic());
+    let words = text.split([' ', '\t']).map(|word| word.trim_end_matches(['.', ',', ':']));
+    let mut words = words.filter(is_word);
+    words.clone().count() > 1 && words.any(has_rare_letter)
+}
+
+/// Whether a line is prose, such as `Thanks!` or a signature. `uses_rare_letters` tells whether
+/// the cells before it had such letters.
+pub(super) fn is_prose(line: &str, uses_rare_letters: bool) -> bool {
+    let (text, has_end_mark) = line.split_once('!').map_or((line, false), |(text, _)| (text, true));
+    let has_count =
+        text.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'.' | b'A'..=b'z']));
+    let is_name = matches!(text.as_bytes(), [b'A'..=b'Z', rest @ ..]
+        if rest.len() > 1 && rest.iter().all(u8::is_ascii_lowercase));
+    let is_wordy = !uses_rare_letters && (has_rare_letter(text) || is_name);
+    // With a `!`, a foreign character is more likely a slip in the last line.
+    let is_foreign = !has_end_mark && has_foreign_character(text);
+    is_sentence(text) || !has_count && !text.contains('$') && (is_wordy || is_foreign)
+}

@@ -1,0 +1,12 @@
+//! The second stage of reading: from bytes to lines, without what mail and editors add to them.
+
+mod encoding;
+mod line;
+mod lines;
+mod scanner;
+mod words;
+
+pub(crate) use encoding::{REPLACED_NOTE, TextReader};
+pub(super) use line::{Line, MAX_NUMBER_DIGITS, Place, file_number};
+pub(super) use lines::Lines;
+pub(super) use words::{after, find_mark, is_space, span, trim};
