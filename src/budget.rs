@@ -30,7 +30,6 @@ impl Budget {
         *self.0.limit.get_or_init(|| machine::memory_limit(self.0.asked))
     }
 
-    #[allow(dead_code)]
     pub(crate) fn taken(&self) -> u64 {
         self.0.taken.load(Relaxed)
     }
@@ -61,6 +60,17 @@ impl Share {
         self.bytes
     }
 
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// Gives back all above `bytes`.
+    pub(crate) fn shrink_to(&mut self, bytes: u64) {
+        let spare = self.bytes.saturating_sub(bytes);
+        self.budget.0.taken.fetch_sub(spare, Relaxed);
+        self.bytes -= spare;
+    }
+
     /// Whether the budget had room. If not, the share is as it was. Shrinking always succeeds.
     #[must_use]
     pub(crate) fn resize(&mut self, bytes: u64) -> bool {
@@ -78,6 +88,6 @@ impl Share {
 
 impl Drop for Share {
     fn drop(&mut self) {
-        self.budget.0.taken.fetch_sub(self.bytes, Relaxed);
+        self.shrink_to(0);
     }
 }

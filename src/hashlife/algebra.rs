@@ -4,12 +4,12 @@
 
 use std::array::from_fn;
 
-use ahash::AHashMap;
-
-use super::square::{Grid, Square, area_at, leaf_within, level_enclosing, node_from};
-use super::store::{Halt, Id, Quad, Store, Writer};
+use super::leaf::leaf_within;
+use super::square::{Grandchildren, Square, area_at, level_enclosing, node_from};
+use super::store::{Halt, Id, Memo, Quad, Store, Writer};
 use super::tree::Tree;
 use super::{BLOCK_LEVEL, LEAF_LEVEL};
+use crate::budget::Budget;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Moves, Point, Rect, Symmetry};
@@ -50,35 +50,35 @@ fn combine(
     writer: &mut Writer<'_>,
     operation: Operation,
     (left, right): (Id, Id),
-    known: &mut AHashMap<(Id, Id), Id>,
+    known: &mut Memo<(Id, Id), Id>,
 ) -> Result<Id, Halt> {
     if let Some(id) = operation.shortcut(left, right).or_else(|| known.get(&(left, right)).copied())
     {
         return Ok(id);
     }
-    let forest = writer.forest;
+    let arena = writer.arena;
     let id = if left.is_leaf() {
-        let (left, right) = (forest.leaf(left), forest.leaf(right));
+        let (left, right) = (arena.leaf(left), arena.leaf(right));
         writer.make_leaf(&Leaf(from_fn(|y| operation.apply(left.0[y], right.0[y]))))?
     } else {
-        let (left, right) = (forest.children(left), forest.children(right));
+        let (left, right) = (arena.children(left), arena.children(right));
         node_from(writer, |writer, at| combine(writer, operation, (left[at], right[at]), known))?
     };
-    known.insert((left, right), id);
+    known.insert((left, right), id)?;
     Ok(id)
 }
 
 /// Cuts squares out of a tree at an offset from its own grid.
 struct Cutter {
     offset: Point,
-    known: AHashMap<Quad, Id>,
+    known: Memo<Quad, Id>,
 }
 
 impl Cutter {
     /// The part of a quad's grid in which the offset falls, moved by `down` and `across`.
-    fn narrow(&self, grid: &Grid, level: u32, down: usize, across: usize) -> Quad {
+    fn narrow(&self, under: &Grandchildren, level: u32, down: usize, across: usize) -> Quad {
         let Point { x, y } = &self.offset;
-        grid.quad(usize::from(y.bit(level - 1)) + down, usize::from(x.bit(level - 1)) + across)
+        under.quad(usize::from(y.bit(level - 1)) + down, usize::from(x.bit(level - 1)) + across)
     }
 
     /// The square of `level` that starts in the first of four such, at the offset's low bits.
@@ -91,14 +91,15 @@ impl Cutter {
             return Ok(*id);
         }
         let id = if level == LEAF_LEVEL {
-            writer.make_leaf(&leaf_within(writer, quad, x.low_bits(level), y.low_bits(level)))?
+            let block = quad.map(|id| writer.arena.leaf(id));
+            writer.make_leaf(&leaf_within(block, x.low_bits(level), y.low_bits(level)))?
         } else {
-            let grid = Grid::under(writer.nodes(), quad);
+            let under = Grandchildren::of(writer.nodes(), quad);
             node_from(writer, |writer, at| {
-                self.cut(writer, self.narrow(&grid, level, at / 2, at % 2), level - 1)
+                self.cut(writer, self.narrow(&under, level, at / 2, at % 2), level - 1)
             })?
         };
-        self.known.insert(quad, id);
+        self.known.insert(quad, id)?;
         Ok(id)
     }
 }
@@ -113,10 +114,11 @@ impl Tree {
     ) -> Result<Square, Halt> {
         let wanted = area_at(corner, level);
         let whole = self.square(writer).padded(writer, self.level_enclosing(&wanted))?;
-        let mut cutter = Cutter { offset: corner - &whole.corner, known: AHashMap::new() };
+        let mut cutter =
+            Cutter { offset: corner - &whole.corner, known: Memo::new(writer.budget()) };
         let mut quad = [whole.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
         for level in (level + 1..=whole.level).rev() {
-            quad = cutter.narrow(&Grid::under(writer.nodes(), quad), level, 0, 0);
+            quad = cutter.narrow(&Grandchildren::of(writer.nodes(), quad), level, 0, 0);
         }
         Ok(Square { id: cutter.cut(writer, quad, level)?, level, corner: corner.clone() })
     }
@@ -145,7 +147,10 @@ impl Tree {
             let frame = large.square(writer).padded(writer, level)?;
             let aligned = small.cut(writer, &frame.corner, level)?.id;
             let pair = if is_larger { (frame.id, aligned) } else { (aligned, frame.id) };
-            Ok(Square { id: combine(writer, operation, pair, &mut AHashMap::new())?, ..frame })
+            Ok(Square {
+                id: combine(writer, operation, pair, &mut Memo::new(writer.budget()))?,
+                ..frame
+            })
         })
     }
 
@@ -168,7 +173,7 @@ impl Tree {
         };
         let displacement = &to.corner() - &from.corner();
         let other = other.in_store(self.store(), control)?.shifted(&-&displacement);
-        let is_same = self.store().edit(control)?.complete(self.level, |writer| {
+        let is_same = self.store().lock(control)?.complete(self.level, |writer| {
             Ok(other.cut(writer, &self.corner, self.level)?.id == self.square(writer).id)
         })?;
         Ok(is_same.then_some(displacement))
@@ -182,7 +187,8 @@ impl Tree {
         let level = ((&region.width).max(&region.height) - 1).bits().max(BLOCK_LEVEL);
         let corner = region.corner();
         Self::build(store, level, control, |writer| {
-            let id = Mask::new(region, &corner).square(writer, level, [true; 4])?;
+            let id =
+                Mask::new(region, &corner, writer.budget()).square(writer, level, [true; 4])?;
             Ok(Square { id, level, corner: corner.clone() })
         })
     }
@@ -200,8 +206,10 @@ impl Tree {
         };
         Self::build(self.store(), self.level, control, |writer| {
             let square = self.square(writer);
-            let mask = Mask::new(&region, &self.corner).square(writer, self.level, [true; 4])?;
-            let id = combine(writer, operation, (square.id, mask), &mut AHashMap::new())?;
+            let mask = Mask::new(&region, &self.corner, writer.budget())
+                .square(writer, self.level, [true; 4])?;
+            let id =
+                combine(writer, operation, (square.id, mask), &mut Memo::new(writer.budget()))?;
             Ok(Square { id, ..square })
         })
     }
@@ -212,8 +220,12 @@ impl Tree {
         }
         let corner = symmetry.apply_to_rect(&self.area()).corner();
         Self::build(self.store(), self.level, control, |writer| {
-            let id =
-                transform(writer, self.square(writer).id, symmetry.moves(), &mut AHashMap::new())?;
+            let id = transform(
+                writer,
+                self.square(writer).id,
+                symmetry.moves(),
+                &mut Memo::new(writer.budget()),
+            )?;
             Ok(Square { id, level: self.level, corner: corner.clone() })
         })
     }
@@ -223,13 +235,13 @@ impl Tree {
 struct Mask {
     /// The first and last column, and the first and last row, from the root's corner.
     edges: [Int; 4],
-    known: AHashMap<(u32, [bool; 4]), Id>,
+    known: Memo<(u32, [bool; 4]), Id>,
 }
 
 impl Mask {
-    fn new(region: &Rect, corner: &Point) -> Self {
+    fn new(region: &Rect, corner: &Point, budget: &Budget) -> Self {
         let (first, end) = (&region.corner() - corner, &region.end() - corner);
-        Self { edges: [first.x, end.x - 1, first.y, end.y - 1], known: AHashMap::new() }
+        Self { edges: [first.x, end.x - 1, first.y, end.y - 1], known: Memo::new(budget) }
     }
 
     fn square(
@@ -264,7 +276,7 @@ impl Mask {
                 self.square(writer, level - 1, still_crossed)
             })?
         };
-        self.known.insert((level, crossed), id);
+        self.known.insert((level, crossed), id)?;
         Ok(id)
     }
 }
@@ -273,7 +285,7 @@ fn transform(
     writer: &mut Writer<'_>,
     id: Id,
     moves: Moves,
-    known: &mut AHashMap<Id, Id>,
+    known: &mut Memo<Id, Id>,
 ) -> Result<Id, Halt> {
     if let Some(image) = if id.is_empty() { Some(&id) } else { known.get(&id) } {
         return Ok(*image);
@@ -293,7 +305,7 @@ fn transform(
             )
         })?
     };
-    known.insert(id, image);
+    known.insert(id, image)?;
     Ok(image)
 }
 

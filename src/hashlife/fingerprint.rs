@@ -58,11 +58,15 @@ impl Tree {
             debug_assert!(level > LEAF_LEVEL);
             let (across, down) = strides[level as usize - 1];
             let join = |near: u64, far: u64, stride: u64| (near + multiply(far, stride)) % PRIME;
-            join(join(nw, ne, across), join(sw, se, across), down)
+            Ok(join(join(nw, ne, across), join(sw, se, across), down))
         };
-        let forest = self.store().read();
-        let root = (self.square(&forest).id, self.level);
-        let sum = fold(&forest, root, &mut forest.fingerprints.lock(), leaf_sum, node_sum);
+        let sum = self.measure(
+            |arena| &arena.fingerprints,
+            |arena, known| {
+                let root = (self.square(arena).id, self.level);
+                fold(arena, root, known, |leaf| leaf_sum(arena.leaf(leaf)), node_sum)
+            },
+        );
         // Move the bounding box's corner to the origin, dividing by Fermat's little theorem.
         let at_corner = multiply(power(BASES[0], &extent.x), power(BASES[1], &extent.y));
         multiply(sum, power(at_corner, &Int::from(PRIME - 2)))

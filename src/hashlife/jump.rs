@@ -1,18 +1,22 @@
 //! Advances a tree by any number of generations, in pieces that survive an interruption.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::solver::{BATCH, Job, result_of};
+use super::BLOCK_LEVEL;
+use super::batches::{BATCH, Job, Tally, result_of};
+use super::pace::Plan;
 use super::square::Square;
-use super::store::{Editor, Forest, Halt, Writer};
+use super::store::{Arena, Halt, RuleHandle, WriteLock, Writer};
 use super::tree::Tree;
 use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
 use crate::event::{Progress, WarningKind};
 use crate::geometry::Int;
+use crate::kernel::Kernel;
 use crate::phrase::{Term, phrase};
 use crate::rule::Transition;
 
@@ -37,13 +41,13 @@ impl Tree {
     ) -> Result<()> {
         let store = self.store().clone();
         let mut jump = Jump {
-            editor: store.edit(control)?,
+            lock: store.lock(control)?,
             control,
-            rule,
+            kernel: Kernel::of(rule),
             start: generation.clone(),
             length: target - &*generation,
             batch: BATCH,
-            has_shared: AtomicBool::new(false),
+            tally: Tally::default(),
             collections: 0,
             unwarned_since: Some(Instant::now()),
         };
@@ -52,7 +56,7 @@ impl Tree {
             let done = &*generation - &jump.start;
             let piece = if starts_odd { Int::ONE } else { jump.next_piece(self, &done) };
             let square = jump.take_piece(self, &done, &piece, starts_odd)?;
-            *self = Self::keep(&store, &mut jump.editor, square);
+            *self = Self::keep(&store, &mut jump.lock, square);
             *generation += piece;
         }
         *generation = target.clone();
@@ -61,13 +65,13 @@ impl Tree {
 }
 
 struct Jump<'a> {
-    editor: Editor<'a>,
+    lock: WriteLock<'a>,
     control: &'a Control,
-    rule: [Transition; 2],
+    kernel: Arc<Kernel>,
     start: Int,
     length: Int,
     batch: usize,
-    has_shared: AtomicBool,
+    tally: Tally,
     collections: u32,
     unwarned_since: Option<Instant>,
 }
@@ -94,26 +98,27 @@ impl Jump<'_> {
         // The result is the root's central half. With the cells in the central quarter, that leaves
         // an eighth of the root on each side for them to grow into, at one cell a generation.
         let level = (tree.level + 2).max((piece - 1).bits() + 3);
-        let (kernel, paces) = self.editor.use_rule(self.rule)?;
-        let plan = paces.plan(piece, starts_odd, level);
         let (control, reached, length) = (self.control, &self.start + done, self.length.clone());
-        let report = |forest: &Forest, share_of_piece: f64| {
+        let report = |arena: &Arena, share_of_piece: f64| {
             let share = |part: &Int| (part.log2() - length.log2()).exp2();
             control.report(|| Progress {
                 generation: Some(reached.clone()),
                 fraction: Some(share(done) + share(piece) * share_of_piece),
                 remaining: None,
-                memory: forest.bytes_in_use(),
+                memory: arena.memory_in_use(),
             });
         };
         loop {
+            let rule = self.lock.select_rule(&(self.kernel.clone() as RuleHandle))?;
+            let plan = Plan::new(piece, starts_odd, [BLOCK_LEVEL, level], self.lock.steps(), rule);
+            let solved_before = self.tally.nodes.load(Relaxed);
             let job = Job {
                 plan: &plan,
-                kernel: &kernel,
+                rule: &*self.kernel,
                 batch: self.batch,
                 may_use_threads: self.batch == BATCH
                     && control.budget().allows(LEAST_BYTES_PER_THREAD * control.threads() as u64),
-                has_shared: &self.has_shared,
+                tally: &self.tally,
                 report: &report,
                 pinned: Mutex::default(),
             };
@@ -124,16 +129,19 @@ impl Jump<'_> {
                 Square { id, level: level - 1, corner: root.corner.map(|at| at + &quarter) }
                     .trimmed(writer)
             };
-            match self.editor.attempt(level, advance) {
+            let outcome = self.lock.attempt(level, advance);
+            self.lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
+            match outcome {
+                Err(Halt::ShortOf(bytes)) => self.lock.leave_more_free(bytes)?,
                 Ok(square) => return Ok(square),
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Full(kind, wanted)) if self.editor.grow(kind, wanted)? => {}
-                Err(Halt::Full(kind, _)) => {
-                    match self.editor.reclaim(kind, &mut job.pinned.into_inner(), true) {
+                Err(Halt::Full(kind)) if self.lock.grow(kind)? => {}
+                Err(Halt::Full(kind)) => {
+                    match self.lock.reclaim(kind, &mut job.pinned.into_inner(), true) {
                         // The work in hand is too much. Narrower batches have less of it.
                         Err(Error::OutOfMemory { .. }) if self.batch > 1 => {
                             self.batch = self.batch.div_ceil(16);
-                            self.editor.reclaim(kind, &mut [], false)?;
+                            self.lock.reclaim(kind, &mut [], false)?;
                         }
                         outcome => outcome?,
                     }

@@ -8,29 +8,38 @@
 //! half will be 2^(n-2) generations later. That square is the node's *result*. It is worked out
 //! once, and looked up whenever the same node appears again, anywhere and at any time.
 //!
-//! To learn the algorithm, read `square`, then `solver`, then `jump`. `store` holds the nodes.
+//! To learn the algorithm, read `textbook`, then `square`, `batches` and `jump`. `store` holds the nodes.
 
 mod algebra;
+mod batches;
 mod blueprint;
 mod fingerprint;
 mod jump;
+mod leaf;
 mod measure;
+mod occurrences;
 mod pace;
 mod raster;
 mod runs;
 mod search;
 mod sieve;
-mod solver;
 mod square;
 mod store;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod textbook;
+mod transfer;
 mod tree;
 
 pub(crate) use algebra::Operation;
-pub(crate) use blueprint::{Blueprint, Link};
+pub(crate) use blueprint::Blueprint;
 pub(crate) use raster::Window;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;
 pub(crate) use store::Store;
+#[allow(unused_imports)]
+pub(crate) use transfer::{Export, Import, Link};
 pub(crate) use tree::Tree;
 
 /// The level of a leaf.

@@ -5,24 +5,23 @@
 //! skipped. Either way the second half is again a step of any length, one level down. So one pass
 //! takes any step, reading its length one bit a level, and uses full-speed results for the rest.
 
-use ahash::AHashMap;
-
-use super::BLOCK_LEVEL;
+use super::store::Steps;
 use crate::geometry::Int;
 
-/// Generations that the kernel advances a block at full speed.
-pub(super) const BLOCK_GENERATIONS: u32 = 1 << (BLOCK_LEVEL - 2);
-
-/// How far the nodes of one level advance.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pace {
-    Full,
-    /// Less than full speed. The number names the length and parity, for keeping results under.
-    Slow(u32),
+/// How far the nodes of one level advance, and where their results are kept.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub(super) is_full: bool,
+    /// The step's name in the side table. With none, results are kept in the nodes.
+    pub(super) side_name: Option<u32>,
 }
 
 /// One step, level by level.
 pub(super) struct Plan {
+    /// Full speed, in the step's rule.
+    pub(super) full: Pace,
+    /// The level of a node of four leaves.
+    block_level: u32,
     /// From the block level up.
     paces: Vec<Pace>,
     /// The generations less one. Its low n-2 bits, plus one, are the step at level n.
@@ -32,49 +31,49 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn pace(&self, level: u32) -> Pace {
-        self.paces[(level - BLOCK_LEVEL) as usize]
-    }
-
-    /// Whether a slow node of this level runs its first half.
-    pub(super) fn has_first_half(&self, level: u32) -> bool {
-        self.last.bit(level - 3)
-    }
-
-    /// Generations that a slow block advances.
-    pub(super) fn block_generations(&self) -> u32 {
-        self.last.low_bits(BLOCK_LEVEL - 2) + 1
-    }
-}
-
-/// Gives each step length a small number, so that equal lengths share results across steps.
-#[derive(Default)]
-pub(super) struct Paces {
-    /// A length is named by its top bit's level and the name of the rest.
-    names: AHashMap<(u32, u32), u32>,
-}
-
-impl Paces {
-    /// Names below this are the lengths of a block's step, at either parity.
-    const FIRST_NAME: u32 = 2 * BLOCK_GENERATIONS;
-
-    /// Whether it is time to start afresh, and forget the results kept under these names.
-    pub(super) fn is_crowded(&self) -> bool {
-        self.names.len() > 1 << 20
-    }
-
-    /// Full-speed results all start on even generations, so an odd start allows only one generation.
-    pub(super) fn plan(&mut self, generations: &Int, starts_odd: bool, top_level: u32) -> Plan {
+    /// For the levels from `block_level` to `top_level`, in the rule called `rule`. Full-speed
+    /// results all start on even generations, so an odd start allows only one generation.
+    pub(super) fn new(
+        generations: &Int,
+        starts_odd: bool,
+        [block_level, top_level]: [u32; 2],
+        steps: &mut Steps,
+        rule: u32,
+    ) -> Self {
         debug_assert!(!starts_odd || *generations == 1);
+        let full = Pace { is_full: true, side_name: (!steps.is_resident(rule)).then_some(rule) };
         let last = generations - 1;
-        let mut name = last.low_bits(BLOCK_LEVEL - 2) + u32::from(starts_odd) * BLOCK_GENERATIONS;
+        // Equal lengths must get equal names, to share results across steps. So a name derives from
+        // the rule and the block's step, and then from each higher bit that is set.
+        let block_step = 2 * last.low_bits(block_level - 2) + u32::from(starts_odd);
+        let mut name = steps.derive(rule, block_step);
         let pace_at = |level: u32| {
-            if level > BLOCK_LEVEL && last.bit(level - 3) {
-                let unused = Self::FIRST_NAME + self.names.len() as u32;
-                name = *self.names.entry((level, name)).or_insert(unused);
+            if level > block_level && last.bit(level - 3) {
+                name = steps.derive(name, level);
             }
-            if generations.trailing_zeros() >= level - 2 { Pace::Full } else { Pace::Slow(name) }
+            let is_full = generations.trailing_zeros() >= level - 2;
+            if is_full { full } else { Pace { is_full, side_name: Some(name) } }
         };
-        Plan { paces: (BLOCK_LEVEL..=top_level).map(pace_at).collect(), last, starts_odd }
+        let paces = (block_level..=top_level).map(pace_at).collect();
+        Self { full, block_level, paces, last, starts_odd }
+    }
+
+    pub(super) fn pace(&self, level: u32) -> Pace {
+        self.paces[(level - self.block_level) as usize]
+    }
+
+    /// The pace of the second half of a node of `level`.
+    pub(super) fn second_half(&self, level: u32, pace: Pace) -> Pace {
+        if pace.is_full { pace } else { self.pace(level - 1) }
+    }
+
+    pub(super) fn has_first_half(&self, level: u32, pace: Pace) -> bool {
+        pace.is_full || self.last.bit(level - 3)
+    }
+
+    /// Generations that a block advances.
+    pub(super) fn block_generations(&self, pace: Pace) -> u32 {
+        let bits = self.block_level - 2;
+        if pace.is_full { 1 << bits } else { self.last.low_bits(bits) + 1 }
     }
 }

@@ -3,8 +3,8 @@
 use ahash::AHashMap;
 
 use super::LEAF_LEVEL;
-use super::measure::{SMALL_LEVEL, population, small_population};
-use super::store::Id;
+use super::measure::{Known, SMALL_LEVEL, population, small_population};
+use super::store::{Arena, Halt, Id};
 use super::tree::Tree;
 use crate::geometry::{Int, Point, Rect};
 use crate::kernel::Leaf;
@@ -59,20 +59,36 @@ impl Tree {
     /// The share of each pixel's cells that live, row by row, for a window that `snap` has placed.
     /// It is 0 only where none do.
     pub(crate) fn densities(&self, window: &Window) -> Vec<f64> {
+        self.measure(
+            |arena| &arena.populations,
+            |arena, known| self.fill_pixels(arena, window, known),
+        )
+    }
+
+    fn fill_pixels(
+        &self,
+        arena: &Arena,
+        window: &Window,
+        (known, floor): Known<'_>,
+    ) -> Result<Vec<f64>, Halt> {
         let mut pixels = vec![0.0; window.width * window.height];
         if self.is_empty() {
-            return pixels;
+            return Ok(pixels);
         }
         let zoom = window.zoom;
-        let forest = self.store().read();
-        let mut known = forest.populations.lock();
         let mut large_densities: AHashMap<Id, f64> = AHashMap::new();
         let cell_share = (-2.0 * f64::from(zoom)).exp2();
-        let mut density = |id: Id, level: u32| match level {
-            ..=SMALL_LEVEL => small_population(&forest, id, &mut known) as f64 * cell_share,
-            _ => *large_densities.entry(id).or_insert_with(|| {
-                (population(&forest, id, level, &mut known).log2() - 2.0 * f64::from(zoom)).exp2()
-            }),
+        let mut density = |id: Id, level: u32| -> Result<f64, Halt> {
+            if level <= SMALL_LEVEL {
+                return Ok(
+                    small_population(arena, (id, level), (known, floor))? as f64 * cell_share
+                );
+            }
+            if let Some(density) = large_densities.get(&id) {
+                return Ok(*density);
+            }
+            let log_count = population(arena, (id, level), (known, floor))?.log2();
+            Ok(*large_densities.entry(id).or_insert((log_count - 2.0 * f64::from(zoom)).exp2()))
         };
 
         // Positions are in pixels where those are whole squares, and else in cells.
@@ -81,7 +97,7 @@ impl Tree {
             [window.width, window.height].map(|side| Int::from(side) << (zoom - unit));
         let corner = (&self.corner - &window.corner).map(|at| at >> unit);
         let mut unvisited: Vec<(Id, u32, Point)> =
-            vec![(self.square(&forest).id, self.level, corner)];
+            vec![(self.square(arena).id, self.level, corner)];
         while let Some((id, level, at)) = unvisited.pop() {
             let side = Int::power_of_two(level.saturating_sub(unit));
             if at.x >= width || at.y >= height || &at.x + &side <= 0 || &at.y + &side <= 0 {
@@ -89,22 +105,22 @@ impl Tree {
             }
             if level > zoom.max(LEAF_LEVEL) {
                 let half = side >> 1;
-                let children = forest.children(id).into_iter().enumerate();
+                let children = arena.children(id).into_iter().enumerate();
                 for (place, child) in children.filter(|(_, child)| !child.is_empty()) {
-                    forest.prefetch(child);
+                    arena.prefetch(child);
                     let offset = Point::new(&half * (place % 2), &half * (place / 2));
                     unvisited.push((child, level - 1, &at + &offset));
                 }
             } else if let Some((x, y)) = at.x.to_i64().zip(at.y.to_i64()) {
                 if zoom < LEAF_LEVEL {
-                    add_cells(&mut pixels, window, forest.leaf(id), x, y, cell_share);
+                    add_cells(&mut pixels, window, arena.leaf(id), x, y, cell_share);
                 } else {
                     let pixel = y as usize * window.width + x as usize;
-                    pixels[pixel] = density(id, level).max(f64::MIN_POSITIVE);
+                    pixels[pixel] = density(id, level)?.max(f64::MIN_POSITIVE);
                 }
             }
         }
-        pixels
+        Ok(pixels)
     }
 }
 

@@ -4,11 +4,9 @@
 
 use std::array::from_fn;
 
-use ahash::AHashMap;
-
 use super::LEAF_LEVEL;
-use super::square::{Grid, Square, block_rows, node_from};
-use super::store::{Halt, Id, Quad, Writer};
+use super::square::{Grandchildren, Square, block_rows, node_from};
+use super::store::{Halt, Id, Memo, Quad, Writer};
 use super::tree::Tree;
 use crate::control::Control;
 use crate::error::Result;
@@ -30,7 +28,10 @@ impl Tree {
         Self::build(self.store(), level, control, |writer| {
             let whole = self.square(writer).padded(writer, level)?;
             let quad = [whole.id, Id::EMPTY, Id::EMPTY, Id::EMPTY];
-            Ok(Square { id: search(writer, quad, level, probes, &mut AHashMap::new())?, ..whole })
+            Ok(Square {
+                id: search(writer, quad, level, probes, &mut Memo::new(writer.budget()))?,
+                ..whole
+            })
         })
     }
 }
@@ -41,7 +42,7 @@ fn search(
     quad: Quad,
     level: u32,
     probes: &[Probe],
-    known: &mut AHashMap<Quad, Id>,
+    known: &mut Memo<Quad, Id>,
 ) -> Result<Id, Halt> {
     if let Some(id) = if quad == Quad::default() { Some(&Id::EMPTY) } else { known.get(&quad) } {
         return Ok(*id);
@@ -50,12 +51,12 @@ fn search(
         let rows = block_rows(writer, quad);
         writer.make_leaf(&Leaf(from_fn(|y| matches_in_row(&rows[y..], probes))))?
     } else {
-        let grid = Grid::under(writer.nodes(), quad);
+        let under = Grandchildren::of(writer.nodes(), quad);
         node_from(writer, |writer, at| {
-            search(writer, grid.quad(at / 2, at % 2), level - 1, probes, known)
+            search(writer, under.quad(at / 2, at % 2), level - 1, probes, known)
         })?
     };
-    known.insert(quad, id);
+    known.insert(quad, id)?;
     Ok(id)
 }
 

@@ -1,18 +1,17 @@
 //! A square of the plane in the store, and the moves between levels: padding, trimming, centres.
 
 use super::BLOCK_LEVEL;
-use super::store::{Forest, Halt, Id, Node, Quad, Records, Writer};
+use super::store::{Arena, Halt, Id, Node, Quad, Records, Writer};
 use crate::geometry::{Int, Point, Rect};
-use crate::kernel::Leaf;
 
 const EMPTY: Id = Id::EMPTY;
 
 /// The 4x4 squares one level below a quad, by row and column.
-pub(super) struct Grid([[Id; 4]; 4]);
+pub(super) struct Grandchildren([[Id; 4]; 4]);
 
-impl Grid {
+impl Grandchildren {
     #[inline(always)]
-    pub(super) fn under(nodes: Records<'_, Node>, [nw, ne, sw, se]: Quad) -> Self {
+    pub(super) fn of(nodes: Records<'_, Node>, [nw, ne, sw, se]: Quad) -> Self {
         let [nw, ne] = [nodes.get(nw).children, nodes.get(ne).children];
         let [sw, se] = [nodes.get(sw).children, nodes.get(se).children];
         Self([
@@ -28,6 +27,12 @@ impl Grid {
     pub(super) fn quad(&self, row: usize, column: usize) -> Quad {
         let (top, bottom) = (self.0[row], self.0[row + 1]);
         [top[column], top[column + 1], bottom[column], bottom[column + 1]]
+    }
+
+    /// The nine overlapping quads, row by row.
+    #[inline(always)]
+    pub(super) fn nine_quads(&self) -> [Quad; 9] {
+        std::array::from_fn(|place| self.quad(place / 3, place % 3))
     }
 
     #[inline(always)]
@@ -48,28 +53,12 @@ impl Grid {
     }
 }
 
-/// The 32x32 cells at (x, y) in a block of four leaves, for x and y below 32.
-#[inline(always)]
-pub(super) fn leaf_within(forest: &Forest, block: Quad, x: u32, y: u32) -> Leaf {
-    let [nw, ne, sw, se] = block.map(|id| &forest.leaf(id).0);
-    let join = |rows: &mut [u32], west: &[u32], east: &[u32]| {
-        for ((row, west), east) in rows.iter_mut().zip(west).zip(east) {
-            *row = west >> x | east << 1 << (31 - x);
-        }
-    };
-    let (mut leaf, y) = (Leaf::default(), y as usize);
-    let (upper, lower) = leaf.0.split_at_mut(32 - y);
-    join(upper, &nw[y..], &ne[y..]);
-    join(lower, sw, se);
-    leaf
-}
-
 /// The 64 rows of a block of four leaves.
 #[inline(always)]
-pub(super) fn block_rows(forest: &Forest, block: Quad) -> [u64; 64] {
+pub(super) fn block_rows(arena: &Arena, block: Quad) -> [u64; 64] {
     let mut rows = [0; 64];
     for (half, pair) in rows.chunks_exact_mut(32).zip(block.chunks_exact(2)) {
-        let (west, east) = (forest.leaf(pair[0]), forest.leaf(pair[1]));
+        let (west, east) = (arena.leaf(pair[0]), arena.leaf(pair[1]));
         for (row, (west, east)) in half.iter_mut().zip(west.0.iter().zip(&east.0)) {
             *row = u64::from(*west) | u64::from(*east) << 32;
         }
@@ -115,9 +104,9 @@ impl Square {
         }
         let mut children = writer.children(self.id);
         while self.level > BLOCK_LEVEL {
-            let grid = Grid::under(writer.nodes(), children);
-            let Some((row, column)) = grid.quad_with_everything() else { break };
-            children = grid.quad(row, column);
+            let under = Grandchildren::of(writer.nodes(), children);
+            let Some((row, column)) = under.quad_with_everything() else { break };
+            children = under.quad(row, column);
             self.corner.x += Int::from(column) << (self.level - 2);
             self.corner.y += Int::from(row) << (self.level - 2);
             self.level -= 1;

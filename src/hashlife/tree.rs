@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::BLOCK_LEVEL;
 use super::square::{Square, area_at};
-use super::store::{Editor, Forest, Halt, Root, Store, Writer};
+use super::store::{Arena, Halt, Root, Store, WriteLock, Writer};
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -26,21 +26,22 @@ impl Tree {
         Self { store: store.clone(), root, level: BLOCK_LEVEL, corner, extent }
     }
 
-    /// The tree that `work` builds, recursing through at most `level` levels.
+    /// The tree that `work` builds, recursing through at most `level` levels. If a table fills,
+    /// `work` runs again from its start.
     pub(super) fn build(
         store: &Store,
         level: u32,
         control: &Control,
         mut work: impl FnMut(&mut Writer<'_>) -> Result<Square, Halt> + Send,
     ) -> Result<Self> {
-        let mut editor = store.edit(control)?;
-        let square = editor.complete(level, |writer| work(writer)?.trimmed(writer))?;
-        Ok(Self::keep(store, &mut editor, square))
+        let mut lock = store.lock(control)?;
+        let square = lock.complete(level, |writer| work(writer)?.trimmed(writer))?;
+        Ok(Self::keep(store, &mut lock, square))
     }
 
-    pub(super) fn keep(store: &Store, editor: &mut Editor<'_>, square: Square) -> Self {
+    pub(super) fn keep(store: &Store, lock: &mut WriteLock<'_>, square: Square) -> Self {
         let Square { id, level, corner } = square;
-        let root = editor.register(id);
+        let root = lock.register(id);
         Self { store: store.clone(), root, level, corner, extent: Arc::default() }
     }
 
@@ -52,8 +53,8 @@ impl Tree {
         self.root.is_empty()
     }
 
-    pub(super) fn square(&self, forest: &Forest) -> Square {
-        Square { id: self.root.id(forest), level: self.level, corner: self.corner.clone() }
+    pub(super) fn square(&self, arena: &Arena) -> Square {
+        Square { id: self.root.id(arena), level: self.level, corner: self.corner.clone() }
     }
 
     pub(super) fn area(&self) -> Rect {
@@ -67,13 +68,5 @@ impl Tree {
 
     pub(crate) fn shifted(&self, by: &Point) -> Self {
         Self { corner: &self.corner + by, ..self.clone() }
-    }
-
-    /// The same cells in `store`, copied only if they are not there already.
-    pub(crate) fn in_store(&self, store: &Store, control: &Control) -> Result<Self> {
-        if self.store.is(store) {
-            return Ok(self.clone());
-        }
-        Self::from_blueprint(store, &self.blueprint(), control)
     }
 }

@@ -7,7 +7,7 @@ use super::{Builder, Context};
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect, Symmetry};
-use crate::hashlife::{Blueprint, Operation, Run, Tree};
+use crate::hashlife::{Blueprint, Export, Import, Link, Operation, Run, Tree};
 use crate::rule::State;
 
 /// Live cells on the plane, with their colours in colour mode.
@@ -86,6 +86,30 @@ impl Pattern {
     /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
     pub(crate) fn blueprint_about(&self, centre: &Point) -> Result<Blueprint> {
         self.cells.blueprint_about(centre, self.control())
+    }
+
+    /// The tree under `root`, a square of `level` with its top-left cell at `corner`.
+    #[allow(dead_code)]
+    pub(crate) fn from_import(
+        context: &Context,
+        import: Import,
+        root: Link,
+        level: u32,
+        corner: Point,
+    ) -> Result<Self> {
+        Ok(Self::plain(context, import.finish(root, level, &corner)?))
+    }
+
+    /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
+    #[allow(dead_code)]
+    pub(crate) fn export_about(&self, centre: &Point) -> Result<Export> {
+        self.cells.export_about(centre, self.control())
+    }
+
+    /// The live cells, without their colours.
+    #[allow(dead_code)]
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.cells
     }
 
     /// Its memory, and the terms on which calls on it run.

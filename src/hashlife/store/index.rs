@@ -4,7 +4,7 @@
 //! overflows into the next. Entries are never removed: a collection builds a new index.
 //! Threads insert without a lock, by claiming a tag and then publishing its id.
 
-use std::hint::{select_unpredictable, spin_loop};
+use std::hint::select_unpredictable;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use rayon::prelude::*;
 
-use super::Id;
+use super::id::Id;
 use super::pages::{Pages, Zeroed, prefetch};
 use crate::control::Control;
 use crate::error::Result;
@@ -86,7 +86,8 @@ impl Bucket {
     fn published_id(&self, slot: usize) -> Id {
         loop {
             match self.ids[slot].load(Acquire) {
-                0 => spin_loop(),
+                // That thread may have lost its core just then.
+                0 => std::thread::yield_now(),
                 id => return Id(id),
             }
         }

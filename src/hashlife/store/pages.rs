@@ -8,34 +8,48 @@ use memmap2::MmapMut;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
+/// Less than this comes from the heap, which takes no system call.
+const LEAST_MAPPED_BYTES: usize = 32 << 10;
+
+/// Aligned for any record.
+#[derive(Clone)]
+#[repr(align(64))]
+struct CacheLine(#[expect(dead_code, reason = "it is read as records")] [u8; 64]);
+
 /// A type that can live in fresh pages.
 ///
 /// # Safety
 /// All-zero bytes must be a valid value, and the type must need no drop.
 pub(in crate::hashlife) unsafe trait Zeroed {}
 
-/// A slice of `T` in a mapping of its own.
+/// A slice of `T` in memory of its own.
 pub(super) struct Pages<T> {
     start: NonNull<T>,
     len: usize,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it owns the memory"))]
     map: Option<MmapMut>,
+    _heap: Vec<CacheLine>,
 }
 
-// SAFETY: `start` points into `map`, which this value owns as a `Box<[T]>` would.
+// SAFETY: `start` points into `map` or `_heap`, which this value owns as a `Box<[T]>` would.
 unsafe impl<T: Send> Send for Pages<T> {}
 // SAFETY: shared access hands out only `&T`.
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T> Default for Pages<T> {
     fn default() -> Self {
-        Self { start: NonNull::dangling(), len: 0, map: None }
+        Self { start: NonNull::dangling(), len: 0, map: None, _heap: Vec::new() }
     }
 }
 
 impl<T: Zeroed> Pages<T> {
     pub(super) fn new(len: usize) -> io::Result<Self> {
-        Ok(Self::from_map(MmapMut::map_anon(Self::bytes_for(len))?, len))
+        let bytes = Self::bytes_for(len);
+        if bytes >= LEAST_MAPPED_BYTES {
+            return Ok(Self::from_map(MmapMut::map_anon(bytes)?, len));
+        }
+        let mut heap = vec![CacheLine([0; 64]); bytes.div_ceil(64)];
+        Ok(Self { start: NonNull::from(&mut heap[..]).cast(), len, map: None, _heap: heap })
     }
 
     /// Changes the length and keeps the values. On failure nothing has changed.
@@ -69,7 +83,7 @@ impl<T: Zeroed> Pages<T> {
         if map.len() >= HUGE_PAGE_BYTES {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
-        Self { start: NonNull::from(&mut map[..]).cast(), len, map: Some(map) }
+        Self { start: NonNull::from(&mut map[..]).cast(), len, map: Some(map), _heap: Vec::new() }
     }
 }
 
@@ -78,7 +92,7 @@ impl<T> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the mapping is page-aligned and holds `len` values, each zeroed or written.
+        // SAFETY: the memory is aligned and holds `len` values, each zeroed or written.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
     }
 }

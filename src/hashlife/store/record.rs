@@ -1,69 +1,57 @@
-//! What the store holds: leaves and nodes, named by 32-bit ids.
+//! What the store holds: leaves, nodes and side results, and their hashes.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::id::{Id, Quad};
 use super::index::Tag;
+use super::marks::Survivors;
 use super::pages::Zeroed;
 use crate::kernel::Leaf;
 
-/// Names a leaf or a node. Equal squares have equal ids, until a collection renumbers them all.
-///
-/// The top bit marks a leaf, so that a node of leaves never has the same key as a node of nodes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(transparent)]
-pub(in crate::hashlife) struct Id(pub(super) u32);
+/// Where a result is kept. Two threads may both solve a node. They store the same id.
+pub(in crate::hashlife) struct ResultSlot(AtomicU32);
 
-impl Id {
-    /// The empty square of every level.
-    pub(in crate::hashlife) const EMPTY: Self = Self(0);
-    /// The result of a node that has none yet.
-    pub(in crate::hashlife) const UNSOLVED: Self = Self(u32::MAX);
-    const LEAF_BIT: u32 = 1 << 31;
-    /// The most records of one kind that ids can name.
-    pub(super) const MAX_RECORDS: usize = Self::LEAF_BIT as usize - 1;
-
+impl ResultSlot {
     #[inline(always)]
-    pub(in crate::hashlife) fn is_empty(self) -> bool {
-        self == Self::EMPTY
+    fn unsolved() -> Self {
+        Self(AtomicU32::new(Id::UNSOLVED.0))
     }
 
     #[inline(always)]
-    pub(in crate::hashlife) fn is_leaf(self) -> bool {
-        self.0 & Self::LEAF_BIT != 0
+    pub(in crate::hashlife) fn get(&self) -> Id {
+        Id(self.0.load(Ordering::Acquire))
     }
 
-    /// The record's position in its table.
     #[inline(always)]
-    pub(in crate::hashlife) fn position(self) -> usize {
-        (self.0 & !Self::LEAF_BIT) as usize
-    }
-
-    /// The id of the same kind at another position.
-    #[inline(always)]
-    pub(super) fn moved_to(self, position: usize) -> Self {
-        Self(self.0 & Self::LEAF_BIT | position as u32)
+    pub(in crate::hashlife) fn set(&self, result: Id) {
+        self.0.store(result.0, Ordering::Release);
     }
 }
-
-/// Four squares of one level: north-west, north-east, south-west, south-east.
-pub(in crate::hashlife) type Quad = [Id; 4];
 
 pub(in crate::hashlife) struct Node {
     pub(in crate::hashlife) children: Quad,
     /// Beside the children, so that the look-up that finds a node has also loaded its result.
-    result: AtomicU32,
+    pub(in crate::hashlife) result: ResultSlot,
 }
 
-impl Node {
-    #[inline(always)]
-    pub(in crate::hashlife) fn result(&self) -> Id {
-        Id(self.result.load(Ordering::Acquire))
-    }
+/// A result that has no place in its node: at less than full speed, or in another rule.
+pub(in crate::hashlife) struct SideResult {
+    pub(in crate::hashlife) key: SideKey,
+    pub(in crate::hashlife) result: ResultSlot,
+}
 
-    /// Two threads may both solve a node. They store the same id.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::hashlife) struct SideKey {
+    pub(in crate::hashlife) node: Id,
+    /// Names the rule and the number of generations.
+    pub(super) step: u32,
+}
+
+impl SideKey {
+    /// The empty node gets the empty record, which is solved from the start.
     #[inline(always)]
-    pub(in crate::hashlife) fn set_result(&self, result: Id) {
-        self.result.store(result.0, Ordering::Release);
+    pub(super) fn new(node: Id, step: u32) -> Self {
+        Self { node, step: if node.is_empty() { 0 } else { step } }
     }
 }
 
@@ -76,8 +64,21 @@ pub(in crate::hashlife) trait Record: Zeroed + Send + Sync {
     fn has_key(&self, key: &Self::Key) -> bool;
     fn tag(key: &Self::Key) -> Tag;
     /// The id of the record at a position other than 0.
-    fn id_at(position: usize) -> Id;
-    fn position(id: Id) -> usize;
+    #[inline(always)]
+    fn id_at(position: usize) -> Id {
+        Id(position as u32)
+    }
+
+    #[inline(always)]
+    fn position(id: Id) -> usize {
+        id.0 as usize
+    }
+}
+
+/// A record that remembers an answer about squares, and does not keep them alive.
+pub(super) trait MemoRecord: Record + Sized {
+    /// The record after a collection, if all its squares survived.
+    fn renumbered(&self, survivors: &Survivors) -> Option<Self>;
 }
 
 // SAFETY: a node is plain integers. All zeros is the empty node, whose result is empty.
@@ -88,7 +89,7 @@ impl Record for Node {
 
     #[inline(always)]
     fn new(children: &Quad) -> Self {
-        Self { children: *children, result: AtomicU32::new(Id::UNSOLVED.0) }
+        Self { children: *children, result: ResultSlot::unsolved() }
     }
 
     #[inline(always)]
@@ -108,15 +109,41 @@ impl Record for Node {
     fn tag([a, b, c, d]: &Quad) -> Tag {
         Tag::new(mix([a.0, b.0, c.0, d.0], 0).wrapping_mul(SPREAD))
     }
+}
+
+// SAFETY: a side result is plain integers. All zeros is that of the empty node, which is empty.
+unsafe impl Zeroed for SideResult {}
+
+impl Record for SideResult {
+    type Key = SideKey;
 
     #[inline(always)]
-    fn id_at(position: usize) -> Id {
-        Id(position as u32)
+    fn new(key: &SideKey) -> Self {
+        Self { key: *key, result: ResultSlot::unsolved() }
     }
 
     #[inline(always)]
-    fn position(id: Id) -> usize {
-        id.0 as usize
+    fn key(&self) -> &SideKey {
+        &self.key
+    }
+
+    #[inline(always)]
+    fn has_key(&self, key: &SideKey) -> bool {
+        (self.key.node.0 ^ key.node.0) | (self.key.step ^ key.step) == 0
+    }
+
+    #[inline(always)]
+    fn tag(key: &SideKey) -> Tag {
+        Tag::new(mix([key.node.0, key.step, 0, 0], 0).wrapping_mul(SPREAD))
+    }
+}
+
+impl MemoRecord for SideResult {
+    fn renumbered(&self, survivors: &Survivors) -> Option<Self> {
+        let node = survivors.renumbered_if_kept(self.key.node)?;
+        let entry = Self::new(&SideKey { node, ..self.key });
+        entry.result.set(survivors.renumbered_if_kept(self.result.get())?);
+        Some(entry)
     }
 }
 

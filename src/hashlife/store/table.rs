@@ -1,4 +1,4 @@
-//! Hash-consing: an arena of records with an index over their keys.
+//! Hash-consing: a list of records with an index over their keys.
 //!
 //! Threads share a table to look up and add records. It never grows under them: when it is
 //! full they stop, and whoever then has it alone resizes or compacts it.
@@ -8,10 +8,11 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Id;
+use super::id::Id;
 use super::index::{Bucket, ENTRIES_PER_BUCKET, Index, Tag};
+use super::marks::Survivors;
 use super::pages::{Pages, Zeroed, prefetch};
-use super::record::Record;
+use super::record::{MemoRecord, Record};
 use crate::control::Control;
 use crate::error::Result;
 use crate::hashlife::sieve::sieve;
@@ -25,26 +26,16 @@ const WAVE: usize = 64;
 /// The table has no room for another record.
 pub(super) struct Full;
 
-/// Positions in the arena that only one thread may fill.
+/// One thread's state for adding to one table.
 #[derive(Default)]
-pub(super) struct Claim(Range<usize>);
-
-/// The lists that a batch of look-ups works in.
-#[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Inserter {
+    /// Whether other threads are adding too. A thread on its own saves the atomic operations.
+    pub(super) is_contended: bool,
+    /// Positions that only this thread may fill.
+    claim: Range<usize>,
+    /// The lists that a batch of look-ups works in.
     tags: Vec<Tag>,
     misses: Vec<u32>,
-}
-
-impl Scratch {
-    #[inline(always)]
-    fn lists(&mut self, len: usize) -> (&mut [Tag], &mut [u32]) {
-        if self.tags.len() < len {
-            self.tags.resize(len, Tag::default());
-            self.misses.resize(len, 0);
-        }
-        (&mut self.tags[..len], &mut self.misses[..len])
-    }
 }
 
 #[repr(transparent)]
@@ -101,17 +92,9 @@ impl<R> Default for Table<R> {
 }
 
 impl<R: Record> Table<R> {
-    /// What one more record of capacity costs.
-    pub(super) const BYTES_PER_RECORD: usize =
-        size_of::<R>() + size_of::<Bucket>().div_ceil(ENTRIES_PER_BUCKET);
-
-    pub(super) fn len(&self) -> usize {
-        self.claimed.load(Relaxed)
-    }
-
-    pub(super) fn capacity(&self) -> usize {
-        self.records.len()
-    }
+    /// What one more record of capacity costs, with a byte for its age and its mark.
+    pub(super) const BYTES_PER_RECORD: u64 =
+        (size_of::<R>() + size_of::<Bucket>().div_ceil(ENTRIES_PER_BUCKET) + 1) as u64;
 
     #[inline(always)]
     pub(super) fn records(&self) -> Records<'_, R> {
@@ -120,8 +103,8 @@ impl<R: Record> Table<R> {
 
     /// The id of the record with this key, which is added if it is new.
     #[inline]
-    pub(super) fn intern(&self, key: &R::Key, claim: &mut Claim) -> Result<Id, Full> {
-        self.find_or_add(key, R::tag(key), claim, false)
+    pub(super) fn intern(&self, key: &R::Key, inserter: &mut Inserter) -> Result<Id, Full> {
+        self.find_or_add(key, R::tag(key), &mut inserter.claim, inserter.is_contended)
     }
 
     /// Appends the id of each key to `ids`.
@@ -132,12 +115,14 @@ impl<R: Record> Table<R> {
         &self,
         keys: &[R::Key],
         ids: &mut Vec<Id>,
-        claim: &mut Claim,
-        scratch: &mut Scratch,
-        contended: bool,
+        Inserter { is_contended, claim, tags, misses }: &mut Inserter,
     ) -> Result<(), Full> {
         let (records, buckets, count) = (self.records(), self.index.buckets(), keys.len());
-        let (tags, misses) = scratch.lists(count);
+        if tags.len() < count {
+            tags.resize(count, Tag::default());
+            misses.resize(count, 0);
+        }
+        let (tags, misses) = (&mut tags[..count], &mut misses[..count]);
         let start = ids.len();
 
         for (tag, key) in tags.iter_mut().zip(keys) {
@@ -159,7 +144,7 @@ impl<R: Record> Table<R> {
             miss_count += 1;
         });
         for place in misses[..miss_count].iter().map(|place| *place as usize) {
-            ids[place] = self.find_or_add(&keys[place], tags[place], claim, contended)?;
+            ids[place] = self.find_or_add(&keys[place], tags[place], claim, *is_contended)?;
         }
         Ok(())
     }
@@ -169,19 +154,19 @@ impl<R: Record> Table<R> {
         &self,
         key: &R::Key,
         tag: Tag,
-        claim: &mut Claim,
+        claim: &mut Range<usize>,
         contended: bool,
     ) -> Result<Id, Full> {
         // The empty record is not in the index, though another may have the same tag.
         if self.records().get(Id::EMPTY).has_key(key) {
             return Ok(Id::EMPTY);
         }
-        if claim.0.is_empty() {
+        if claim.start == claim.end {
             *claim = self.claim()?;
         }
         let add = || {
-            let position = claim.0.start;
-            claim.0.start += 1;
+            let position = claim.start;
+            claim.start += 1;
             // SAFETY: the claim gives this thread the position alone, and no id names it yet.
             unsafe { self.records[position].0.get().write(R::new(key)) };
             R::id_at(position)
@@ -191,20 +176,10 @@ impl<R: Record> Table<R> {
     }
 
     #[cold]
-    fn claim(&self) -> Result<Claim, Full> {
+    fn claim(&self) -> Result<Range<usize>, Full> {
         let take = |start: usize| Some(start + CLAIM).filter(|end| *end <= self.capacity());
         let start = self.claimed.fetch_update(Relaxed, Relaxed, take).map_err(|_| Full)?;
-        Ok(Claim(start..start + CLAIM))
-    }
-
-    /// Hands back what is left of a claim, or leaves it as empty records if a later one exists.
-    pub(super) fn release(&self, Claim(unused): Claim) {
-        if self.claimed.compare_exchange(unused.end, unused.start, Relaxed, Relaxed).is_err() {
-            for slot in &self.records[unused] {
-                // SAFETY: the claim gives this thread the position alone, and no id names it.
-                unsafe { slot.0.get().write(R::new(&R::Key::default())) };
-            }
-        }
+        Ok(start..start + CLAIM)
     }
 
     /// Every record but the empty one.
@@ -235,16 +210,53 @@ impl<R: Record> Table<R> {
         self.index = Index::default();
         self.unindexed = Some(1..self.len());
     }
+}
 
+/// What sizing needs of a table, whatever its records.
+pub(super) trait AnyTable {
+    fn len(&self) -> usize;
+    fn capacity(&self) -> usize;
+    fn bytes_per_record(&self) -> u64;
+    /// Hands back what is left of a claim, or leaves it as empty records if a later one exists.
+    fn release(&self, inserter: Inserter);
     /// Sets the capacity, which must not be below the length. Call `reindex` before adding.
-    pub(super) fn resize(&mut self, capacity: usize) -> io::Result<()> {
+    fn resize(&mut self, capacity: usize) -> io::Result<()>;
+    /// Like `resize`, but faster, at the price of holding the old index and the new together.
+    fn grow(&mut self, capacity: usize, control: &Control) -> Result<io::Result<()>>;
+    fn is_indexed(&self) -> bool;
+    /// Builds the index, or carries on building it, after `compact` or `resize`.
+    fn reindex(&mut self, control: &Control) -> Result<()>;
+}
+
+impl<R: Record> AnyTable for Table<R> {
+    fn bytes_per_record(&self) -> u64 {
+        Self::BYTES_PER_RECORD
+    }
+
+    fn len(&self) -> usize {
+        self.claimed.load(Relaxed)
+    }
+
+    fn capacity(&self) -> usize {
+        self.records.len()
+    }
+
+    fn release(&self, Inserter { claim: unused, .. }: Inserter) {
+        if self.claimed.compare_exchange(unused.end, unused.start, Relaxed, Relaxed).is_err() {
+            for slot in &self.records[unused] {
+                // SAFETY: the claim gives this thread the position alone, and no id names it.
+                unsafe { slot.0.get().write(R::new(&R::Key::default())) };
+            }
+        }
+    }
+
+    fn resize(&mut self, capacity: usize) -> io::Result<()> {
         self.records.resize(capacity)?;
         self.drop_index();
         Ok(())
     }
 
-    /// Like `resize`, but faster, at the price of holding the old index and the new together.
-    pub(super) fn grow(&mut self, capacity: usize, control: &Control) -> Result<io::Result<()>> {
+    fn grow(&mut self, capacity: usize, control: &Control) -> Result<io::Result<()>> {
         let mut index = match Index::with_capacity(capacity) {
             Ok(index) if self.unindexed.is_none() => index,
             _ => return Ok(self.resize(capacity)),
@@ -253,12 +265,11 @@ impl<R: Record> Table<R> {
         Ok(self.records.resize(capacity).map(|()| self.index = index))
     }
 
-    pub(super) fn is_indexed(&self) -> bool {
+    fn is_indexed(&self) -> bool {
         self.unindexed.is_none()
     }
 
-    /// Builds the index, or carries on building it, after `compact` or `resize`.
-    pub(super) fn reindex(&mut self, control: &Control) -> Result<()> {
+    fn reindex(&mut self, control: &Control) -> Result<()> {
         let Some(unindexed) = &mut self.unindexed else { return Ok(()) };
         if unindexed.start == 1 {
             let index = Index::with_capacity(self.records.len());
@@ -284,11 +295,25 @@ impl<R: Record> Table<R> {
     }
 }
 
+/// What the collector needs of a table of remembered answers.
+pub(super) trait MemoTable {
+    /// Drops the records of squares that did not survive, and renumbers the rest.
+    fn sweep(&mut self, survivors: &Survivors);
+}
+
+impl<R: MemoRecord> MemoTable for Table<R> {
+    fn sweep(&mut self, survivors: &Survivors) {
+        self.compact(1..self.len(), |record| record.renumbered(survivors));
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use std::sync::Barrier;
+
     use super::*;
 
-    /// Every key has the same tag, the empty one too.
+    /// Has one of only two tags, which the empty key shares.
     struct Colliding(u32);
 
     // SAFETY: it is a plain integer.
@@ -306,34 +331,83 @@ mod tests {
         fn has_key(&self, key: &u32) -> bool {
             self.0 == *key
         }
+        fn tag(key: &u32) -> Tag {
+            Tag::new(u64::MAX >> (key % 2))
+        }
+    }
+
+    fn table_of<R: Record>(capacity: usize) -> Table<R> {
+        let mut table = Table::default();
+        table.resize(capacity).unwrap();
+        table.reindex(&Control::default()).unwrap();
+        table
+    }
+
+    #[test]
+    fn keys_keep_their_ids_when_tags_collide() {
+        let mut table = table_of::<Colliding>(200);
+        let keys: Vec<u32> = (0..50).collect();
+        for capacity in [400, 800] {
+            for is_contended in [false, true] {
+                let (mut ids, mut inserter) = (vec![], Inserter { is_contended, ..<_>::default() });
+                assert!(table.intern_all(&keys, &mut ids, &mut inserter).is_ok());
+                table.release(inserter);
+                assert_eq!(ids, (0..50).map(Id).collect::<Vec<_>>());
+            }
+            table.grow(capacity, &Control::default()).unwrap().unwrap();
+        }
+    }
+
+    /// Its first comparison on each thread waits for the other thread's. That comes after the scan
+    /// of the bucket, so both then try to claim the same free slot.
+    struct Racing(u32);
+
+    static BOTH_HAVE_SCANNED: Barrier = Barrier::new(2);
+    thread_local!(static MUST_WAIT: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+
+    // SAFETY: it is a plain integer.
+    unsafe impl Zeroed for Racing {}
+
+    impl Record for Racing {
+        type Key = u32;
+
+        fn new(key: &u32) -> Self {
+            Self(*key)
+        }
+        fn key(&self) -> &u32 {
+            &self.0
+        }
+        fn has_key(&self, key: &u32) -> bool {
+            if self.0 != 0 && MUST_WAIT.take() {
+                BOTH_HAVE_SCANNED.wait();
+            }
+            self.0 == *key
+        }
         fn tag(_: &u32) -> Tag {
-            Tag::new(u64::MAX)
-        }
-        fn id_at(position: usize) -> Id {
-            Id(position as u32)
-        }
-        fn position(id: Id) -> usize {
-            id.position()
+            Tag::new(0)
         }
     }
 
     #[test]
-    fn keys_keep_their_ids_when_all_tags_collide() {
-        let control = Control::default();
-        let mut table = Table::<Colliding>::default();
-        table.resize(200).unwrap();
-        table.reindex(&control).unwrap();
-        let keys: Vec<u32> = (0..50).collect();
-        for capacity in [400, 800] {
-            for contended in [false, true] {
-                let (mut ids, mut claim, mut scratch) = Default::default();
-                assert!(
-                    table.intern_all(&keys, &mut ids, &mut claim, &mut scratch, contended).is_ok()
-                );
-                table.release(claim);
-                assert_eq!(ids, (0..50).map(Id).collect::<Vec<_>>());
-            }
-            table.grow(capacity, &control).unwrap().unwrap();
+    fn threads_that_race_for_one_slot_agree_on_every_id() {
+        for keys in [[7, 7], [7, 8]] {
+            let table = table_of::<Racing>(400);
+            let intern = |key: u32| {
+                let mut inserter = Inserter { is_contended: true, ..<_>::default() };
+                table.intern(&key, &mut inserter).ok().unwrap()
+            };
+            intern(1);
+            let ids = std::thread::scope(|scope| {
+                let racer = |key| {
+                    scope.spawn(move || {
+                        MUST_WAIT.set(true);
+                        intern(key)
+                    })
+                };
+                keys.map(racer).map(|thread| thread.join().unwrap())
+            });
+            assert_eq!(ids, keys.map(intern));
+            assert_eq!(ids[0] == ids[1], keys[0] == keys[1]);
         }
     }
 }

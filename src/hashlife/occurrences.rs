@@ -1,0 +1,1 @@
+//! How often each square occurs in a tree.

@@ -1,0 +1,233 @@
+//! The right to add to a store, which is also the right to make room in it.
+
+use parking_lot::{Mutex, MutexGuard, RwLock};
+
+use super::arena::Arena;
+use super::halt::{Halt, Kind};
+use super::id::Id;
+use super::roots::{Root, Roots};
+use super::steps::{RuleHandle, Steps};
+use super::writer::Writer;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::event::Event;
+use crate::hashlife::MAX_LEVEL;
+
+/// After this many trees are dropped, a large store is tidied without waiting for the limit, so
+/// that a long script runs in flat memory.
+const DROPS_BEFORE_TIDYING: usize = 4096;
+const BYTES_BEFORE_TIDYING: u64 = 32 << 20;
+
+/// Recursion this deep fits any thread's stack.
+const SHALLOW_LEVEL: u32 = 160;
+const STACK_BYTES_PER_LEVEL: usize = 4096;
+
+/// What the write lock guards.
+#[derive(Default)]
+pub(super) struct WriteState {
+    steps: Steps,
+    /// What the last collection kept.
+    surviving_bytes: u64,
+    collections: u64,
+}
+
+/// Held by the one operation that may add to the arena.
+pub(in crate::hashlife) struct WriteLock<'a> {
+    pub(super) arena: &'a RwLock<Arena>,
+    pub(super) roots: &'a Mutex<Roots>,
+    pub(super) state: MutexGuard<'a, WriteState>,
+    pub(super) control: &'a Control,
+    /// What the tables must leave of the budget for this operation's own needs.
+    pub(super) keep_free: u64,
+}
+
+impl WriteLock<'_> {
+    /// Runs `work` once, on a stack deep enough to recurse through `level` levels.
+    pub(in crate::hashlife) fn attempt<T: Send>(
+        &mut self,
+        level: u32,
+        work: impl FnOnce(&mut Writer<'_>) -> Result<T, Halt> + Send,
+    ) -> Result<T, Halt> {
+        let control = self.control;
+        if level > MAX_LEVEL {
+            let problem =
+                format!("the pattern would be wider than the limit of 2^{MAX_LEVEL} cells");
+            return Err(Error::limit(problem, "keep its parts closer together").into());
+        }
+        self.prepare()?;
+        let arena = self.arena.read();
+        let arena: &Arena = &arena;
+        let run = || work(&mut Writer::new(arena, control));
+        if level <= SHALLOW_LEVEL {
+            return run();
+        }
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new();
+            let builder = builder.stack_size((level as usize + 256) * STACK_BYTES_PER_LEVEL);
+            let thread = builder.spawn_scoped(scope, run).map_err(|_| control.out_of_memory())?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        if self.arena.read().is_prepared() {
+            return Ok(());
+        }
+        self.arena.write().prepare(self.control)
+    }
+
+    /// Runs `work` until it completes, making room as needed. It may run again from its start, with
+    /// new ids, so it must keep nothing from an earlier run.
+    pub(in crate::hashlife) fn complete<T: Send>(
+        &mut self,
+        level: u32,
+        mut work: impl FnMut(&mut Writer<'_>) -> Result<T, Halt> + Send,
+    ) -> Result<T> {
+        // The first collection may keep too many results, and the second share the room out badly.
+        let mut collections = 0..3;
+        loop {
+            match self.attempt(level, &mut work) {
+                Ok(value) => return Ok(value),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::ShortOf(bytes)) => self.leave_more_free(bytes)?,
+                Err(Halt::Full(kind)) if self.grow(kind)? => {}
+                Err(Halt::Full(kind)) => {
+                    let earlier = collections.next().ok_or_else(|| self.control.out_of_memory())?;
+                    self.reclaim(kind, &mut [], earlier == 0)?;
+                }
+            }
+        }
+    }
+
+    /// Keeps the square from now on. Call it before the next attempt, which may collect.
+    pub(in crate::hashlife) fn register(&mut self, id: Id) -> Root {
+        self.roots.lock().register(id)
+    }
+
+    /// Makes room in a full table by taking more memory, if the limit allows.
+    pub(in crate::hashlife) fn grow(&mut self, kind: Kind) -> Result<bool> {
+        self.arena.write().grow(kind, self.keep_free, self.control)
+    }
+
+    /// Makes room in a full table by collecting garbage, sparing `pinned`.
+    pub(in crate::hashlife) fn reclaim(
+        &mut self,
+        full: Kind,
+        pinned: &mut [Id],
+        keep_results: bool,
+    ) -> Result<()> {
+        let before = self.arena.read().lens();
+        let room = self.collect_to_fit(pinned, keep_results)?;
+        let mut arena = self.arena.write();
+        let after = arena.lens();
+        // What was just thrown away is the best guess at what is needed next.
+        let mut demand = std::array::from_fn(|kind| before[kind] - after[kind]);
+        demand[full as usize] += before[full as usize] / 8;
+        let shares = arena.share_out(demand, room).ok_or_else(|| self.control.out_of_memory())?;
+        // If the system refuses memory that the limit allows, what the tables have must do.
+        if arena.resize(shares) || arena.capacities()[full as usize] > after[full as usize] / 7 * 8
+        {
+            Ok(())
+        } else {
+            Err(self.control.out_of_memory())
+        }
+    }
+
+    /// For work that halted for want of `bytes`. Each call leaves more than the one before.
+    pub(in crate::hashlife) fn leave_more_free(&mut self, bytes: u64) -> Result<()> {
+        self.leave_free(bytes.max(self.keep_free + self.keep_free / 2))
+    }
+
+    /// Shrinks the tables until the budget has `bytes` free, and keeps it so while this lock is held.
+    pub(in crate::hashlife) fn leave_free(&mut self, bytes: u64) -> Result<()> {
+        self.keep_free = bytes;
+        self.arena.write().forget_measures();
+        let (in_use, mut room) = {
+            let arena = self.arena.read();
+            (arena.bytes_of_records(), arena.room(bytes))
+        };
+        if in_use > room / 4 * 3 {
+            room = self.collect_to_fit(&mut [], false)?;
+        }
+        // Half of the spare room stays free too, since whoever asked is likely to ask again.
+        let mut arena = self.arena.write();
+        let room = room.midpoint(arena.bytes_of_records()).min(arena.share.bytes());
+        match arena.share_out(arena.lens(), room) {
+            Some(shares) if arena.resize(shares) => Ok(()),
+            _ => Err(self.control.out_of_memory()),
+        }
+    }
+
+    /// Collects, and gives the bytes that records may take. Fails if the survivors crowd them.
+    fn collect_to_fit(&mut self, pinned: &mut [Id], keep_results: bool) -> Result<u64> {
+        self.arena.write().forget_measures();
+        let room = self.arena.read().room(self.keep_free);
+        let room_for_results = if keep_results { room } else { 0 };
+        let mut needed = self.collect(pinned, room_for_results)?;
+        if needed > room / 2 {
+            let trees = self.roots.lock().trees();
+            self.control.tell(Event::MemoryPressure);
+            if self.roots.lock().trees() < trees {
+                needed = self.collect(pinned, room_for_results)?;
+            }
+        }
+        // With less than a tenth free, the time would all go to collecting.
+        if needed > room / 10 * 9 { Err(self.control.out_of_memory()) } else { Ok(room) }
+    }
+
+    /// Gives the bytes that the trees and `pinned` need.
+    fn collect(&mut self, pinned: &mut [Id], room: u64) -> Result<u64> {
+        let mut arena = self.arena.write();
+        let mut roots = self.roots.lock();
+        let mut ids = roots.ids();
+        ids.extend(&*pinned);
+        let (survivors, needed) = arena.collect(&ids, room, self.control)?;
+        roots.renumber(|id| survivors.renumbered(id));
+        pinned.iter_mut().for_each(|id| *id = survivors.renumbered(*id));
+        self.state.surviving_bytes = arena.bytes_of_records();
+        self.state.collections += 1;
+        Ok(needed)
+    }
+
+    /// Collects if much has been dropped, and the arena has grown a good deal since the last time.
+    pub(super) fn tidy(&mut self) -> Result<()> {
+        if self.roots.lock().dropped >= DROPS_BEFORE_TIDYING
+            && let in_use = self.arena.read().bytes_of_records()
+            && in_use > BYTES_BEFORE_TIDYING.max(self.state.surviving_bytes * 3)
+        {
+            self.collect(&mut [], in_use / 2)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a rule the current one, and gives the name of its step at full speed.
+    pub(in crate::hashlife) fn select_rule(&mut self, rule: &RuleHandle) -> Result<u32> {
+        if self.state.steps.is_crowded() {
+            self.state.steps.clear(&mut self.arena.write());
+        }
+        let name = self.state.steps.select(rule);
+        let nodes = self.arena.read().lens()[Kind::Nodes as usize];
+        if self.state.steps.deserves_residence(nodes) {
+            while self.side_room() < nodes && self.grow(Kind::SideResults)? {}
+            self.prepare()?;
+            self.state.steps.change_resident(&mut self.arena.write());
+        }
+        Ok(name)
+    }
+
+    fn side_room(&self) -> usize {
+        let arena = self.arena.read();
+        let place = Kind::SideResults as usize;
+        arena.capacities()[place] - arena.lens()[place]
+    }
+
+    pub(in crate::hashlife) fn steps(&mut self) -> &mut Steps {
+        &mut self.state.steps
+    }
+
+    /// How often the store has collected.
+    #[allow(dead_code)]
+    pub(in crate::hashlife) fn collections(&self) -> u64 {
+        self.state.collections
+    }
+}

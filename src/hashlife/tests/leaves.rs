@@ -1,0 +1,130 @@
+//! The batched solver against the textbook, with two kinds of leaf.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use crate::control::Control;
+use crate::geometry::Int;
+use crate::hashlife::batches::{BATCH, Job, Tally, result_of};
+use crate::hashlife::leaf::{Block, LeafRule};
+use crate::hashlife::pace::Plan;
+use crate::hashlife::square::node_from;
+use crate::hashlife::store::{Halt, Id, RuleHandle, Store, Writer};
+use crate::hashlife::textbook::Textbook;
+use crate::kernel::{Kernel, Leaf};
+use crate::rule::Rule;
+
+/// Brian's Brain, on leaves of 4x4 cells with a word for each: dead, firing or resting.
+struct Brain;
+
+fn brain_step(cells: &[Vec<u32>]) -> Vec<Vec<u32>> {
+    let next = |x: usize, y: usize| {
+        let firing = (0..9).filter(|at| cells[y + at / 3][x + at % 3] == 1).count();
+        [u32::from(firing == 2), 2, 0][cells[y + 1][x + 1] as usize]
+    };
+    (0..cells.len() - 2).map(|y| (0..cells.len() - 2).map(|x| next(x, y)).collect()).collect()
+}
+
+fn brain_leaf(cells: &[Vec<u32>], x: usize, y: usize) -> Leaf {
+    Leaf(from_fn(|at| if at < 16 { cells[y + at / 4][x + at % 4] } else { 0 }))
+}
+
+fn brain_block(block: Block<'_>, generations: u32) -> Leaf {
+    let cell = |x: usize, y: usize| block[y / 4 * 2 + x / 4].0[y % 4 * 4 + x % 4];
+    let cells = (0..8).map(|y| (0..8).map(|x| cell(x, y)).collect()).collect::<Vec<_>>();
+    let margin = 2 - generations as usize;
+    brain_leaf(&(0..generations).fold(cells, |cells, _| brain_step(&cells)), margin, margin)
+}
+
+impl LeafRule for Brain {
+    const LEVEL: u32 = 2;
+
+    fn centre(block: Block<'_>) -> Leaf {
+        brain_block(block, 0)
+    }
+
+    fn advance(&self, blocks: &[Block<'_>], _: bool, generations: u32, into: &mut [Leaf]) {
+        blocks.iter().zip(into).for_each(|(block, leaf)| *leaf = brain_block(*block, generations));
+    }
+}
+
+fn noise(seed: usize) -> u32 {
+    let stir = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (stir(stir(seed as u64 + 1)) >> 32) as u32
+}
+
+/// The square whose leaves, by their top-left cells, `leaf_at` gives.
+fn square<R: LeafRule>(
+    writer: &mut Writer<'_>,
+    (x, y, level): (usize, usize, u32),
+    leaf_at: &(dyn Fn(usize, usize) -> Leaf + Sync),
+) -> Result<Id, Halt> {
+    if level == R::LEVEL {
+        return writer.make_leaf(&leaf_at(x, y));
+    }
+    let (half, level) = (1 << (level - 1), level - 1);
+    node_from(writer, |writer, at| {
+        square::<R>(writer, (x + at % 2 * half, y + at / 2 * half, level), leaf_at)
+    })
+}
+
+/// Runs the batched solver on a square, and compares with what `expected` makes of that square.
+fn check<R: LeafRule>(
+    rule: &R,
+    (level, generations): (u32, u32),
+    leaf_at: &(dyn Fn(usize, usize) -> Leaf + Sync),
+    expected: impl Fn(&mut Writer<'_>, Id) -> Result<Id, Halt> + Sync,
+) {
+    let control = Control::default();
+    let store = Store::new(control.budget());
+    let mut lock = store.lock(&control).unwrap();
+    let name = lock.select_rule(&(Arc::new(()) as RuleHandle)).unwrap();
+    let plan = Plan::new(&Int::from(generations), false, [R::LEVEL + 1, level], lock.steps(), name);
+    let (tally, pinned, report) = (&Tally::default(), Default::default(), &|_: &_, _| ());
+    let job = Job { plan: &plan, rule, batch: BATCH, may_use_threads: true, tally, report, pinned };
+    let outcome = lock.complete(level, |writer| {
+        let node = square::<R>(writer, (0, 0, level), leaf_at)?;
+        Ok((result_of(writer, &job, node, level)?, expected(writer, node)?))
+    });
+    let (actual, expected) = outcome.unwrap();
+    assert!(actual == expected && !actual.is_empty(), "{generations} generations");
+}
+
+fn check_against_textbook<R: LeafRule>(
+    rule: &R,
+    level: u32,
+    leaf_at: &(dyn Fn(usize, usize) -> Leaf + Sync),
+) {
+    check(rule, (level, 1 << (level - 2)), leaf_at, |writer, node| {
+        Textbook { writer, rule, results: Default::default() }.result(node, level)
+    });
+}
+
+#[test]
+fn batches_agree_with_the_textbook() {
+    for rule in ["B3/S23", "B36/S23", "B2-a/S12"] {
+        let rule: Rule = rule.parse().unwrap();
+        let kernel = Kernel::of([rule.transition(false); 2]);
+        for level in 6..=9 {
+            let soup = |x: usize, y: usize| Leaf(from_fn(|row| noise(x << 16 | (y + row))));
+            check_against_textbook(&*kernel, level, &soup);
+        }
+    }
+}
+
+#[test]
+fn the_same_solver_runs_three_states_on_another_leaf() {
+    let row = |y: usize| (0..64).map(|x| noise(x << 16 | y) % 3).collect();
+    let start: Vec<Vec<u32>> = (0..64).map(row).collect();
+    let soup = |x: usize, y: usize| brain_leaf(&start, x, y);
+    check_against_textbook(&Brain, 6, &soup);
+    let mut cells = start.clone();
+    for generations in 1..=16 {
+        cells = brain_step(&cells);
+        let margin = 16 - generations as usize;
+        let later = |x: usize, y: usize| brain_leaf(&cells, x + margin, y + margin);
+        check(&Brain, (6, generations), &soup, |writer, _| {
+            square::<Brain>(writer, (0, 0, 5), &later)
+        });
+    }
+}
