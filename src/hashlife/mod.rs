@@ -18,6 +18,7 @@ mod jump;
 mod leaf;
 mod measure;
 mod occurrences;
+mod overwrite;
 mod pace;
 mod raster;
 mod runs;

@@ -1,0 +1,1 @@
+//! Replaces some leaves of a tree, sharing the rest.
