@@ -61,6 +61,16 @@ fn every_spelling_has_its_canonical_form() {
 }
 
 #[test]
+fn every_name_in_common_use_is_its_rule() {
+    let rows = include_str!("../data/cases/rule-names.tsv").lines().skip(1);
+    for (name, rule) in rows.map(|row| row.split_once('\t').unwrap()) {
+        for spelling in [name.to_owned(), name.to_uppercase().replace(' ', "-")] {
+            assert_eq!(spelling.parse::<Rule>().expect(name).to_string(), rule);
+        }
+    }
+}
+
+#[test]
 fn a_bad_rule_is_called_invalid_with_the_reason() {
     for (written, reason) in [
         ("", "empty"),
@@ -69,6 +79,9 @@ fn a_bad_rule_is_called_invalid_with_the_reason() {
         ("B3/S2?", "'?'"),
         ("B3/B3", "two B"),
         ("23", "no B, S"),
+        ("B2-a2-c/S", "ambiguous"),
+        ("B3/S2a32-a", "ambiguous"),
+        ("Conway-", "unknown rule"),
         ("B2z/S", "letter z is not valid after the count 2"),
         ("B0c/S", "no letters"),
         ("B2a/SV", "no letters"),
@@ -164,7 +177,7 @@ fn counting(ending: &'static str, cells: usize) -> impl Strategy<Value = Meaning
     })
 }
 
-fn map(cells: &'static [usize]) -> impl Strategy<Value = Meaning> {
+fn map(cells: &'static [usize], ending: &'static str) -> impl Strategy<Value = Meaning> {
     const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     prop::collection::vec(any::<bool>(), 1 << cells.len()).prop_map(move |bits| {
         let value = |six: &[bool]| (0..six.len()).map(|at| usize::from(six[at]) << (5 - at)).sum();
@@ -172,7 +185,7 @@ fn map(cells: &'static [usize]) -> impl Strategy<Value = Meaning> {
             bits.chunks(6).map(value).map(|at: usize| char::from(BASE64[at])).collect();
         let index =
             |seen: usize| cells.iter().fold(0, |index, cell| 2 * index + (seen >> cell & 1));
-        (format!("MAP{data}"), table(|seen| bits[index(seen)]))
+        (format!("MAP{data}{ending}"), table(|seen| bits[index(seen)]))
     })
 }
 
@@ -190,9 +203,10 @@ fn tabled_rule() -> impl Strategy<Value = Meaning> {
         counting("", 0b111_101_111),
         counting("V", 0b010_101_010),
         counting("H", 0b110_101_011),
-        map(&[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-        map(&[1, 0, 5, 4, 3, 8, 7]),
-        map(&[7, 5, 4, 3, 1]),
+        map(&[8, 7, 6, 5, 4, 3, 2, 1, 0], ""),
+        map(&[1, 0, 5, 4, 3, 8, 7], ""),
+        map(&[8, 7, 5, 4, 3, 1, 0], "History"),
+        map(&[7, 5, 4, 3, 1], ""),
         wolfram(),
     ]
 }

@@ -4,16 +4,23 @@ use std::io::{Cursor, Write};
 
 use lifeleap::{Error, Universe};
 use png::{BitDepth, ColorType};
+use zip::CompressionMethod::{self, Bzip2, Deflated, Stored};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::{GLIDER, assert_refused, cells, glider_at, gzip};
-use crate::oracle::Cells;
+use crate::golly::at_origin;
+use crate::oracle::{self, Cells};
 use crate::program::Folder;
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    zip_by(|contents| if contents.is_empty() { Stored } else { Deflated }, entries)
+}
+
+fn zip_by(method: impl Fn(&[u8]) -> CompressionMethod, entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in entries {
-        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        let options = SimpleFileOptions::default().compression_method(method(contents));
+        archive.start_file(*name, options).unwrap();
         archive.write_all(contents).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -27,6 +34,87 @@ pub fn image(colours: ColorType, depth: BitDepth, samples: &[u8]) -> Vec<u8> {
     encoder.set_depth(depth);
     encoder.write_header().unwrap().write_image_data(samples).unwrap();
     bytes
+}
+
+/// A white image.
+pub fn blank_image(width: u32, height: u32, colours: ColorType, depth: BitDepth) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(colours);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fastest);
+    let row_bytes = (width as usize * colours.samples() * depth as usize).div_ceil(8);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&vec![255; row_bytes * height as usize])
+        .unwrap();
+    bytes
+}
+
+/// A grey image in seven passes, which the png crate does not write.
+fn interlaced_image(cells: &Cells, width: i64, height: i64) -> Vec<u8> {
+    const PASS_OF_PIXEL: [&[u8; 8]; 8] = [
+        b"16462646",
+        b"77777777",
+        b"56565656",
+        b"77777777",
+        b"36463646",
+        b"77777777",
+        b"56565656",
+        b"77777777",
+    ];
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    for (pass, y) in (b'1'..=b'7').flat_map(|pass| (0..height).map(move |y| (pass, y))) {
+        let columns = (0..width).filter(|x| PASS_OF_PIXEL[y as usize % 8][*x as usize % 8] == pass);
+        let row: Vec<u8> = columns.map(|x| if cells.contains(&(x, y)) { 0 } else { 255 }).collect();
+        if !row.is_empty() {
+            packer.write_all(&[&[0], &row[..]].concat()).unwrap();
+        }
+    }
+    let mut info = png::Info::with_size(width as u32, height as u32);
+    info.interlaced = true;
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &packer.finish().unwrap()).unwrap();
+    drop(writer);
+    bytes
+}
+
+#[test]
+fn an_interlaced_image_of_any_size_has_its_pixels_in_place() {
+    let soup = at_origin(&oracle::soup(3, 20));
+    for (width, height) in [(1, 1), (1, 9), (9, 1), (2, 3), (4, 5), (5, 4), (20, 17)] {
+        let inside: Cells =
+            soup.iter().copied().filter(|(x, y)| *x < width && *y < height).collect();
+        assert_eq!(cells(interlaced_image(&inside, width, height)), inside, "{width}x{height}");
+    }
+}
+
+#[test]
+fn bytes_after_gzip_are_ignored_with_a_note_unless_they_are_padding() {
+    for (trailer, is_noted) in [(&[0; 700][..], false), (b"\x1f", true), (b"\n-- \nsent", true)] {
+        let outcome = Folder::new().pipe(&["pop", "-"], [&gzip(GLIDER), trailer].concat());
+        assert_eq!((&*outcome.output(), outcome.stderr.contains("ignored")), ("5", is_noted));
+    }
+}
+
+#[test]
+fn a_zip_may_hold_other_files_and_be_packed_in_any_usual_way() {
+    let glider = GLIDER.as_bytes();
+    let entries: [(&str, &[u8]); 5] = [
+        ("README.md", b"```\n3o!\n```"),
+        ("LICENSE", b"Do as you like."),
+        ("paper.pdf", b"%PDF-1.4\n\xff\0"),
+        ("empty", b""),
+        ("glider", glider),
+    ];
+    for method in [Stored, Deflated, Bzip2] {
+        let archive = zip_by(|_| method, &entries);
+        assert_eq!(cells(&archive), glider_at(0, 0));
+        assert_eq!(cells(zip(&[("inner.zip", &gzip(archive))])), glider_at(0, 0));
+    }
+    assert_refused(zip(&[("a", glider), ("b.rle", b"damaged")]), "holds 2 patterns");
 }
 
 #[test]

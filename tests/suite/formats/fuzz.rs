@@ -18,9 +18,10 @@ use crate::oracle;
 /// Pieces that mean something to one of the parsers, parted by `|`.
 const TOKENS: &str = "\n|\r| |$|!|#|>|=|,|:|*|+|-|/|_|^|(|)|.|0|1|9|e|y|z|pA|é|\u{feff}|\u{a0}|\
     4294967296|9223372036854775807|99999999999999999999|16384|```|~~~|[code]|[/code]|x = 1|\
-    rule = |History|:T5,0|:K4*+1,4|:S3|MAP|#CXRLE Pos=|Gen=|#P |#R |#G |#L |#BOARD 5x5|#COLOURS v1 ";
+    rule = |History|:T5,0|:K4*+1,4|:S3|MAP|#CXRLE Pos=|Gen=|#P |#R |#G |#L |#BOARD 5x5|#COLOURS v1 |\
+    #Life 1.05|#Life 1.06|[M2]|#MCell|#Rule|#GOLLY |@|;| (|y = |#ff0000";
 
-fn config() -> Config {
+pub fn config() -> Config {
     oracle::seeded(env::var("LIFELEAP_FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap()))
 }
 
@@ -53,7 +54,7 @@ fn mutated_text(seeds: &[&str]) -> impl Strategy<Value = String> + use<> {
 
 fn pattern_files() -> Vec<Vec<u8>> {
     let entries =
-        ["inputs", "saved"].into_iter().flat_map(|name| fs::read_dir(data(name)).unwrap());
+        ["inputs", "saved", "cases"].into_iter().flat_map(|name| fs::read_dir(data(name)).unwrap());
     let mut files: Vec<Vec<u8>> =
         entries.map(|entry| fs::read(entry.unwrap().path()).unwrap()).collect();
     files.sort();

@@ -1,11 +1,14 @@
 //! Pattern files: reading, writing and saving.
 
+mod cases;
 mod collection;
 mod containers;
 mod fuzz;
 mod mess;
 mod reading;
 mod saving;
+mod spellings;
+mod streaming;
 mod writing;
 
 use std::path::{Path, PathBuf};

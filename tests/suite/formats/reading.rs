@@ -75,6 +75,20 @@ fn a_glider_reads_the_same_in_every_form() {
         ("[M2]\n1 2 1 4 0\n1 0 0 3 0\n1 5 1 0 0\n1 1 2 0 0\n2 1 2 3 4\n#R LifeHistory", -2, -1),
         ("[M2]\n#FRAMES 2 0 2^0\n.*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n#FRAME 0 3\n4 0 0 0 1", 0, 1),
         ("xq4_456", 0, 0),
+        ("x = , y = \nbo$2bo$3o!", 0, 0),
+        ("x = 3, y = 3 (small!), rule = Life (wow!) bo$2bo$3o!", 0, 0),
+        ("x = 3, y = 3\nbo$\n\n2bo$3o\nBob\n-- \nSent from my phone, for $5", 0, 0),
+        ("x = 3, y = 3\nbo$2bo$3o\n#CXRLE Pos=9,9\nx = 1, y = 1\no!", 0, 0),
+        ("x = 3, y = 3\nba$2bc$\naca!", 0, 0),
+        ("x = 3, y = 3\n.O.\n..O\nOOO!", 0, 0),
+        ("bo$2bo$3o! or [code]3o![/code]", 0, 0),
+        ("bo$2bo$3o!\n```\nx = 3, y = 1\n3o!\n```", 0, 0),
+        ("Here it is:\n[M2]\n.*$..*$***$", -4, -3),
+        ("#D drawn with spaces\n#P 2 2\n *\n  *\n***", 2, 2),
+        ("######\n# Glider\n######\n.O\n..O\nOOO", 0, 0),
+        (" #\n  #\n###", 0, 0),
+        (".O\n2.O\n3O", 0, 0),
+        (".o\n..o\nooo! by me\nThanks.", 0, 0),
     ] {
         assert_eq!(cells(text), glider_at(x, y), "{text}");
     }
@@ -140,6 +154,18 @@ fn a_fault_is_named_with_its_line_and_column() {
         (&PULSAR_CODE[1..], "74 hex digits, not 75"),
         (&PULSAR_CODE.replace('P', "X"), ":1:76: unexpected 'X'"),
         (&PULSAR_CODE.replacen('C', "G", 1), ":1:13: unexpected 'G'"),
+        ("#R B9/S23\no!", ":1:4: invalid rule `B9/S23`"),
+        ("#Life 1.06\n0 0\n#R345/2/4", ":3:3: invalid rule `345/2/4`"),
+        ("[M2]\n#R WireWorld\n*$", ":2:4: invalid rule `WireWorld`"),
+        ("[M2]\n#G soon\n*$", ":2:4: `soon` is not a generation"),
+        ("x = 1, y = 1, rule = Life without Deth\no!", "did you mean Life without Death?"),
+        ("x = 1, y = 1, rule = B3/S23 Investigator\no!", "Investigator rules"),
+        ("x = 1, y = 1, rule = B3/S23 bo\n$o!", ":1:22: invalid rule"),
+        ("x = 3, y = 3\nbo$\nsee below\n2bo$3o!", ":3:1: this line is words"),
+        ("x = 3, y = 3\nbo$2bo$\n3?o!", ":3:2: unexpected '?'"),
+        ("! dblife\n2.O\n0O", ":3:1: unexpected '0'"),
+        ("1 2\n3 4 5", ":2:1: this is not a cell"),
+        ("010\n001\n111", "no pattern"),
         ("Bob!", "no pattern"),
         ("#C only a comment", "no pattern"),
         (" \n\u{200b}\n", "empty"),
@@ -185,9 +211,37 @@ fn whatever_is_guessed_or_dropped_is_reported() {
         ("#COLOURS v1 2*ff0000\no!", "do not match"),
         ("#COLOURS v1 red\no!", "damaged"),
         ("xs5_33", "has 4 cells"),
+        ("#R WireWorld\n3o!", "line 1 names no known rule"),
+        ("#G 3 gliders\n3o!", "line 1 holds no generation"),
+        ("#R B2/S\nx = 1, y = 1, rule = Life\no!", "more than one rule"),
+        ("3o!\n#R B2/S", "after the closing `!` was ignored"),
+        ("3o!\nbo$2bo$3o!", "more patterns"),
+        (&"5, B3/S23, 1, 1, 4, bo$2bo$3o!\n".repeat(2), "more patterns"),
+        (".O\nO.!\nOO", "rows after it"),
+        ("###\n# Title\n.##", "read as live cells"),
+        ("#.#\n.O.", "taken for a comment"),
     ] {
         assert!(notes(text).contains(note), "{text}");
     }
+}
+
+#[test]
+fn a_latin_1_file_keeps_its_cells_with_a_note() {
+    let latin_1 = b"#O J\xf6rg\nx\xa0=\xa03,\xa0y = 3, rule =\xa0B36/S23\xa0\n\xa0bo$2bo$3o!";
+    assert_eq!(cells(latin_1), glider_at(0, 0));
+    assert_eq!(read(latin_1).rule().to_string(), "B36/S23");
+    assert_eq!(read(latin_1).description().author.as_deref(), Some("J\u{fffd}rg"));
+    assert!(Folder::new().pipe(&["pop", "-"], latin_1).stderr.contains("were replaced"));
+    assert_refused(b"x = 3, y = 3\nbo$2b\xef$3o!", ":2:6: unexpected");
+}
+
+#[test]
+fn what_cells_prints_loads_again_with_its_colours() {
+    let folder = Folder::new();
+    let listed = folder.output("load '#COLOURS v1 2*ff0000 00ff00\n3o!'; cells");
+    folder.write("list.txt", &listed);
+    assert!(listed.contains("#00ff00"));
+    assert_eq!(folder.output("load list.txt; cells"), listed);
 }
 
 #[test]

@@ -95,5 +95,9 @@ mod unix {
 
         assert!(shell(&folder, "echo first >log; \"$0\" convert '3o!' /dev/fd/1 >>log"));
         assert_eq!(folder.read("log"), format!("first\n{}", folder.read("copy")));
+
+        assert!(shell(&folder, "\"$0\" -c 'load 3o!; pop; save /dev/stdout; pop' >log"));
+        assert!(folder.read("log").starts_with(&format!("3\n{}", folder.read("copy"))));
+        assert!(folder.read("log").ends_with("\n3\n"));
     }
 }

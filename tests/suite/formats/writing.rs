@@ -82,7 +82,7 @@ proptest! {
     ) {
         let pattern = pattern_of(&cells).shift(x, y);
         let pattern = pattern.union(&pattern.shift(&gap, -&gap))?;
-        let universe = Universe::new(pattern, rule.parse()?)?.with_generation(generation.abs());
+        let universe = Universe::new(pattern, rule.parse()?)?.with_generation(generation);
         for format in [Format::Rle, Format::Macrocell] {
             let loaded = read(written(&universe, format));
             prop_assert!(loaded.pattern().cells().eq(universe.pattern().cells()));
@@ -198,4 +198,9 @@ fn a_format_warns_of_what_it_cannot_hold() {
     assert!(warning("colour on; save a.mc").contains("cannot hold colours"));
     assert!(warning("rule B36/S23; save a.cells").contains("cannot hold the rule B36/S23"));
     assert!(warning("rule B03/S23:T20,15; step; save a.code").contains("odd generation"));
+    assert_eq!(warning("shift 2^31-4 0; save a.rle; shift 2^40 0; save a.mc"), "");
+    for save in ["shift 2^31 0; save a.rle", "set 0 -2^31; save a.rle", "shift 0 2^31; save a.lif"]
+    {
+        assert!(warning(save).contains("Golly will misread"), "{save}");
+    }
 }
