@@ -40,13 +40,4 @@ impl Tree {
         plan.nodes.iter().try_for_each(|children| import.add_node(*children).map(drop))?;
         import.finish(plan.root, plan.level, &plan.corner)
     }
-
-    pub(crate) fn blueprint_about(&self, centre: &Point, control: &Control) -> Result<Blueprint> {
-        let export = self.export_about(centre, control)?;
-        Ok(Blueprint {
-            leaves: export.leaves().collect(),
-            nodes: export.nodes,
-            ..Blueprint::default()
-        })
-    }
 }

@@ -7,7 +7,7 @@ use super::{Builder, Context};
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect, Symmetry};
-use crate::hashlife::{Blueprint, Export, Import, Link, Operation, Run, Tree};
+use crate::hashlife::{Export, Import, Link, Operation, Run, Tree};
 use crate::rule::State;
 
 /// Live cells on the plane, with their colours in colour mode.
@@ -76,20 +76,7 @@ impl Pattern {
         Ok(Self::plain(context, Tree::filled(context.store(), region, context.control())?))
     }
 
-    pub(crate) fn from_blueprint(context: &Context, blueprint: &Blueprint) -> Result<Self> {
-        Ok(Self::plain(
-            context,
-            Tree::from_blueprint(context.store(), blueprint, context.control())?,
-        ))
-    }
-
-    /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
-    pub(crate) fn blueprint_about(&self, centre: &Point) -> Result<Blueprint> {
-        self.cells.blueprint_about(centre, self.control())
-    }
-
     /// The tree under `root`, a square of `level` with its top-left cell at `corner`.
-    #[allow(dead_code)]
     pub(crate) fn from_import(
         context: &Context,
         import: Import,
@@ -101,7 +88,6 @@ impl Pattern {
     }
 
     /// The least tree of level 6 or more whose south-east quarter starts at `centre`.
-    #[allow(dead_code)]
     pub(crate) fn export_about(&self, centre: &Point) -> Result<Export> {
         self.cells.export_about(centre, self.control())
     }

@@ -1,15 +1,15 @@
 //! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that LifeHistory files have.
 
 use super::layout::{PATCH_LEVEL, Patch, QUARTER_LEVEL, centre, patch_place};
-use crate::control::Control;
+use crate::control::Reservation;
 use crate::error::Result;
 use crate::formats::reading::Reading;
 use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines};
 use crate::geometry::Int;
-use crate::hashlife::{Blueprint, LEAF_LEVEL, Link, MAX_LEVEL};
+use crate::hashlife::{Import, LEAF_LEVEL, Link, MAX_LEVEL};
 use crate::kernel::Leaf;
-use crate::universe::Pattern;
+use crate::universe::{Context, Pattern};
 
 const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0 2`";
 const DAMAGE_HINT: &str = "the file is damaged; download or save it again";
@@ -19,7 +19,7 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
     reading.has_strict_tags = true;
     let (mut highest, mut has_frames, mut has_states) = (0, false, false);
     let mut last_place = lines.place().clone();
-    let mut tree = Tree::new(context.control());
+    let mut tree = Tree::new(context)?;
     while let Some(line) = lines.next()? {
         if is_tag(&line) {
             // A timeline's frames are ordinary nodes, so only its last node need be the root.
@@ -50,15 +50,14 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
                 }
             },
         };
-        push(&mut tree.entries, entry, tree.control)?;
+        push(&mut tree.entries, entry, &mut tree.memory)?;
         (highest, last_place) = (highest.max(entry.level), line.place);
-        tree.check_memory()?;
     }
     if tree.root().level < highest && !has_frames {
         let problem = "the file is cut short: its last node is not of the highest level";
         return Err(last_place.error(problem, DAMAGE_HINT));
     }
-    Pattern::from_blueprint(context, &tree.finish()?)
+    tree.finish(context)
 }
 
 fn read_patch(line: &Line) -> Result<Patch> {
@@ -114,7 +113,8 @@ fn join_patches([north_west, north_east, south_west, south_east]: [Patch; 4], le
     north_west | north_east << half | (south_west | south_east << half) << (8 * half)
 }
 
-/// A numbered line: its level, and its place in the list that holds that level.
+/// A numbered line: its level, and its place in the list that holds that level, or its number
+/// in the import.
 #[derive(Clone, Copy, Default)]
 struct Entry {
     /// 0 for the empty square, which serves at any level.
@@ -122,22 +122,30 @@ struct Entry {
     index: u32,
 }
 
-struct Tree<'a> {
-    control: &'a Control,
+/// The squares so far. Those smaller than the engine's leaves have to be kept, since any later line
+/// may name them.
+struct Tree {
     /// By number, so the first is the empty square.
     entries: Vec<Entry>,
     /// Levels 1 to 3. The first is empty.
     patches: Vec<Patch>,
-    /// Level 4. The first is empty.
-    quarters: Vec<[Patch; 4]>,
-    /// Level 5 and above.
-    blueprint: Blueprint,
+    /// Level 4, as places in `patches`. The first is empty.
+    quarters: Vec<[u32; 4]>,
+    /// Pays for the lists.
+    memory: Reservation,
+    /// Level 5 and above go straight into the store.
+    import: Import,
 }
 
-impl<'a> Tree<'a> {
-    fn new(control: &'a Control) -> Self {
-        let (entries, blueprint) = (vec![Entry::default()], Blueprint::default());
-        Self { control, entries, patches: vec![0], quarters: vec![[0; 4]], blueprint }
+impl Tree {
+    fn new(context: &Context) -> Result<Self> {
+        Ok(Self {
+            entries: vec![Entry::default()],
+            patches: vec![0],
+            quarters: vec![[0; 4]],
+            memory: context.control().reserve(0)?,
+            import: Import::new(context.store(), context.control())?,
+        })
     }
 
     fn root(&self) -> Entry {
@@ -165,48 +173,40 @@ impl<'a> Tree<'a> {
     }
 
     fn add_patch(&mut self, level: u32, patch: Patch) -> Result<Entry> {
-        Ok(Entry { level, index: push(&mut self.patches, patch, self.control)? })
+        Ok(Entry { level, index: push(&mut self.patches, patch, &mut self.memory)? })
     }
 
     fn add_node(&mut self, level: u32, children: [Entry; 4]) -> Result<Entry> {
-        let patches = |all: &[Patch]| children.map(|child| all[child.index as usize]);
-        let index = match level {
-            ..=PATCH_LEVEL => {
-                return self.add_patch(level, join_patches(patches(&self.patches), level));
+        let places = children.map(|child| child.index);
+        let patches = |places: [u32; 4]| places.map(|place| self.patches[place as usize]);
+        let added = match level {
+            ..=PATCH_LEVEL => return self.add_patch(level, join_patches(patches(places), level)),
+            QUARTER_LEVEL => {
+                let index = push(&mut self.quarters, places, &mut self.memory)?;
+                return Ok(Entry { level, index });
             }
             LEAF_LEVEL => {
-                let leaf =
-                    join_quarters(children.map(|child| &self.quarters[child.index as usize]));
-                push(&mut self.blueprint.leaves, leaf, self.control)
+                let quarters = places.map(|place| patches(self.quarters[place as usize]));
+                self.import.add_leaf(join_quarters(quarters))?
             }
-            QUARTER_LEVEL => push(&mut self.quarters, patches(&self.patches), self.control),
-            _ => push(&mut self.blueprint.nodes, children.map(link), self.control),
-        }?;
-        Ok(Entry { level, index })
+            _ => self.import.add_node(children.map(link))?,
+        };
+        Ok(match added {
+            Link::Empty => Entry::default(),
+            Link::Leaf(index) | Link::Node(index) => Entry { level, index },
+        })
     }
 
-    /// A short line can stand for a whole leaf, so the size of the file does not bound this.
-    fn check_memory(&self) -> Result<()> {
-        let Blueprint { leaves, nodes, .. } = &self.blueprint;
-        let bytes = size_of_val(&self.entries[..])
-            + size_of_val(&self.patches[..])
-            + size_of_val(&self.quarters[..])
-            + size_of_val(&leaves[..])
-            + size_of_val(&nodes[..]);
-        let fits = bytes as u64 <= self.control.memory_limit();
-        if fits { Ok(()) } else { Err(self.control.out_of_memory()) }
-    }
-
-    fn finish(mut self) -> Result<Blueprint> {
+    fn finish(mut self, context: &Context) -> Result<Pattern> {
         let (mut root, empty) = (self.root(), Entry::default());
         if root.level == 0 {
-            return Ok(Blueprint::default());
+            return Ok(Pattern::empty(context));
         }
         let corner = centre().map(|at| at - Int::power_of_two(root.level - 1));
         while root.level < LEAF_LEVEL {
             root = self.add_node(root.level + 1, [root, empty, empty, empty])?;
         }
-        Ok(Blueprint { root: link(root), level: root.level, corner, ..self.blueprint })
+        Pattern::from_import(context, self.import, link(root), root.level, corner)
     }
 }
 
@@ -218,7 +218,7 @@ fn link(entry: Entry) -> Link {
     }
 }
 
-fn join_quarters(quarters: [&[Patch; 4]; 4]) -> Leaf {
+fn join_quarters(quarters: [[Patch; 4]; 4]) -> Leaf {
     let mut leaf = Leaf::default();
     for (outer, quarter) in quarters.into_iter().enumerate() {
         for (inner, patch) in quarter.iter().enumerate() {
@@ -232,8 +232,8 @@ fn join_quarters(quarters: [&[Patch; 4]; 4]) -> Leaf {
 }
 
 /// Adds an item and returns its place. The limit on a file's size keeps that within 32 bits.
-fn push<T>(list: &mut Vec<T>, item: T, control: &Control) -> Result<u32> {
-    list.try_reserve(1).map_err(|_| control.out_of_memory())?;
+fn push<T>(list: &mut Vec<T>, item: T, memory: &mut Reservation) -> Result<u32> {
+    memory.make_room(list, 1)?;
     list.push(item);
     Ok(list.len() as u32 - 1)
 }

@@ -1,8 +1,11 @@
 //! Writes macrocell, each distinct square once.
 
+use std::hash::Hash;
+
 use ahash::AHashMap;
 
 use super::layout::{Patch, QUARTER_LEVEL, centre, patch_place};
+use crate::control::{Control, Reservation};
 use crate::error::Result;
 use crate::formats::comments::{self, HASH_MARKS};
 use crate::formats::output::{Output, check_numbers};
@@ -13,7 +16,8 @@ use crate::universe::Universe;
 pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Result<()> {
     let generation = universe.generation();
     check_numbers([generation])?;
-    let blueprint = universe.pattern().blueprint_about(&centre())?;
+    let (tree, control) =
+        (universe.pattern().export_about(&centre())?, universe.pattern().control());
     output.line("[M2] (lifeleap)")?;
     output.line(format_args!("#R {}", universe.rule()))?;
     if !generation.is_zero() {
@@ -21,11 +25,18 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     }
     comments::write(universe.description(), HASH_MARKS, output)?;
 
-    let mut lines = Lines { output, count: 0, patches: AHashMap::new(), quarters: AHashMap::new() };
-    let leaves = blueprint.leaves.iter().map(|leaf| lines.leaf(leaf));
-    let leaves = leaves.collect::<Result<Vec<Number>>>()?;
-    let mut nodes: Vec<(Number, u32)> = Vec::with_capacity(blueprint.nodes.len());
-    for children in &blueprint.nodes {
+    let (patches, quarters) = (Written::new(control)?, Written::new(control)?);
+    let mut lines = Lines { output, count: 0, patches, quarters };
+    let mut memory = control.reserve(0)?;
+    let mut leaves: Vec<Number> = Vec::new();
+    for leaf in tree.leaves() {
+        memory.make_room(&mut leaves, 1)?;
+        leaves.push(lines.leaf(&leaf)?);
+    }
+    // Each node's number and level.
+    let mut nodes: Vec<(Number, u32)> = Vec::new();
+    memory.make_room(&mut nodes, tree.nodes.len())?;
+    for children in &tree.nodes {
         let children = children.map(|child| match child {
             Link::Empty => (0, 0),
             Link::Leaf(index) => (leaves[index as usize], LEAF_LEVEL),
@@ -40,12 +51,38 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
 /// A line's number, counted from 1. The empty square is 0.
 type Number = u32;
 
+/// The numbers of the squares of one size that have been written.
+struct Written<Square> {
+    numbers: AHashMap<Square, Number>,
+    memory: Reservation,
+}
+
+impl<Square: Eq + Hash> Written<Square> {
+    fn new(control: &Control) -> Result<Self> {
+        Ok(Self { numbers: AHashMap::new(), memory: control.reserve(0)? })
+    }
+
+    fn add(&mut self, square: Square, number: Number) -> Result<Number> {
+        if self.numbers.len() == self.numbers.capacity() {
+            // A slot has a control byte, and an eighth of the slots stay empty.
+            let slot_bytes = size_of::<(Square, Number)>() + 1;
+            let old_bytes = (self.numbers.capacity() * slot_bytes * 8 / 7) as u64;
+            // The table doubles, and the old one lives until its entries have moved.
+            self.memory.resize(3 * old_bytes)?;
+            self.numbers.reserve(1);
+            self.memory.resize(2 * old_bytes)?;
+        }
+        self.numbers.insert(square, number);
+        Ok(number)
+    }
+}
+
 /// Numbers the lines, and remembers the squares that are smaller than the engine's leaves.
 struct Lines<'a, 'b> {
     output: &'a mut Output<'b>,
     count: Number,
-    patches: AHashMap<Patch, Number>,
-    quarters: AHashMap<[Number; 4], Number>,
+    patches: Written<Patch>,
+    quarters: Written<[Number; 4]>,
 }
 
 impl Lines<'_, '_> {
@@ -58,12 +95,11 @@ impl Lines<'_, '_> {
                 let rows = std::array::from_fn(|at| (leaf.0[8 * row + at] >> (8 * column)) as u8);
                 *patch = self.patch(Patch::from_le_bytes(rows))?;
             }
-            *quarter = match self.quarters.get(&patches) {
+            *quarter = match self.quarters.numbers.get(&patches) {
                 Some(known) => *known,
                 None => {
                     let number = self.node(QUARTER_LEVEL, patches)?;
-                    self.quarters.insert(patches, number);
-                    number
+                    self.quarters.add(patches, number)?
                 }
             };
         }
@@ -74,7 +110,7 @@ impl Lines<'_, '_> {
         if patch == 0 {
             return Ok(0);
         }
-        if let Some(known) = self.patches.get(&patch) {
+        if let Some(known) = self.patches.numbers.get(&patch) {
             return Ok(*known);
         }
         let mut line = String::new();
@@ -87,8 +123,7 @@ impl Lines<'_, '_> {
         }
         self.output.line(line)?;
         self.count += 1;
-        self.patches.insert(patch, self.count);
-        Ok(self.count)
+        self.patches.add(patch, self.count)
     }
 
     fn node(&mut self, level: u32, children: [Number; 4]) -> Result<Number> {
