@@ -5,7 +5,7 @@ use super::comments::{self, Marks};
 use super::output::{Output, check_numbers, check_size};
 use super::reading::Reading;
 use super::tags::{self, is_tag};
-use super::text::{Line, Lines, is_space};
+use super::text::{Line, Lines, parts_numbers};
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -29,28 +29,39 @@ pub(super) fn is_cell(line: &Line) -> bool {
     !matches!(parse_cell(line), Ok(None))
 }
 
-/// Whether the line is `x,y`, as a spreadsheet heads its columns.
-fn is_heading(line: &Line) -> bool {
-    let letters = line.text.chars().filter(|found| !is_space(*found) && !",;\"".contains(*found));
-    letters.map(|letter| letter.to_ascii_lowercase()).eq("xy".chars())
+fn without_separators(line: &Line) -> impl Iterator<Item = char> {
+    line.text.chars().filter(|found| !parts_numbers(*found))
 }
 
-/// Whether lines with no signature, of which `first` is the first with data, are a list.
-pub(super) fn starts_list(first: &Line, lines: &[Line]) -> bool {
-    is_cell(first) || is_heading(first) && lines.iter().any(is_cell)
+/// Whether the line is `x,y`, as a spreadsheet heads its columns.
+fn is_heading(line: &Line) -> bool {
+    without_separators(line).map(|letter| letter.to_ascii_lowercase()).eq("xy".chars())
+}
+
+/// Whether the line is a row whose first number is a spreadsheet's error, such as `#DIV/0!,5`.
+fn is_spreadsheet_error(line: &Line) -> bool {
+    line.text.split_once([',', ';', '\t']).is_some_and(|(first, second)| {
+        (first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(' '))
+            && second.parse::<i64>().is_ok()
+    })
+}
+
+/// Whether a text with no signature, whose first line of data this is, sets out to be a list.
+pub(super) fn starts_list(line: &Line) -> bool {
+    is_cell(line) || is_heading(line) && line.text.contains([',', ';', '\t', ' '])
 }
 
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let mut builder = reading.builder();
     while let Some(line) = lines.next()? {
-        if is_tag(&line) {
+        if is_tag(&line) && !is_spreadsheet_error(&line) {
             tags::read(&line, reading)?;
             continue;
         }
         match parse_cell(&line)? {
             Some((cell, None)) => builder.add_cell(&cell)?,
             Some((cell, Some(colour))) => builder.add_coloured(&cell, colour)?,
-            None if is_heading(&line) => {}
+            None if is_heading(&line) || without_separators(&line).next().is_none() => {}
             None => {
                 let hint = "write one live cell on each line, such as `-3 5`";
                 return Err(line.place.error("this is not a cell", hint));

@@ -33,8 +33,9 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// Narrows the lines to the first code block, unless a pattern has begun before it.
-pub(super) fn enter_code_block(lines: &mut Lines) -> Result<()> {
+/// Narrows the lines to the first code block, unless a pattern has begun before it. Gives the
+/// lines that were passed over.
+pub(super) fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
     let (ahead, is_all) = lines.ahead()?;
     for (index, line) in ahead.iter().enumerate() {
         let Some(Opening { before, inside, closing_mark }) = Opening::on(line) else { continue };
@@ -55,15 +56,16 @@ pub(super) fn enter_code_block(lines: &mut Lines) -> Result<()> {
             break;
         }
         let earlier: Vec<Line> = ahead[..index].iter().cloned().chain(line.part(before)).collect();
-        if !has_begun(&earlier) {
-            let (first, indentation) = (line.part(inside), line.indentation);
-            // A row that shares the mark's line is as far in as the mark.
-            if first.is_some() {
-                lines.note_indentation(indentation);
-            }
-            lines.enter_block(index + 1, first, closing_mark);
+        if has_begun(&earlier) {
+            break;
         }
-        break;
+        let (first, indentation) = (line.part(inside), line.indentation);
+        // A row that shares the mark's line is as far in as the mark.
+        if first.is_some() {
+            lines.note_indentation(indentation);
+        }
+        lines.enter_block(index + 1, first, closing_mark);
+        return Ok(earlier);
     }
-    Ok(())
+    Ok(Vec::new())
 }

@@ -30,10 +30,11 @@ pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(Kind, usize)> {
         let follows_a_pattern = rle::is_closed_body(&lines[..header]);
         return Some((Kind::Rle, if follows_a_pattern { 0 } else { header }));
     }
-    match by_shape(lines, is_all) {
-        Some(kind) => Some((kind, 0)),
-        None => by_signature(lines, lines.len()),
-    }
+    let has_blocks = || lines.iter().any(picture::starts_block) && !lines.iter().all(is_tag);
+    (by_shape(lines, is_all).map(|kind| (kind, 0)))
+        .or_else(|| by_signature(lines, lines.len()))
+        // Its reader will point at the fault.
+        .or_else(|| has_blocks().then_some((Kind::Life105, 0)))
 }
 
 /// For a signature among the first `reach` lines.
@@ -68,9 +69,8 @@ fn by_shape(lines: &[Line], is_all: bool) -> Option<Kind> {
         _ if picture::is_picture(lines) && has_blocks => Kind::Life105,
         _ if picture::is_picture(lines) => Kind::Picture,
         Some(line) if ship_list::is_ship(line) => Kind::ShipList,
-        Some(line) if cell_list::starts_list(line, lines) => Kind::CellList,
+        Some(line) if cell_list::starts_list(line) => Kind::CellList,
         Some(_) if rle::is_body(lines, is_all) => Kind::Rle,
-        Some(_) if has_blocks => Kind::Life105,
         // Nothing but comments, as far as can be seen.
         None if !is_all => Kind::Rle,
         _ => return None,

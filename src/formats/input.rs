@@ -118,7 +118,9 @@ fn read_unpacked(source: &mut Source, options: &ReadOptions) -> Result<Loaded> {
 /// Reads up to where a format's reader takes over, and tells which.
 fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<Kind> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
-    enter_code_block(lines)?;
+    for line in enter_code_block(lines)? {
+        tags::read_rule(&line, reading)?;
+    }
     // There may be more comments than the look ahead holds.
     while let Some(line) = lines.next_if(tells_no_format)? {
         tags::read(&line, reading)?;

@@ -4,6 +4,7 @@ use super::comments::Field;
 use super::placement::Placement;
 use super::reading::Reading;
 use super::rle::Body;
+use super::tags;
 use super::text::{Line, Lines, after, is_space, trim};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -18,10 +19,10 @@ const KEYWORDS: [&str; 5] = ["#GOLLY", "#GAME", "#RULE", "#BOARD", "#WRAP"];
 struct Settings([Option<Line>; KEYWORDS.len()]);
 
 impl Settings {
-    fn add(&mut self, line: &Line) {
-        if let Some(index) = KEYWORDS.iter().position(|word| after(&line.text, word).is_some()) {
-            self.0[index].get_or_insert_with(|| line.clone());
-        }
+    /// False if the line has none of the keywords.
+    fn add(&mut self, line: &Line) -> bool {
+        let index = KEYWORDS.iter().position(|word| after(line.start(), word).is_some());
+        index.map(|index| self.0[index].get_or_insert_with(|| line.clone())).is_some()
     }
 
     /// Each keyword's line and value.
@@ -62,20 +63,23 @@ fn cell_data(line: &Line) -> Option<&str> {
     (!is_word || data.contains(['.', '$']) && !data.contains(is_space)).then_some(data)
 }
 
+/// Whether the line is the rest of the one before it, as when mail has wrapped that.
+fn is_wrapped(line: &Line) -> bool {
+    let is_data = |byte: u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$');
+    line.is_continuation || line.blank_lines_before == 0 && line.text.bytes().all(is_data)
+}
+
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     // The rule gives the states their meaning, so it is read first even if it follows the cells.
     let mut settings = Settings::default();
-    lines.ahead()?.0.iter().for_each(|line| settings.add(line));
+    lines.ahead()?.0.iter().for_each(|line| _ = settings.add(line));
     settings.read_rule(reading)?;
 
     let mut body = Body::with_ages(lines, reading);
     let (mut is_in_cells, mut is_closed) = (false, false);
     while let Some(line) = lines.next()? {
-        let data = if line.is_continuation {
-            is_in_cells.then_some(&*line.text)
-        } else {
-            cell_data(&line)
-        };
+        let data =
+            if is_wrapped(&line) { is_in_cells.then_some(&*line.text) } else { cell_data(&line) };
         is_in_cells = data.is_some();
         if let Some(data) = data {
             is_closed = is_closed || body.read(&line, data, reading)?.is_some();
@@ -83,11 +87,11 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
             && comment.chars().next().is_none_or(is_space)
         {
             reading.describe(Field::Comment, comment)?;
-        } else {
-            settings.add(&line);
+        } else if !settings.add(&line) {
+            tags::read_rule(&line, reading)?;
         }
     }
-    let pattern = body.finish()?;
+    let pattern = body.finish(reading)?;
     settings.read_rule(reading)?;
     settings.read_board(reading)?;
     if let Some((grid, bounds)) = reading.rule().grid().zip(pattern.bounds()) {

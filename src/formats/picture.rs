@@ -86,10 +86,12 @@ pub(super) fn is_picture(lines: &[Line]) -> bool {
 /// Whether the lines after an RLE's header are rows of a picture, which no `$` parts.
 pub(super) fn has_several_rows(lines: &[Line]) -> bool {
     let end = lines.iter().position(|line| line.first_byte == b'!').unwrap_or(lines.len());
-    let mut rows = plain_rows(&lines[..end]);
+    let lines = plain_rows(&lines[..end]);
     let is_uncounted = |line: &Line| !split_row(line).0.contains(|c: char| c.is_ascii_digit());
-    rows.clone().filter(|line| !line.is_continuation).count() > 1
-        && rows.all(|line| is_row(line) && is_uncounted(line))
+    let rows = lines.clone().take_while(|line| is_row(line) && is_uncounted(line));
+    // If something else follows, the picture's reader will point at it.
+    rows.filter(|line| !line.is_continuation).count() > 1
+        && lines.clone().all(|line| !line.text.contains('$') && is_uncounted(line))
 }
 
 /// What the first lines show about how the rest is to be read.
@@ -157,7 +159,7 @@ pub(super) fn read(lines: &mut Lines, has_blocks: bool, reading: &mut Reading) -
         reading.note("lines of nothing but `#` were read as live cells, and not as comments");
     }
     let margin = if reader.style.is_indented { lines.common_indentation() } else { 0 };
-    let position = reading.position.clone().unwrap_or_default();
+    let position = reading.position.take().unwrap_or_default();
     reading.placement = Placement::Offset(&position - &Point::new(margin, 0));
     reader.builder.finish()
 }
@@ -185,6 +187,12 @@ impl Reader {
 
     fn read_comment(&mut self, line: &Line, reading: &mut Reading) -> Result<()> {
         if line.first_byte == b'!' {
+            // A saved comment has a space after the `!`, so it cannot pass for this.
+            if after(line.start(), "!Rule").is_some()
+                && let Some(rule) = line.part(&line.text[1..]).filter(is_tag)
+            {
+                return tags::read(&rule, reading);
+            }
             let mut fields = MARKS.into_iter().zip([Field::Name, Field::Author, Field::Comment]);
             let marked = fields.find_map(|(mark, field)| Some((field, after(line.start(), mark)?)));
             let (field, text) = marked.unwrap_or((Field::Comment, &line.text));

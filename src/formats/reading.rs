@@ -75,7 +75,7 @@ pub(super) struct Reading<'a> {
     pub(super) name: String,
     pub(super) options: &'a ReadOptions,
     pub(super) generation: Int,
-    /// From `#CXRLE Pos=`.
+    /// From `#CXRLE Pos=`. A reader that uses a position takes it out.
     pub(super) position: Option<Point>,
     /// From the latest `#P`.
     pub(super) block_position: Option<Point>,
@@ -195,9 +195,18 @@ impl<'a> Reading<'a> {
         doubt.raise(&mut self.generation_doubt);
     }
 
+    /// Whether the tag is an error, and not a comment that looks like a tag.
+    pub(super) fn is_certain(&self, doubt: &Doubt) -> bool {
+        doubt.severity >= self.least_certain_severity()
+    }
+
+    fn least_certain_severity(&self) -> Severity {
+        if self.has_strict_tags { Severity::ErrorIfStrict } else { Severity::Error }
+    }
+
     /// Fails if a tag so far is certainly wrong. Call it once no header can come to overrule it.
     pub(super) fn check_tags(&mut self) -> Result<()> {
-        let least = if self.has_strict_tags { Severity::ErrorIfStrict } else { Severity::Error };
+        let least = self.least_certain_severity();
         let mut doubts = [&mut self.rule_doubt, &mut self.generation_doubt].into_iter();
         let certain = doubts.find_map(|doubt| doubt.take_if(|doubt| doubt.severity >= least));
         certain.map_or(Ok(()), |doubt| Err(doubt.error))
@@ -267,6 +276,9 @@ impl<'a> Reading<'a> {
         }
         if let Some(Doubt { line, .. }) = self.generation_doubt.take() {
             self.note(&format!("line {line} holds no generation, so it was taken for a comment"));
+        }
+        if self.position.is_some() || self.block_position.is_some() {
+            self.note("a position line was ignored, as this format places its cells itself");
         }
         if let Some(overlay) = self.overlay() {
             self.note(&format!("the {overlay:?} rule's colours were dropped; it runs as {rule}"));

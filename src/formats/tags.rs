@@ -70,6 +70,8 @@ pub(super) fn read(line: &Line, reading: &mut Reading) -> Result<()> {
         Tag::Position(position) => reading.block_position = Some(position),
         Tag::Rule(rule) => return reading.take_tagged_rule(rule, &line.place),
         Tag::Generation(generation) => reading.generation = generation,
+        // Where it is certainly the rule, it is no comment, even if another rule wins over it.
+        Tag::BadRule(doubt) if reading.is_certain(&doubt) => reading.doubt_rule(doubt),
         Tag::BadRule(doubt) => {
             reading.doubt_rule(doubt);
             return describe(line, reading);
@@ -126,7 +128,7 @@ fn parse(line: &Line, is_strict: bool) -> Result<Tag<'_>> {
     if let Some(fields) = after(text, "#CXRLE") {
         return Ok(Tag::Extension(fields));
     }
-    if let Some(words) = text.strip_prefix(colours::MARK) {
+    if let Some(words) = after(text, colours::MARK) {
         return Ok(Tag::Colours(words));
     }
     if let Some(value) = after(text, "#P").or(text.strip_prefix("#R").filter(|_| !is_strict))
@@ -176,6 +178,11 @@ fn parse_generation(line: &Line) -> Result<Option<Tag<'_>>> {
     Ok((!is_word).then(|| Tag::BadGeneration(doubt())))
 }
 
+/// Reads a piece that can only be a generation.
+pub(super) fn generation(line: &Line, piece: &str) -> Result<Int> {
+    line.grouped_integer(piece)?.ok_or_else(|| bad_generation(line, piece))
+}
+
 fn bad_generation(line: &Line, piece: &str) -> Error {
     let problem = format!("`{}` is not a generation", excerpt(piece));
     line.error(piece, problem, "write a whole number in plain digits")
@@ -222,8 +229,7 @@ fn read_extension(line: &Line, fields: &str, reading: &mut Reading) -> Result<()
             let bad = || line.error(value, "this is not a position", "write Pos=X,Y");
             reading.position = Some(line.point(value)?.ok_or_else(bad)?);
         } else if key.eq_ignore_ascii_case("gen") {
-            let generation = line.grouped_integer(value)?;
-            reading.generation = generation.ok_or_else(|| bad_generation(line, value))?;
+            reading.generation = generation(line, value)?;
         }
         key = next_key;
     }

@@ -22,15 +22,23 @@ pub(super) struct WrittenRule {
 pub(super) fn parse(line: &Line, piece: &str) -> Result<WrittenRule> {
     let piece = trim(piece);
     let parse = |text: &str| Rule::parse_with_overlay(&text.replace(is_space, " "));
-    let (rule, overlay) = parse(piece)
-        .or_else(|error| before_remark(piece).map_or(Err(error), parse))
-        .map_err(|error| match error {
-            Error::Invalid { problem, hint, .. } => {
-                let other_rule = " loads the cells under another rule)";
-                line.error(piece, problem, phrase![hint, " (", Term::Option("rule"), other_rule])
-            }
-            other => other,
-        })?;
+    let outcome = match (parse(piece), before_remark(piece)) {
+        // Many words are Hensel letters too, such as `rake`.
+        (Ok(_), Some(shorter)) if parse(shorter).is_ok() => {
+            let problem = format!("what follows `{shorter}` may be a remark or part of the rule");
+            let hint = "put a remark in brackets, or write the rule with no spaces";
+            Err(Error::invalid(problem, hint))
+        }
+        (Err(_), Some(shorter)) => parse(shorter),
+        (whole, _) => whole,
+    };
+    let (rule, overlay) = outcome.map_err(|error| match error {
+        Error::Invalid { problem, hint, .. } => {
+            let other_rule = " loads the cells under another rule)";
+            line.error(piece, problem, phrase![hint, " (", Term::Option("rule"), other_rule])
+        }
+        other => other,
+    })?;
     Ok(WrittenRule { rule, overlay })
 }
 
@@ -56,7 +64,8 @@ fn before_remark(text: &str) -> Option<&str> {
         // Not cell data that starts on the rule's line.
         && word.contains(|found| found != 'b' && found != 'o')
         && !ENDINGS.contains(&&*word);
-    let has_both_halves = is_notation(first) && first.contains('/') && !first.ends_with('/');
+    let is_parted = first.contains('/') || first.matches(['b', 'B', 's', 'S']).count() == 2;
+    let has_both_halves = is_notation(first) && is_parted && !first.ends_with('/');
     let rule = if is_prose && has_both_halves { first } else { marked.map(|_| unmarked)? };
     Some(trim(rule).trim_end_matches(','))
 }

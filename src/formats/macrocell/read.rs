@@ -5,7 +5,7 @@ use crate::control::Reservation;
 use crate::error::Result;
 use crate::formats::reading::Reading;
 use crate::formats::tags::{self, is_tag};
-use crate::formats::text::{Line, Lines};
+use crate::formats::text::{Line, Lines, after};
 use crate::geometry::Int;
 use crate::hashlife::{Import, LEAF_LEVEL, Link, MAX_LEVEL};
 use crate::kernel::Leaf;
@@ -23,8 +23,8 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
     while let Some(line) = lines.next()? {
         if is_tag(&line) {
             // A timeline's frames are ordinary nodes, so only its last node need be the root.
-            has_frames |= line.text.starts_with("#FRAMES");
-            if !line.text.starts_with("#FRAME") {
+            has_frames |= after(&line.text, "#FRAMES").is_some();
+            if after(&line.text, "#FRAME").is_none() {
                 tags::read(&line, reading)?;
                 reading.check_tags()?;
             }

@@ -30,6 +30,8 @@ pub(in crate::formats) struct Body {
     /// Whether every capital is a live cell's age. Otherwise `B` is dead, both as a `b` in upper
     /// case and as state 2 of a History rule.
     has_ages: bool,
+    /// Whether a letter that is no state has been read as a live cell.
+    has_other_letters: bool,
 }
 
 impl Body {
@@ -42,6 +44,7 @@ impl Body {
             digits: Vec::new(),
             prefix: None,
             has_ages: false,
+            has_other_letters: false,
         }
     }
 
@@ -89,7 +92,10 @@ impl Body {
                 b'B' if !self.has_ages => self.cells(false)?,
                 b'A'..=b'X' => self.cells(reading.is_alive(u32::from(byte - b'A') + 1))?,
                 b'p'..=b'y' => self.prefix = Some(byte),
-                _ if byte.is_ascii_alphabetic() => self.cells(true)?,
+                _ if byte.is_ascii_alphabetic() => {
+                    self.has_other_letters = true;
+                    self.cells(true)?;
+                }
                 _ if byte.is_ascii_whitespace() => {}
                 _ => return Err(line.unexpected(&data[at..], "the cell data", HINT)),
             }
@@ -120,7 +126,10 @@ impl Body {
     }
 
     /// The cells, with the first row's first cell at (0, 0).
-    pub(in crate::formats) fn finish(mut self) -> Result<Pattern> {
+    pub(in crate::formats) fn finish(mut self, reading: &mut Reading) -> Result<Pattern> {
+        if self.has_other_letters && reading.overlay().is_some() {
+            reading.note("letters that are no states were read as live cells; states are capitals");
+        }
         if self.prefix.is_some() {
             self.cells(true)?;
         }

@@ -10,6 +10,7 @@ pub(super) struct Header<'a> {
     /// The claimed width and height. They are often wrong, and serve only for placement.
     pub(super) size: Option<(u64, u64)>,
     pub(super) rule: Option<&'a str>,
+    pub(super) generation: Option<&'a str>,
     /// Cell data that shares the line.
     pub(super) cells: &'a str,
 }
@@ -19,9 +20,9 @@ pub(in crate::formats) fn is_header(line: &Line) -> bool {
     matches!(line.first_byte | 0x20, b'x' | b'y' | b'r') && is_header_text(line.start())
 }
 
-/// Whether the line gives both `x` and `y`, which prose hardly does.
+/// Whether the line is a valid header with both `x` and `y`, which prose hardly is.
 pub(in crate::formats) fn is_full_header(line: &Line) -> bool {
-    is_header(line) && has_both_sizes(&line.text)
+    is_header(line) && has_both_sizes(&line.text) && Header::parse(line).is_ok()
 }
 
 pub(super) fn is_header_text(text: &str) -> bool {
@@ -39,7 +40,7 @@ fn has_both_sizes(text: &str) -> bool {
 impl<'a> Header<'a> {
     pub(super) fn parse(line: &'a Line) -> Result<Self> {
         let has_cells = has_cells(&line.text);
-        let (mut width, mut height, mut rule) = (None, None, None);
+        let (mut width, mut height, mut rule, mut generation) = (None, None, None, None);
         let mut rest = &*line.text;
         while let Some((key, start)) = field(rest) {
             let word = || span(start, |found| !is_space(found));
@@ -54,9 +55,13 @@ impl<'a> Header<'a> {
                     (value, rest) = number();
                     height = value.parse().ok();
                 }
-                "rule" => {
+                "rule" | "rules" => {
                     (value, rest) = if has_cells { word() } else { up_to_next_field(start) };
                     rule = Some(value.trim_end_matches(is_separator)).filter(|r| !r.is_empty());
+                }
+                "gen" | "generation" => {
+                    (value, rest) = word();
+                    generation = Some(value.trim_end_matches(is_separator));
                 }
                 _ if has_cells => (_, rest) = span(start, |found| !is_separator(found)),
                 _ => (_, rest) = up_to_next_field(start),
@@ -68,7 +73,7 @@ impl<'a> Header<'a> {
             let hint = "write it as `x = 3, y = 3, rule = B3/S23`";
             return Err(line.unexpected(cells, "the header", hint));
         }
-        Ok(Self { size: width.zip(height), rule, cells })
+        Ok(Self { size: width.zip(height), rule, generation, cells })
     }
 }
 
@@ -96,8 +101,13 @@ fn field(text: &str) -> Option<(&str, &str)> {
     Some((key, rest.trim_start_matches(is_space)))
 }
 
-/// A rule may hold commas and spaces, so it ends only where `, key =` starts.
+/// A rule may hold commas and spaces, so it ends only where `key =` starts, outside any remark.
 fn up_to_next_field(text: &str) -> (&str, &str) {
-    let next_comma = text.find('=').and_then(|equals| text[..equals].rfind(','));
-    text.split_at(next_comma.filter(|at| field(&text[*at..]).is_some()).unwrap_or(text.len()))
+    let next_field = text.split_once('=').and_then(|(before, _)| {
+        let value = trim(before).trim_end_matches(|found: char| found.is_ascii_alphabetic());
+        let is_in_remark = value.matches('(').count() > value.matches(')').count();
+        let value = value.strip_suffix(is_separator).filter(|_| !is_in_remark)?;
+        Some(value.len()).filter(|end| field(&text[*end..]).is_some())
+    });
+    text.split_at(next_field.unwrap_or(text.len()))
 }

@@ -4,6 +4,7 @@ use super::body::Body;
 use super::header::{Header, is_header, is_header_text};
 use super::recognise::{
     has_foreign_character, has_rare_letter, is_closed_body, is_plain_data, is_prose, is_sentence,
+    split_at_end_mark,
 };
 use crate::error::Result;
 use crate::formats::picture;
@@ -45,7 +46,11 @@ fn read_header(lines: &mut Lines, reading: &mut Reading) -> Result<Option<(u64, 
     if let Some(rule) = header.rule {
         reading.read_header_rule(&line, rule)?;
     }
-    if let Some(cells) = line.part(header.cells) {
+    if let Some(generation) = header.generation {
+        reading.generation = tags::generation(&line, generation)?;
+    }
+    let is_remark = is_prose(header.cells, false) && !header.cells.contains('$') && goes_on(lines)?;
+    if let Some(cells) = line.part(header.cells).filter(|_| !is_remark) {
         lines.put_back(cells);
     }
     Ok(header.size)
@@ -63,7 +68,12 @@ fn read_cells(lines: &mut Lines, reading: &mut Reading) -> Result<(Pattern, bool
                 break;
             }
             is_among_own_tags = true;
+            let position = reading.block_position.clone().filter(|_| has_begun);
             tags::read(&line, reading)?;
+            if position.is_some() && position != reading.block_position {
+                let hint = "an RLE has one position; save each block as a pattern of its own";
+                return Err(line.place.error("a second position among the cells", hint));
+            }
             continue;
         }
         if !is_plain_data(&line.text) {
@@ -73,30 +83,37 @@ fn read_cells(lines: &mut Lines, reading: &mut Reading) -> Result<(Pattern, bool
                 lines.put_back(line);
                 break;
             }
-            uses_rare_letters |= has_rare_letter(&line.text);
+            uses_rare_letters |= has_rare_letter(split_at_end_mark(&line.text).0);
         }
         (has_begun, is_among_own_tags) = (true, false);
         if let Some(rest) = body.read(&line, &line.text, reading)? {
             if let Some(rest) = line.part(rest) {
                 lines.put_back(rest);
             }
-            return Ok((body.finish()?, true));
+            return Ok((body.finish(reading)?, true));
         }
     }
-    Ok((body.finish()?, false))
+    Ok((body.finish(reading)?, false))
 }
 
 fn next_data<'a>(lines: &'a mut Lines) -> Result<Option<&'a Line>> {
     Ok(lines.ahead()?.0.iter().find(|line| !is_tag(line)))
 }
 
+/// Whether cell data is still to come, before any other pattern.
+fn goes_on(lines: &mut Lines) -> Result<bool> {
+    let later = lines.ahead()?.0.iter().filter(|line| !is_tag(line));
+    Ok(later.take_while(|line| !is_header(line)).any(|line| {
+        let (cells, _) = split_at_end_mark(&line.text);
+        !is_prose(&line.text, false)
+            && !has_foreign_character(cells)
+            && cells.contains(['$', 'o', 'A'])
+    }))
+}
+
 /// Whether the cell data ends before this line of prose. In the midst of cells, prose is an error.
 fn ends_cells(prose: &Line, has_begun: bool, lines: &mut Lines) -> Result<bool> {
-    let later = lines.ahead()?.0.iter().filter(|line| !is_tag(line));
-    let goes_on = later.take_while(|line| !is_header(line)).any(|line| {
-        let (cells, _) = line.text.split_once('!').unwrap_or((&line.text, ""));
-        !is_prose(&line.text, false) && !has_foreign_character(cells) && cells.contains(['$', 'o'])
-    });
+    let goes_on = goes_on(lines)?;
     if has_begun && !goes_on {
         return Ok(true);
     }

@@ -66,10 +66,15 @@ pub(super) fn is_sentence(text: &str) -> bool {
     words.clone().count() > 1 && words.any(has_rare_letter)
 }
 
+/// What comes before any `!`, and whether there is one.
+pub(super) fn split_at_end_mark(line: &str) -> (&str, bool) {
+    line.split_once('!').map_or((line, false), |(text, _)| (text, true))
+}
+
 /// Whether a line is prose, such as `Thanks!` or a signature. `uses_rare_letters` tells whether
 /// the cells before it had such letters.
 pub(super) fn is_prose(line: &str, uses_rare_letters: bool) -> bool {
-    let (text, has_end_mark) = line.split_once('!').map_or((line, false), |(text, _)| (text, true));
+    let (text, has_end_mark) = split_at_end_mark(line);
     let has_count =
         text.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'.' | b'A'..=b'z']));
     let is_name = matches!(text.as_bytes(), [b'A'..=b'Z', rest @ ..]
@@ -77,5 +82,6 @@ pub(super) fn is_prose(line: &str, uses_rare_letters: bool) -> bool {
     let is_wordy = !uses_rare_letters && (has_rare_letter(text) || is_name);
     // With a `!`, a foreign character is more likely a slip in the last line.
     let is_foreign = !has_end_mark && has_foreign_character(text);
-    is_sentence(text) || !has_count && !text.contains('$') && (is_wordy || is_foreign)
+    let is_unlike_cells = if has_count { is_wordy && is_foreign } else { is_wordy || is_foreign };
+    is_sentence(text) || is_unlike_cells && !text.contains('$')
 }

@@ -128,15 +128,19 @@ impl Line {
         file_number(word).map(Some).ok_or_else(too_large)
     }
 
-    /// Two whole numbers parted by spaces, a comma or a semicolon; `None` for anything else.
+    /// Two whole numbers, perhaps in brackets or quotes; `None` for anything else.
     pub(in crate::formats) fn point(&self, piece: &str) -> Result<Option<Point>> {
-        let parts_numbers = |found: char| is_space(found) || found == ',' || found == ';';
         let mut words = piece.split(parts_numbers).filter(|word| !word.is_empty());
         let (Some(x), Some(y), None) = (words.next(), words.next(), words.next()) else {
             return Ok(None);
         };
         Ok(self.integer(x)?.zip(self.integer(y)?).map(Point::from))
     }
+}
+
+/// Whether a character may stand around or between the numbers of a position.
+pub(in crate::formats) fn parts_numbers(found: char) -> bool {
+    is_space(found) || matches!(found, ',' | ';' | '"' | '(' | ')' | '[' | ']' | '{' | '}')
 }
 
 /// The value of decimal digits, unless it is too large for a file.

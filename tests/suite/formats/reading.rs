@@ -75,6 +75,12 @@ fn a_glider_reads_the_same_in_every_form() {
         ("[M2]\n1 2 1 4 0\n1 0 0 3 0\n1 5 1 0 0\n1 1 2 0 0\n2 1 2 3 4\n#R LifeHistory", -2, -1),
         ("[M2]\n#FRAMES 2 0 2^0\n.*$..*$***$\n4 1 0 0 0\n5 2 0 0 0\n#FRAME 0 3\n4 0 0 0 1", 0, 1),
         ("xq4_456", 0, 0),
+        ("x = 3, y = 3, rule = b3s23 so small!\nbo$2bo$3o!", 0, 0),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nhttp://example.com/2a", 0, 0),
+        ("x = 3, y = 3 is its size:\n[code]bo$2bo$3o![/code]", 0, 0),
+        ("Mine:\n#Life 1.05\n#P 1 1\n.*\n..*\n***", 1, 1),
+        ("#MCell 4\n#L .A$2.\nA$3A\n\nBOB", 0, 0),
+        ("\"x\",\"y\"\n\"1\",\"0\"\n,\n(2, 1)\n[0, 2],\n1;2\n2 2", 0, 0),
         ("x = , y = \nbo$2bo$3o!", 0, 0),
         ("x = 3, y = 3 (small!), rule = Life (wow!) bo$2bo$3o!", 0, 0),
         ("x = 3, y = 3\nbo$\n\n2bo$3o\nBob\n-- \nSent from my phone, for $5", 0, 0),
@@ -165,6 +171,10 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("x = 3, y = 3\nbo$2bo$\n3?o!", ":3:2: unexpected '?'"),
         ("! dblife\n2.O\n0O", ":3:1: unexpected '0'"),
         ("1 2\n3 4 5", ":2:1: this is not a cell"),
+        ("x,y\n#N/A,0\n2,1", ":2:1: this is not a cell"),
+        ("x = 1, y = 1, rule = B3/S23 rake\no!", "may be a remark or part of the rule"),
+        ("#P 0 0\n3o$\n#P 9 9\n3o!", ":3:1: a second position"),
+        ("x = 3, y = 3\n.o.\n..o\nooo\n\nbye", ":6:1: unexpected 'b' in the picture"),
         ("010\n001\n111", "no pattern"),
         ("Bob!", "no pattern"),
         ("#C only a comment", "no pattern"),
@@ -219,9 +229,28 @@ fn whatever_is_guessed_or_dropped_is_reported() {
         (&"5, B3/S23, 1, 1, 4, bo$2bo$3o!\n".repeat(2), "more patterns"),
         (".O\nO.!\nOO", "rows after it"),
         ("###\n# Title\n.##", "read as live cells"),
+        ("#Life 1.06\n#P 5 5\n0 0", "position line was ignored"),
+        ("x = 3, y = 1, rule = lifehistory\n2d2a!", "states are capitals"),
         ("#.#\n.O.", "taken for a comment"),
     ] {
         assert!(notes(text).contains(note), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_or_generation_counts_wherever_it_is_given() {
+    for (text, generation) in [
+        ("x = 3, y = 1 rule = B36/S23 gen = 1,000\n3o!", 1000),
+        ("x = 3, y = 1, generation = 7, rules = B36/S23 (at gen = 5)\n3o!", 7),
+        ("x = 3, y = 1,\nrule = B36/S23\n3o!", 0),
+        ("Rule: HighLife\n[code]3o![/code]", 0),
+        ("!Name: Row\n!Rule: B36/S23\nOOO", 0),
+        ("#MCell 4\n#R 23/36\n#L 3A", 0),
+    ] {
+        let universe = read(text);
+        assert_eq!(universe.rule().to_string(), "B36/S23", "{text}");
+        assert_eq!(*universe.generation(), generation, "{text}");
+        assert_eq!(universe.pattern().population(), 3, "{text}");
     }
 }
 
