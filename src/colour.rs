@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::phrase::quoted;
 
 /// A live cell's colour in colour mode.
 ///
@@ -77,7 +78,7 @@ impl FromStr for Colour {
         let bits = if is_hex { u32::from_str_radix(hex, 16).ok() } else { named };
         bits.map(Self::from_bits).ok_or_else(|| {
             let names = NAMES.map(|(name, _)| name).join(", ");
-            let problem = format!("`{}` is not a colour", text.escape_debug());
+            let problem = format!("{} is not a colour", quoted(text));
             Error::invalid(problem, format!("write ff8800, 255,136,0 or one of {names}"))
         })
     }

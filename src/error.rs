@@ -8,6 +8,9 @@ use crate::phrase::{Phrase, Term, phrase};
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What an error calls an output until a caller that knows its name gives that.
+pub(crate) const UNNAMED_OUTPUT: &str = "output";
+
 /// Why an operation failed. What it was called on is still valid.
 ///
 /// ```
@@ -136,6 +139,21 @@ impl Error {
 
     pub(crate) fn io(file: impl AsRef<Path>, source: io::Error) -> Self {
         Self::Io { file: file.as_ref().display().to_string(), source }
+    }
+
+    /// A failed write to an output that has no name here. One of our own errors that a writer has
+    /// wrapped comes back as itself.
+    pub(crate) fn of_output(source: io::Error) -> Self {
+        source.downcast().unwrap_or_else(|source| Self::io(UNNAMED_OUTPUT, source))
+    }
+
+    /// The same complaint with a place, such as `check.leap:3`, before the problem. An error that
+    /// callers tell by its variant, such as a lack of memory, becomes [`Error::Invalid`].
+    pub(crate) fn located(&self, place: &str) -> Self {
+        Self::invalid(
+            phrase![format!("{place}: "), self.problem()],
+            self.hint().unwrap_or_default(),
+        )
     }
 }
 

@@ -11,6 +11,8 @@ use crate::phrase::Phrase;
 pub enum Event {
     /// At most twenty times a second.
     Progress(Progress),
+    /// How many soups a search has run. It comes just before each of the search's reports of progress.
+    SoupsRun(u64),
     /// Something that the user should know now, such as that a run will take hours.
     Warning(Warning),
     /// Memory is short: an observer that holds patterns it can spare should drop them.
@@ -53,6 +55,16 @@ pub enum WarningKind {
     Input,
     /// What a file or a picture will not show as might be expected.
     Output,
+    /// Cells lay outside a bounded grid.
+    CellsDropped,
+    /// A seed was made up. The message gives it, so that the work can be repeated.
+    NewSeed,
+    /// No built-in pattern matches.
+    NoMatch,
+    /// The result has less than was asked for.
+    Incomplete,
+    /// The period that was given is a multiple of the least.
+    NotLeastPeriod,
 }
 
 impl Warning {

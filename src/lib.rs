@@ -13,10 +13,10 @@
 //! # Ok::<(), lifeleap::Error>(())
 //! ```
 //!
-//! The default feature, `cli`, is the `lifeleap` program. A library user turns it off.
-
-// Without the program, the helpers that only it calls are unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! [`operations`] has all that the program's commands do, such as pictures, plots and soup search.
+//!
+//! The default feature, `cli`, is the `lifeleap` program. A library user turns it off, and may turn
+//! on `pictures`.
 
 mod analysis;
 mod budget;
@@ -31,8 +31,9 @@ mod geometry;
 mod hashlife;
 mod kernel;
 mod machine;
+pub mod operations;
 mod phrase;
-#[cfg(feature = "cli")]
+#[cfg(feature = "pictures")]
 mod render;
 mod rule;
 #[cfg(feature = "cli")]

@@ -1,6 +1,12 @@
 //! Sentences that name options and actions as data, so that each front end can use its own words.
 
+mod quoting;
+mod suggestion;
+
 use std::fmt;
+
+pub(crate) use quoting::{excerpt, printable, quoted, shortened};
+pub(crate) use suggestion::{did_you_mean, nearest, nearest_all, plain};
 
 /// Something that a user can set or do, whose name depends on the front end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,7 +50,7 @@ impl Entry {
     }
 
     /// Such as `Josh Ball, 2013`.
-    pub(crate) fn credit(self) -> Option<&'static str> {
+    fn credit(self) -> Option<&'static str> {
         self.header("#O ").next()
     }
 

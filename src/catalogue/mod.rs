@@ -10,14 +10,12 @@ pub(crate) use entry::Entry;
 use crate::error::{Error, Result};
 use crate::formats::{self, Loaded, ReadOptions};
 use crate::geometry::{Int, Symmetry};
+use crate::phrase::{Phrase, Term, nearest_all, phrase, plain, quoted};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// How many names a near miss is offered.
 const MAX_SUGGESTIONS: usize = 3;
-
-/// No name is nearly this long, so more of a word is neither compared nor quoted.
-const MAX_NAME_CHARACTERS: usize = 80;
 
 impl Universe {
     /// Reads a file, a built-in pattern by its name, RLE text, an apgcode or a board code. An
@@ -37,7 +35,7 @@ impl Universe {
 
 /// Every built-in pattern, kind by kind.
 pub(crate) fn entries() -> impl Iterator<Item = Entry> {
-    files::FILES.iter().map(|&(kind, file, text)| Entry { kind, file, text })
+    files::ENTRIES.iter().copied()
 }
 
 /// Reads whatever [`Universe::load`] does.
@@ -56,9 +54,7 @@ pub(crate) fn open(source: &str, options: &ReadOptions) -> Result<Loaded> {
     if source.contains(std::path::is_separator) || path.is_dir() {
         return formats::read_file(path, options);
     }
-    let mut quoted: String = source.chars().take(MAX_NAME_CHARACTERS).collect();
-    quoted += if quoted.len() < source.len() { "…" } else { "" };
-    let problem = format!("`{}` is neither a file nor a built-in pattern", quoted.escape_debug());
+    let problem = format!("{} is neither a file nor a built-in pattern", quoted(source));
     let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(source);
     Err(Error::invalid(problem, suggestion(stem)))
 }
@@ -117,30 +113,14 @@ fn runs_alike(entry: Entry, rule: &Rule) -> Result<bool> {
     Ok(true)
 }
 
-/// A name without what people write in many ways.
-pub(crate) fn plain(name: &str) -> String {
-    let kept = name.chars().filter(|character| !" -_'’".contains(*character));
-    kept.flat_map(char::to_lowercase).collect()
-}
-
 /// A hint that names the patterns which `word` is a slip for, or a part of.
-pub(crate) fn suggestion(word: &str) -> String {
-    let word: String = plain(word).chars().take(MAX_NAME_CHARACTERS).collect();
-    let slips_allowed = (word.len() / 3).max(1);
-    let distance = |name: &str| {
-        let name = plain(name);
-        let slips = strsim::damerau_levenshtein(&word, &name);
-        if word.len() >= 3 && name.contains(&word) { slips.min(1) } else { slips }
-    };
-    let near: Vec<(usize, Entry)> = entries()
-        .filter_map(|entry| Some((entry.names().map(distance).min()?, entry)))
-        .filter(|(slips, _)| *slips <= slips_allowed && !word.is_empty())
-        .collect();
-    let least = near.iter().map(|(slips, _)| *slips).min();
-    let nearest = near.iter().filter(|(slips, _)| Some(*slips) == least).take(MAX_SUGGESTIONS);
-    let names: Vec<String> = nearest.map(|(_, entry)| format!("`{}`", entry.name())).collect();
+pub(crate) fn suggestion(word: &str) -> Phrase {
+    let known = entries().flat_map(|entry| entry.names().map(move |name| (name, entry.name())));
+    let mut names = nearest_all(word, known);
+    names.dedup();
+    let names: Vec<String> = names.into_iter().take(MAX_SUGGESTIONS).map(quoted).collect();
     match names[..] {
-        [] => "`patterns` lists the built-in ones".to_owned(),
-        _ => format!("did you mean {}?", names.join(" or ")),
+        [] => phrase![Term::Operation("patterns"), " lists the built-in ones"],
+        _ => format!("did you mean {}?", names.join(" or ")).into(),
     }
 }

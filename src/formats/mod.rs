@@ -37,7 +37,6 @@ mod text;
 mod written_rule;
 
 pub(crate) use atomic::write_atomically;
-pub(crate) use comments::printable;
 pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
 pub(crate) use reading::{Loaded, ReadOptions};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::Int;
+use super::int::Int;
 use crate::error::{Error, Result};
 
 /// Typed numbers go up to 2 to this power in size.

@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
-use super::Int;
+use super::int::Int;
 use crate::error::{Error, Result};
+use crate::phrase::quoted;
 
 /// The position of a cell, or a displacement. x grows to the right and y downward.
 ///
@@ -169,7 +170,7 @@ impl FromStr for Rect {
 
     fn from_str(text: &str) -> Result<Self> {
         let invalid = |reason: &str| {
-            let problem = format!("`{}` is not a region: {reason}", text.escape_debug());
+            let problem = format!("{} is not a region: {reason}", quoted(text));
             Error::invalid(problem, "write X,Y,WIDTH,HEIGHT, such as -50,0,100,2^10")
         };
         let [x, y, width, height] = text.split(',').collect::<Vec<&str>>()[..] else {

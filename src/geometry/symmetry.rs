@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Point, Rect};
+use super::plane::{Point, Rect};
 use crate::error::{Error, Result};
+use crate::phrase::quoted;
 
 /// A rotation or reflection about the cell (0, 0).
 ///
@@ -101,7 +102,7 @@ impl FromStr for Symmetry {
     fn from_str(text: &str) -> Result<Self> {
         let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
         Self::ALL.into_iter().find(|known| plain(known.name()) == plain(text)).ok_or_else(|| {
-            let problem = format!("`{}` is not a transform", text.escape_debug());
+            let problem = format!("{} is not a transform", quoted(text));
             Error::invalid(problem, format!("use one of {}", Self::ALL.map(Self::name).join(", ")))
         })
     }

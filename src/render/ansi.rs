@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::style::Color;
+use anstyle::{Ansi256Color, Color, Reset, RgbColor, Style};
 
+use super::frame::{Character, Frame};
 use crate::colour::Colour;
 
 /// The colours that a terminal has.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a terminal"))]
 pub(crate) enum Depth {
     None,
     /// The 256 colours of xterm.
@@ -17,65 +18,42 @@ pub(crate) enum Depth {
     Full,
 }
 
-const RESET: &str = "\x1b[0m";
-
-pub(crate) fn terminal_colour(colour: Colour) -> Color {
-    Color::Rgb(colour.red, colour.green, colour.blue)
-}
-
 impl Depth {
-    /// Replaces each colour of a frame by the nearest that the terminal has.
-    pub(crate) fn reduce(self, buffer: &mut Buffer) {
-        // Neighbours mostly share their colours.
-        let mut latest = [(Color::Reset, Color::Reset); 2];
-        for Cell { fg, bg, .. } in &mut buffer.content {
-            for (colour, (from, to)) in [fg, bg].into_iter().zip(&mut latest) {
-                if colour != from {
-                    (*from, *to) = (*colour, self.nearest(*colour));
-                }
-                *colour = *to;
-            }
-        }
-    }
-
-    fn nearest(self, colour: Color) -> Color {
-        match (self, colour) {
-            (Self::None, _) => Color::Reset,
-            (Self::Indexed, Color::Rgb(red, green, blue)) => {
-                Color::Indexed(nearest_index([red, green, blue]))
-            }
-            _ => colour,
+    /// The nearest colour that the terminal has.
+    pub(crate) fn nearest(self, Colour { red, green, blue }: Colour) -> Option<Color> {
+        match self {
+            Self::None => None,
+            Self::Indexed => Some(Ansi256Color(nearest_index([red, green, blue])).into()),
+            Self::Full => Some(RgbColor(red, green, blue).into()),
         }
     }
 
     /// The frame's rows, each without trailing blanks and ending in the terminal's own colours.
-    pub(crate) fn lines(self, mut buffer: Buffer) -> Vec<String> {
-        self.reduce(&mut buffer);
-        buffer.content.chunks(usize::from(buffer.area.width.max(1))).map(line).collect()
+    pub(crate) fn lines(self, frame: &Frame) -> impl Iterator<Item = String> {
+        frame.rows().map(move |row| self.line(row))
     }
-}
 
-fn line(row: &[Cell]) -> String {
-    let is_blank = |cell: &&Cell| cell.symbol() == " " && cell.bg == Color::Reset;
-    let length = row.len() - row.iter().rev().take_while(is_blank).count();
-    let mut text = String::new();
-    let mut in_force = [Color::Reset; 2];
-    for cell in &row[..length] {
-        // The codes for a background are those for a foreground plus 10.
-        for ((code, wanted), in_force) in
-            [(38, cell.fg), (48, cell.bg)].into_iter().zip(&mut in_force)
+    fn line(self, row: &[Character]) -> String {
+        let is_blank =
+            |it: &&Character| it.symbol == ' ' && (it.paper.is_none() || self == Self::None);
+        let length = row.len() - row.iter().rev().take_while(is_blank).count();
+        let mut text = String::new();
+        let mut in_force = [None; 2];
+        for run in
+            row[..length].chunk_by(|left, right| (left.ink, left.paper) == (right.ink, right.paper))
         {
-            let _ = match wanted {
-                _ if wanted == *in_force => continue,
-                Color::Rgb(red, green, blue) => write!(text, "\x1b[{code};2;{red};{green};{blue}m"),
-                Color::Indexed(index) => write!(text, "\x1b[{code};5;{index}m"),
-                _ => write!(text, "\x1b[{}m", code + 1),
-            };
-            *in_force = wanted;
+            let wanted = [run[0].ink, run[0].paper].map(|colour| self.nearest(colour?));
+            if (0..2).any(|layer| wanted[layer].is_none() && in_force[layer].is_some()) {
+                in_force = [None; 2];
+                let _ = write!(text, "{Reset}");
+            }
+            let changed = |layer: usize| wanted[layer].filter(|_| wanted[layer] != in_force[layer]);
+            let _ = write!(text, "{}", Style::new().fg_color(changed(0)).bg_color(changed(1)));
+            in_force = wanted;
+            text.extend(run.iter().map(|character| character.symbol));
         }
-        text.push_str(cell.symbol());
+        if in_force == [None; 2] { text } else { format!("{text}{Reset}") }
     }
-    if in_force == [Color::Reset; 2] { text } else { text + RESET }
 }
 
 /// Colours 16 to 231 are a cube of six levels a channel, and 232 to 255 a ramp of greys. The first

@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::event::Progress;
 use crate::geometry::{Int, Point, Rect};
+use crate::phrase::{Term, phrase};
 use crate::universe::Universe;
 
 /// The most frames in an animation.
@@ -24,7 +25,6 @@ const DELAYS: [Duration; 2] = [Duration::from_millis(20), Duration::from_secs(65
 const USUAL_DELAYS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(250)];
 
 /// What the user has said about an animation. The rest is chosen to suit the pattern.
-#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Timing {
     pub(crate) frames: Option<usize>,
     /// Generations from one frame to the next.
@@ -148,12 +148,23 @@ impl Timing {
     fn check(&self) -> Result<()> {
         let [least, most] = DELAYS;
         if self.frames.is_some_and(|frames| frames > MAX_FRAMES) {
-            let problem = format!("--frames is past the limit of {MAX_FRAMES}");
-            Err(Error::limit(problem, "cover the same time in fewer frames with --step"))
+            let problem =
+                phrase![Term::Option("frames"), format!(" is past the limit of {MAX_FRAMES}")];
+            Err(Error::limit(
+                problem,
+                phrase!["cover the same time in fewer frames with ", Term::Option("step")],
+            ))
         } else if self.delay.is_some_and(|delay| delay < least || delay > most) {
             let [least, most] = DELAYS.map(|delay| delay.as_secs_f64());
-            let problem = format!("a GIF's --delay goes from {least} to {most} seconds");
-            Err(Error::invalid(problem, "to go faster, skip generations with --step"))
+            let problem = phrase![
+                "a GIF's ",
+                Term::Option("delay"),
+                format!(" goes from {least} to {most} seconds")
+            ];
+            Err(Error::invalid(
+                problem,
+                phrase!["to go faster, skip generations with ", Term::Option("step")],
+            ))
         } else {
             Ok(())
         }

@@ -28,6 +28,10 @@ pub(super) struct Animation<'a> {
 }
 
 impl<'a> Animation<'a> {
+    /// This frame and the one before, the palette's indices, and those compressed in a list that may
+    /// be half empty.
+    pub(super) const BYTES_PER_PIXEL: u64 = 2 * Image::BYTES_PER_PIXEL + 1 + 3;
+
     pub(super) fn new(
         layout: &Layout,
         delay: Duration,

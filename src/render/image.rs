@@ -7,6 +7,7 @@ use super::layout::{Layout, Surface};
 use super::theme::channels;
 use crate::colour::Colour;
 use crate::control::Control;
+use crate::error::Result;
 
 pub(super) struct Image {
     pub(super) width: usize,
@@ -16,6 +17,8 @@ pub(super) struct Image {
 }
 
 impl Image {
+    pub(super) const BYTES_PER_PIXEL: u64 = 3;
+
     /// Nothing but the background.
     pub(super) fn blank(layout: &Layout) -> Self {
         let (width, height) = (layout.width(), layout.height());
@@ -51,9 +54,10 @@ fn cause(error: png::EncodingError) -> io::Error {
 }
 
 impl Surface for Image {
-    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) {
+    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()> {
         for row in rows {
             self.pixels[row * self.width..][columns.clone()].fill(channels(colour));
         }
+        Ok(())
     }
 }

@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use super::Theme;
 use super::framing::{Board, on_screen};
+use super::memory;
 use super::scene::Scene;
+use super::theme::Theme;
 use crate::colour::Colour;
+use crate::control::Reservation;
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
 use crate::geometry::{Int, Point, Rect};
 use crate::hashlife::Window;
+use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::universe::Pattern;
 
@@ -17,10 +21,6 @@ const MAX_PICTURE_PIXELS: u64 = 1 << 25;
 
 /// The longest side of a picture, which is the most that a GIF can state.
 const MAX_PICTURE_SIDE: u64 = u16::MAX as u64;
-
-/// The memory that drawing takes at its peak, for each pixel of the window.
-const BYTES_PER_SPOT: usize = 12;
-const BYTES_PER_COLOURED_SPOT: usize = 36;
 
 /// Unless a size is asked for, small patterns get cells no larger than this.
 const LARGEST_USUAL_CELL: usize = 32;
@@ -55,7 +55,7 @@ pub(crate) struct Look {
 
 /// Something to draw on. Rectangles are never empty, and lie inside the picture.
 pub(super) trait Surface {
-    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour);
+    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()>;
 }
 
 pub(super) struct Layout {
@@ -64,7 +64,8 @@ pub(super) struct Layout {
     cell: usize,
     has_grid: bool,
     pub(super) theme: &'static Theme,
-    pub(super) warnings: Vec<String>,
+    /// Pays for the scene and for the surface's pixels.
+    _memory: Reservation,
 }
 
 impl Layout {
@@ -74,6 +75,7 @@ impl Layout {
         area: &Rect,
         look: Look,
         usual: (usize, usize),
+        bytes_per_pixel: u64,
     ) -> Result<Self> {
         let within = |(width, height): (usize, usize), largest_cell: usize| {
             let window = pattern.window_around(area, width, height);
@@ -92,18 +94,17 @@ impl Layout {
         };
         check_size([window.width, window.height].map(|side| side.saturating_mul(cell) as u64))?;
         let control = pattern.control();
-        let bytes = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
-        if (window.width * window.height * bytes) as u64 > control.memory_limit() {
-            return Err(control.out_of_memory());
-        }
-        let mut warnings = Vec::new();
+        let pixels = (window.width * window.height * cell * cell) as u64;
+        let _memory =
+            memory::reserve(control, Scene::bytes(pattern, &window) + pixels * bytes_per_pixel)?;
         if look.grid == Some(true) && cell < LEAST_GRID_CELL {
-            warnings.push(format!(
+            let message = format!(
                 "left out the grid lines, which need cells of {LEAST_GRID_CELL} pixels or more"
-            ));
+            );
+            control.warn(WarningKind::Output, message);
         }
         let has_grid = look.grid.unwrap_or(cell >= USUAL_GRID_CELL) && cell >= LEAST_GRID_CELL;
-        Ok(Self { window, cell, has_grid, theme: look.theme, warnings })
+        Ok(Self { window, cell, has_grid, theme: look.theme, _memory })
     }
 
     pub(super) fn width(&self) -> usize {
@@ -142,8 +143,8 @@ impl Layout {
         };
         let origin = [left, top].map(|hidden| -on_screen(hidden));
         let mut pen = Pen { layout: self, window, origin, surface };
-        pen.grid();
-        pen.board(rule);
+        pen.grid()?;
+        pen.board(rule)?;
         pen.cells(pattern)
     }
 }
@@ -155,7 +156,11 @@ fn check_size([width, height]: [u64; 2]) -> Result<()> {
     let problem = format!(
         "the picture would be past the limit of {MAX_PICTURE_PIXELS} pixels, and {MAX_PICTURE_SIDE} a side"
     );
-    Err(Error::limit(problem, "choose a smaller --region, or let a smaller --size scale it to fit"))
+    let [region, size] = ["region", "size"].map(Term::Option);
+    Err(Error::limit(
+        problem,
+        phrase!["choose a smaller ", region, ", or let a smaller ", size, " scale it to fit"],
+    ))
 }
 
 /// One drawing in progress.
@@ -170,14 +175,16 @@ struct Pen<'a, S> {
 impl<S: Surface> Pen<'_, S> {
     const EVERYWHERE: Range<i64> = 0..i64::MAX;
 
-    fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, colour: Colour) {
+    fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, colour: Colour) -> Result<()> {
         let clip = |span: Range<i64>, end: usize| {
             span.start.clamp(0, end as i64) as usize..span.end.clamp(0, end as i64) as usize
         };
         let (columns, rows) =
             (clip(columns, self.layout.width()), clip(rows, self.layout.height()));
-        if !columns.is_empty() && !rows.is_empty() {
-            self.surface.fill(columns, rows, colour);
+        if columns.is_empty() || rows.is_empty() {
+            Ok(())
+        } else {
+            self.surface.fill(columns, rows, colour)
         }
     }
 
@@ -187,25 +194,26 @@ impl<S: Surface> Pen<'_, S> {
     }
 
     /// A line takes the first column and row of each cell, but none runs along the picture's edge.
-    fn grid(&mut self) {
+    fn grid(&mut self) -> Result<()> {
         if !self.layout.has_grid {
-            return;
+            return Ok(());
         }
         for column in 1..self.window.width as i64 {
             let x = self.edge(0, column);
-            self.fill(x..x + 1, Self::EVERYWHERE, self.layout.theme.grid);
+            self.fill(x..x + 1, Self::EVERYWHERE, self.layout.theme.grid)?;
         }
         for row in 1..self.window.height as i64 {
             let y = self.edge(1, row);
-            self.fill(Self::EVERYWHERE, y..y + 1, self.layout.theme.grid);
+            self.fill(Self::EVERYWHERE, y..y + 1, self.layout.theme.grid)?;
         }
+        Ok(())
     }
 
-    fn board(&mut self, rule: &Rule) {
+    fn board(&mut self, rule: &Rule) -> Result<()> {
         let Window { corner, zoom, width, height } = self.window.clone();
         let visible =
             Rect::new(&corner.x, &corner.y, Int::from(width) << zoom, Int::from(height) << zoom);
-        let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return };
+        let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return Ok(()) };
         let (start, end) = (&area.corner() - &corner, &area.end() - &corner);
         let line = i64::from(self.layout.has_grid);
         let span = |axis, start: Int, end: Int| {
@@ -218,8 +226,8 @@ impl<S: Surface> Pen<'_, S> {
 
         let Theme { surround, faint, .. } = *self.layout.theme;
         for (columns, rows) in [(0..left, 0..top), (right..i64::MAX, bottom..i64::MAX)] {
-            self.fill(columns, Self::EVERYWHERE, surround);
-            self.fill(Self::EVERYWHERE, rows, surround);
+            self.fill(columns, Self::EVERYWHERE, surround)?;
+            self.fill(Self::EVERYWHERE, rows, surround)?;
         }
         let dashes = |start: i64, end: i64, room: usize| {
             let (start, end) = ((start - BORDER).max(0), (end + BORDER).min(room as i64));
@@ -227,13 +235,14 @@ impl<S: Surface> Pen<'_, S> {
             (start..end).step_by(pitch as usize).map(move |from| from..end.min(from + length))
         };
         for columns in dashes(left, right, self.layout.width()) {
-            self.fill(columns.clone(), top - BORDER..top, faint);
-            self.fill(columns, bottom..bottom + BORDER, faint);
+            self.fill(columns.clone(), top - BORDER..top, faint)?;
+            self.fill(columns, bottom..bottom + BORDER, faint)?;
         }
         for rows in dashes(top, bottom, self.layout.height()) {
-            self.fill(left - BORDER..left, rows.clone(), faint);
-            self.fill(right..right + BORDER, rows, faint);
+            self.fill(left - BORDER..left, rows.clone(), faint)?;
+            self.fill(right..right + BORDER, rows, faint)?;
         }
+        Ok(())
     }
 
     fn cells(&mut self, pattern: &Pattern) -> Result<()> {
@@ -248,7 +257,7 @@ impl<S: Surface> Pen<'_, S> {
             let span = |axis, index: usize| {
                 self.edge(axis, index as i64) + line..self.edge(axis, index as i64 + 1)
             };
-            self.fill(span(0, x), span(1, y), spot.ink(self.layout.theme));
+            self.fill(span(0, x), span(1, y), spot.ink(self.layout.theme))?;
         }
         Ok(())
     }

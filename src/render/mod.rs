@@ -4,7 +4,7 @@
 //! follows the window, never the pattern.
 //!
 //! ```text
-//! Scene ─┬─ text ──── ansi         `show`, `play` and the viewer, through a `Camera`
+//! Scene ─┬─ text ──── ansi         a `Frame` of characters, through a `Camera`
 //!        └─ layout ─┬─ svg
 //!                   └─ image (PNG) ── gif, one image for each frame of a `Clip`
 //! ```
@@ -12,33 +12,38 @@
 mod ansi;
 mod camera;
 mod clip;
+mod frame;
 mod framing;
 mod gif;
 mod image;
 mod layout;
+mod memory;
 mod picture;
 pub(crate) mod plot;
 mod scene;
+#[cfg(feature = "cli")]
+mod steering;
 mod svg;
 pub(crate) mod text;
 mod theme;
 
-pub(crate) use ansi::{Depth, terminal_colour};
+pub(crate) use ansi::Depth;
 pub(crate) use camera::{Camera, Glyphs};
 pub(crate) use clip::Timing;
+#[cfg(feature = "cli")]
+pub(crate) use frame::{Character, Frame, Position};
+pub(crate) use frame::{MAX_TEXT_SIDE, Size};
 pub(crate) use framing::subject;
 pub(crate) use layout::{Fit, Look};
 pub(crate) use picture::{Picture, PictureFormat};
 pub(crate) use theme::Theme;
 
-use ratatui::layout::Size;
-
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::universe::Universe;
+#[cfg(feature = "cli")]
+use crate::{error::Result, geometry::Point, universe::Universe};
 
 /// One of the viewer's frames as lines with escape codes, for the benchmark to time. A character is
 /// 2^`scale` cells wide.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn draw_frame(
     universe: &Universe,
@@ -51,5 +56,5 @@ pub fn draw_frame(
     camera.centre_on(centre);
     camera.zoom_to(scale, camera.middle());
     let frame = text::draw(universe.pattern(), universe.rule(), &camera, Some(&Theme::DARK))?;
-    Ok(Depth::Full.lines(frame))
+    Ok(Depth::Full.lines(&frame).collect())
 }

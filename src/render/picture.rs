@@ -1,15 +1,17 @@
 //! Draws a universe, or a region of it, as a PNG, an SVG or a GIF.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::clip::Clip;
+use super::clip::{Clip, Timing};
+use super::framing::subject;
 use super::gif::Animation;
 use super::image::Image;
-use super::layout::Layout;
+use super::layout::{Layout, Look};
 use super::svg::Shapes;
-use super::{Look, Timing, subject};
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
 use crate::geometry::{Int, Point, Rect};
+use crate::phrase::{Term, phrase};
 use crate::universe::{Pattern, Universe};
 
 /// The room that a picture has unless a size is given.
@@ -40,51 +42,45 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// Writes the picture, and gives any warnings. `name` is what errors call the output.
-    pub(crate) fn write(&self, name: &str, output: &mut dyn Write) -> Result<Vec<String>> {
-        let failed =
-            |error: io::Error| error.downcast().unwrap_or_else(|error| Error::io(name, error));
+    pub(crate) fn write(&self, output: &mut dyn Write) -> Result<()> {
         if self.format == PictureFormat::Gif {
-            return self.write_animation(output, failed);
+            return self.write_animation(output);
         }
         let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
-        let area = self.area(|| Ok(pattern.bounds()))?;
-        let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL)?;
-        let control = pattern.control();
+        let (area, control) = (self.area(|| Ok(pattern.bounds()))?, pattern.control());
         if self.format == PictureFormat::Svg {
-            let mut shapes = Shapes::default();
+            let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL, 0)?;
+            let mut shapes = Shapes::new(control)?;
             layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;
-            shapes.write_svg(&layout, control, output).map_err(failed)?;
+            shapes.write_svg(&layout, control, output).map_err(Error::of_output)
         } else {
+            let layout =
+                Layout::new(&pattern, &area, self.look, USUAL_STILL, Image::BYTES_PER_PIXEL)?;
             let mut image = Image::blank(&layout);
             layout.draw(&pattern, rule, &Point::default(), &mut image)?;
-            image.write_png(control, output).map_err(failed)?;
+            image.write_png(control, output).map_err(Error::of_output)
         }
-        Ok(layout.warnings)
     }
 
-    fn write_animation(
-        &self,
-        output: &mut dyn Write,
-        failed: impl Fn(io::Error) -> Error,
-    ) -> Result<Vec<String>> {
+    fn write_animation(&self, output: &mut dyn Write) -> Result<()> {
         let clip = Clip::new(&self.universe, self.region.as_ref(), &self.timing)?;
-        let area = self.area(|| clip.bounds())?;
-        let mut layout =
-            Layout::new(&self.shown(&self.universe)?, &area, self.look, USUAL_ANIMATION)?;
-        let mut animation = Animation::new(&layout, clip.delay, output).map_err(&failed)?;
+        let (area, first) = (self.area(|| clip.bounds())?, self.shown(&self.universe)?);
+        let layout =
+            Layout::new(&first, &area, self.look, USUAL_ANIMATION, Animation::BYTES_PER_PIXEL)?;
+        let mut animation =
+            Animation::new(&layout, clip.delay, output).map_err(Error::of_output)?;
         clip.play(layout.cell_parts(), |universe, scroll| {
             let mut image = Image::blank(&layout);
             layout.draw(&self.shown(universe)?, universe.rule(), &scroll, &mut image)?;
-            animation.add(image).map_err(&failed)
+            animation.add(image).map_err(Error::of_output)
         })?;
-        animation.finish().map_err(failed)?;
+        animation.finish().map_err(Error::of_output)?;
         if let (zoom @ STILL_ZOOM.., None) = (layout.zoom(), &self.timing.step) {
-            let warning =
-                format!("a pixel is 2^{zoom} cells wide, so little moves; try --step 2^{zoom}");
-            layout.warnings.push(warning);
+            let problem = format!("a pixel is 2^{zoom} cells wide, so little moves; try ");
+            let message = phrase![problem, Term::Option("step"), format!(" 2^{zoom}")];
+            first.control().warn(WarningKind::Output, message);
         }
-        Ok(layout.warnings)
+        Ok(())
     }
 
     /// A pixel can reach past the region's edge, so what lies there is taken away.

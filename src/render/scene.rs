@@ -1,6 +1,6 @@
 //! What a window on the plane holds: a shade, and in colour mode a colour, for each pixel.
 
-use super::Theme;
+use super::theme::Theme;
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::hashlife::Window;
@@ -14,6 +14,10 @@ const DEAD: u8 = 0;
 /// A speck is at most the 2x2 pixels that a glider can straddle, with nothing else this near.
 const SPECK_CLEARANCE: usize = 8;
 const SPECK_PIXELS: usize = 4;
+
+/// The memory that a scene takes at its peak, for each pixel.
+const BYTES_PER_SPOT: u64 = 12;
+const BYTES_PER_COLOURED_SPOT: u64 = 36;
 
 pub(super) struct Scene {
     width: usize,
@@ -31,6 +35,12 @@ pub(super) struct Spot {
 }
 
 impl Scene {
+    /// What the caller must reserve for [`Scene::of`].
+    pub(super) fn bytes(pattern: &Pattern, window: &Window) -> u64 {
+        let each = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
+        (window.width * window.height) as u64 * each
+    }
+
     pub(super) fn of(pattern: &Pattern, window: &Window) -> Result<Self> {
         let Raster { densities, colours } = pattern.raster(window)?;
         let (shades, colours) = (shades(&densities), colours.unwrap_or_default());

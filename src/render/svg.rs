@@ -7,16 +7,20 @@ use ahash::AHashMap;
 
 use super::layout::{Layout, Surface};
 use crate::colour::Colour;
-use crate::control::Control;
+use crate::control::{Control, Reservation};
+use crate::error::Result;
 
 /// Some XML readers refuse an attribute of many megabytes.
 const RECTANGLES_PER_PATH: usize = 4096;
 
+/// What a colour takes in the list and in the map, when both have just doubled.
+const BYTES_PER_LAYER: u64 = 128;
+
 /// Rectangles by colour. Colours keep the order in which they first came, and so do their layers.
-#[derive(Default)]
 pub(super) struct Shapes {
     layers: Vec<(Colour, Vec<Rectangle>)>,
     layer_of: AHashMap<Colour, usize>,
+    memory: Reservation,
 }
 
 struct Rectangle {
@@ -25,8 +29,11 @@ struct Rectangle {
 }
 
 impl Surface for Shapes {
-    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) {
+    fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()> {
         let [columns, rows] = [columns, rows].map(|span| span.start as u16..span.end as u16);
+        if !self.layer_of.contains_key(&colour) {
+            self.memory.grow(BYTES_PER_LAYER)?;
+        }
         let layer = *self.layer_of.entry(colour).or_insert_with(|| {
             self.layers.push((colour, Vec::new()));
             self.layers.len() - 1
@@ -36,12 +43,20 @@ impl Surface for Shapes {
             Some(last) if last.rows == rows && last.columns.end == columns.start => {
                 last.columns.end = columns.end;
             }
-            _ => rectangles.push(Rectangle { columns, rows }),
+            _ => {
+                self.memory.make_room(rectangles, 1)?;
+                rectangles.push(Rectangle { columns, rows });
+            }
         }
+        Ok(())
     }
 }
 
 impl Shapes {
+    pub(super) fn new(control: &Control) -> Result<Self> {
+        Ok(Self { layers: Vec::new(), layer_of: AHashMap::new(), memory: control.reserve(0)? })
+    }
+
     pub(super) fn write_svg(
         &self,
         layout: &Layout,

@@ -2,17 +2,25 @@
 
 use std::ops::Range;
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::{Position, Rect as Area};
-use ratatui::style::Style;
-use ratatui::symbols::braille::BRAILLE;
-
+use super::ansi::Depth;
+use super::camera::Camera;
+use super::frame::{Character, Frame, Position, Size, with_dot};
 use super::framing::Board;
+use super::memory;
 use super::scene::{Scene, Spot};
-use super::{Camera, Theme, terminal_colour};
+use super::theme::Theme;
 use crate::error::Result;
 use crate::rule::Rule;
 use crate::universe::Pattern;
+
+/// Plain cells look best in the terminal's own colours. Shades and colours need a known background.
+pub(crate) fn theme_for(
+    pattern: &Pattern,
+    camera: &Camera,
+    depth: Depth,
+) -> Option<&'static Theme> {
+    (depth != Depth::None && (pattern.is_coloured() || camera.zoom() > 0)).then_some(&Theme::DARK)
+}
 
 /// One frame. With no theme it has no colours, and its characters alone show the cells.
 pub(crate) fn draw(
@@ -20,31 +28,31 @@ pub(crate) fn draw(
     rule: &Rule,
     camera: &Camera,
     theme: Option<&Theme>,
-) -> Result<Buffer> {
-    let mut buffer = Buffer::empty(Area::from(camera.size()));
-    let painter = Painter { scene: Scene::of(pattern, &camera.window())?, camera, theme };
+) -> Result<Frame> {
+    let (window, Size { width, height }) = (camera.window(), camera.size());
+    let frame_bytes = u64::from(width) * u64::from(height) * size_of::<Character>() as u64;
+    let _memory = memory::reserve(pattern.control(), Scene::bytes(pattern, &window) + frame_bytes)?;
+    let mut frame = Frame::blank(camera.size());
+    let painter = Painter { scene: Scene::of(pattern, &window)?, camera, theme };
     let board = Board::of(rule, &camera.visible());
-    let frame = board.map(|board| (camera.characters_of(&board.area), board.wraps));
-    for at in buffer.area.positions() {
-        let character = &mut buffer[at];
-        let (column, row) = (i64::from(at.x), i64::from(at.y));
-        let border = frame.as_ref().and_then(|([columns, rows], wraps)| {
-            border(past(column, columns), past(row, rows), *wraps)
+    let board = board.map(|board| (camera.characters_of(&board.area), board.wraps));
+    for at in (0..height).flat_map(|y| (0..width).map(move |x| Position::new(x, y))) {
+        let character = frame.at(at);
+        let border = board.as_ref().and_then(|([columns, rows], wraps)| {
+            border(past(at.x.into(), columns), past(at.y.into(), rows), *wraps)
         });
         if let Some(theme) = theme {
-            let ink = if border.is_some() { theme.faint } else { theme.dots };
-            character.set_style(
-                Style::new().fg(terminal_colour(ink)).bg(terminal_colour(theme.background)),
-            );
+            character.ink = Some(if border.is_some() { theme.faint } else { theme.dots });
+            character.paper = Some(theme.background);
         }
         if let Some(symbol) = border {
-            character.set_char(symbol);
+            character.symbol = symbol;
         } else if theme.is_some() && painter.has_grid_dot(at) {
-            character.set_char('·');
+            character.symbol = '·';
         }
         painter.paint(character, at);
     }
-    Ok(buffer)
+    Ok(frame)
 }
 
 /// How far a position is past a span: 0 inside it, and negative before it.
@@ -88,7 +96,7 @@ impl Painter<'_> {
             && usize::from(at.y) % (side / 2) == middle / 2
     }
 
-    fn paint(&self, character: &mut Cell, at: Position) {
+    fn paint(&self, character: &mut Character, at: Position) {
         let (column, row) = (usize::from(at.x), usize::from(at.y));
         if self.camera.is_braille() {
             self.braille(character, column * 2, row * 4);
@@ -104,29 +112,28 @@ impl Painter<'_> {
         if is_gap { None } else { self.scene.spot(x / side, y / side) }
     }
 
-    fn halves(&self, character: &mut Cell, upper: Option<Spot>, lower: Option<Spot>) {
-        let ink = |spot: Spot| self.theme.map(|theme| terminal_colour(spot.ink(theme)));
-        let (symbol, fg, bg) = match (upper.map(ink), lower.map(ink)) {
+    fn halves(&self, character: &mut Character, upper: Option<Spot>, lower: Option<Spot>) {
+        let ink = |spot: Spot| self.theme.map(|theme| spot.ink(theme));
+        let (symbol, ink, paper) = match (upper.map(ink), lower.map(ink)) {
             (None, None) => return,
             (Some(upper), None) => ('▀', upper, None),
             (None, Some(lower)) => ('▄', lower, None),
             (Some(upper), Some(lower)) if upper == lower => ('█', upper, None),
             (Some(upper), Some(lower)) => ('▀', upper, lower),
         };
-        character.set_char(symbol).set_style(Style { fg, bg, ..Style::new() });
+        *character = Character { symbol, ink, paper: paper.or(character.paper) };
     }
 
-    fn braille(&self, character: &mut Cell, left: usize, top: usize) {
-        let (mut dots, mut densest) = (0, None);
-        for dot in 0..8 {
-            if let Some(spot) = self.scene.spot(left + dot % 2, top + dot / 2) {
-                dots |= 1 << dot;
+    fn braille(&self, character: &mut Character, left: usize, top: usize) {
+        let mut densest: Option<Spot> = None;
+        for (column, row) in (0..8).map(|dot| (dot % 2, dot / 2)) {
+            if let Some(spot) = self.scene.spot(left + column, top + row) {
+                character.symbol = with_dot(character.symbol, column, row);
                 densest = Some(densest.map_or(spot, |other| spot.denser(other)));
             }
         }
         if let Some(spot) = densest {
-            let fg = self.theme.map(|theme| terminal_colour(spot.ink(theme)));
-            character.set_char(BRAILLE[dots]).set_style(Style { fg, ..Style::new() });
+            character.ink = self.theme.map(|theme| spot.ink(theme));
         }
     }
 }

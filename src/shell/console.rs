@@ -4,14 +4,18 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use clap::builder::styling::{AnsiColor, Style as Look};
+use anstyle::{AnsiColor, Style};
 use crossterm::terminal::{self, Clear, ClearType};
 use parking_lot::Mutex;
 
-use super::style::{brief, duration};
+use super::screen::wants_colour;
+use super::style::duration;
+use super::wording::Vocabulary;
 use crate::error::{Error, format_bytes};
-use crate::event::Progress;
-use crate::formats::printable;
+use crate::event::{Progress, Warning, WarningKind};
+use crate::formats::REPLACED_NOTE;
+use crate::geometry::brief;
+use crate::phrase::printable;
 
 /// Work that ends sooner than this shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -19,7 +23,7 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const BAR_WIDTH: usize = 16;
 
 /// What the console tells a listener instead of printing it.
-pub(crate) enum Notice {
+pub(super) enum Notice {
     /// A line such as `1.2 s, 340 MB, generation 2^20`.
     Progress(String),
     /// A warning, a note, or an error that did not stop the command.
@@ -27,63 +31,100 @@ pub(crate) enum Notice {
 }
 
 /// Called on any thread, perhaps while the store is locked, so it must not use patterns.
-pub(crate) type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
+pub(super) type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
 
 /// A handle to standard error. Clones share one progress line.
 #[derive(Clone)]
-pub(crate) struct Console {
+pub(super) struct Console {
     quiet: bool,
     display: Arc<Mutex<Display>>,
 }
 
 struct Display {
     started: Instant,
+    /// How many soups the work in hand has run, if it is a search.
+    soups: Option<u64>,
     shows_progress: bool,
     listener: Option<Listener>,
+    vocabulary: Vocabulary,
 }
 
-/// Gives the console back when it is dropped.
-pub(crate) struct Redirection {
+/// Puts the console's listener and vocabulary back when it is dropped.
+pub(super) struct Restore {
     console: Console,
-    previous: Option<Listener>,
+    listener: Option<Listener>,
+    vocabulary: Vocabulary,
 }
 
-impl Drop for Redirection {
+impl Drop for Restore {
     fn drop(&mut self) {
-        self.console.display.lock().listener = self.previous.take();
+        let mut display = self.console.display.lock();
+        (display.listener, display.vocabulary) = (self.listener.take(), self.vocabulary);
     }
 }
 
 impl Console {
     pub(super) fn new(quiet: bool) -> Self {
-        let display = Display { started: Instant::now(), shows_progress: false, listener: None };
+        let display = Display {
+            started: Instant::now(),
+            soups: None,
+            shows_progress: false,
+            listener: None,
+            vocabulary: Vocabulary::Commands,
+        };
         Self { quiet, display: Arc::new(Mutex::new(display)) }
     }
 
     /// Sends everything to `listener` instead, for as long as the result is kept.
     #[must_use]
-    pub(crate) fn redirect(&self, listener: Listener) -> Redirection {
+    pub(super) fn redirect(&self, listener: Listener) -> Restore {
         self.clear_progress();
-        let previous = self.display.lock().listener.replace(listener);
-        Redirection { console: self.clone(), previous }
+        self.changed(|display| display.listener = Some(listener))
+    }
+
+    /// Words warnings in these terms, for as long as the result is kept.
+    #[must_use]
+    pub(super) fn use_vocabulary(&self, vocabulary: Vocabulary) -> Restore {
+        self.changed(|display| display.vocabulary = vocabulary)
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Display)) -> Restore {
+        let mut display = self.display.lock();
+        let (listener, vocabulary) = (display.listener.clone(), display.vocabulary);
+        change(&mut display);
+        Restore { console: self.clone(), listener, vocabulary }
+    }
+
+    /// Passes on what an operation warns of.
+    pub(super) fn relay(&self, warning: &Warning) {
+        let message = self.display.lock().vocabulary.word(&warning.message);
+        match warning.kind {
+            WarningKind::Input | WarningKind::NewSeed | WarningKind::NoMatch => self.note(message),
+            _ => self.warn(message),
+        }
+    }
+
+    /// Says that some bytes of a script were not valid text.
+    pub(super) fn note_replaced(&self, script: &str) {
+        self.note(format!("{script}: {REPLACED_NOTE}"));
     }
 
     /// Tells of something that the user may not have meant.
-    pub(crate) fn warn(&self, message: impl AsRef<str>) {
+    pub(super) fn warn(&self, message: impl AsRef<str>) {
         if !self.quiet {
             self.say("warning", AnsiColor::Yellow, message.as_ref());
         }
     }
 
     /// Tells of something that is merely good to know.
-    pub(crate) fn note(&self, message: impl AsRef<str>) {
+    pub(super) fn note(&self, message: impl AsRef<str>) {
         if !self.quiet {
             self.say("note", AnsiColor::Cyan, message.as_ref());
         }
     }
 
     pub(super) fn error(&self, error: &Error) {
-        self.say("error", AnsiColor::Red, &crate::shell::failure::message(error));
+        self.say("error", AnsiColor::Red, &Vocabulary::Commands.message(error));
     }
 
     fn say(&self, label: &str, colour: AnsiColor, message: &str) {
@@ -93,40 +134,45 @@ impl Console {
             return listener(Notice::Message(format!("{label}: {message}")));
         }
         self.clear_progress();
-        let look =
-            if wants_colour(&io::stderr()) { colour.on_default().bold() } else { Look::new() };
+        let style =
+            if wants_colour(&io::stderr()) { colour.on_default().bold() } else { Style::new() };
         // If standard error is closed, there is nowhere left to complain.
-        let _ = io::stderr().write_all(format!("{look}{label}:{look:#} {message}\n").as_bytes());
+        let _ = io::stderr().write_all(format!("{style}{label}:{style:#} {message}\n").as_bytes());
     }
 
     fn listener(&self) -> Option<Listener> {
         self.display.lock().listener.clone()
     }
 
-    /// Shows how far work has come, once it has run for a while. `detail`, such as `1,200 soups`,
-    /// may be empty.
-    pub(crate) fn progress(&self, progress: &Progress, detail: &str) {
-        let elapsed = self.display.lock().started.elapsed();
+    /// Shows how far work has come, once it has run for a while.
+    pub(super) fn progress(&self, progress: &Progress) {
+        let Display { started, soups, .. } = *self.display.lock();
+        let elapsed = started.elapsed();
         if self.quiet || elapsed < PROGRESS_DELAY {
             return;
         }
         if let Some(listener) = self.listener() {
-            listener(Notice::Progress(describe(progress, detail, elapsed)));
+            listener(Notice::Progress(describe(progress, soups, elapsed)));
         } else if io::stderr().is_terminal() {
             let mut display = self.display.lock();
             display.shows_progress = true;
             let bar = progress.fraction.map(bar).unwrap_or_default();
-            rewrite_line(&format!("{bar}{}", describe(progress, detail, elapsed)));
+            rewrite_line(&format!("{bar}{}", describe(progress, soups, elapsed)));
         }
     }
 
+    pub(super) fn count_soups(&self, count: u64) {
+        self.display.lock().soups = Some(count);
+    }
+
     /// Starts the clock that progress is measured by.
-    pub(crate) fn start_clock(&self) {
-        self.display.lock().started = Instant::now();
+    pub(super) fn start_clock(&self) {
+        let mut display = self.display.lock();
+        (display.started, display.soups) = (Instant::now(), None);
     }
 
     /// Takes the progress line away, as anything that prints must do first.
-    pub(crate) fn clear_progress(&self) {
+    pub(super) fn clear_progress(&self) {
         if std::mem::take(&mut self.display.lock().shows_progress) {
             rewrite_line("");
         }
@@ -148,20 +194,13 @@ fn bar(fraction: f64) -> String {
     format!("{}{} ", "█".repeat(done), "░".repeat(BAR_WIDTH - done))
 }
 
-fn describe(progress: &Progress, detail: &str, elapsed: Duration) -> String {
+fn describe(progress: &Progress, soups: Option<u64>, elapsed: Duration) -> String {
     let parts = [
         Some(duration(elapsed)),
         (progress.memory > 0).then(|| format_bytes(progress.memory)),
-        (!detail.is_empty()).then(|| detail.to_owned()),
+        soups.map(|soups| format!("{} soups", brief(&soups.into()))),
         progress.generation.as_ref().map(|reached| format!("generation {}", brief(reached))),
         progress.remaining.map(|time| format!("about {} left", duration(time))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
-/// Whether the stream is a terminal whose user has not asked for plain text.
-pub(crate) fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }

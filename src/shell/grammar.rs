@@ -2,16 +2,17 @@
 
 use std::any::TypeId;
 use std::path::Path;
+use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, ArgMatches, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches};
 
-use super::commands::Command;
-use super::failure::{did_you_mean, from_clap, quoted};
+use super::failure::from_clap;
 use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::geometry::{Int, Rect};
+use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Rule;
 
 pub(super) const JSON_FLAG: &str = "json";
@@ -35,16 +36,6 @@ const FOREIGN_WORDS: [(&str, &str); 15] = [
     ("ls", "patterns"),
 ];
 
-/// Gives `root` every command, and the flag that they all take.
-pub(super) fn with_commands(root: clap::Command) -> clap::Command {
-    let json = Arg::new(JSON_FLAG).long(JSON_FLAG).action(ArgAction::SetTrue).global(true);
-    Command::augment_subcommands(root)
-        .mut_subcommands(|command| command.mut_args(accept_minus_sign))
-        .arg(json.help("Print each result as one line of JSON").display_order(usize::MAX))
-        .disable_help_subcommand(true)
-        .max_term_width(100)
-}
-
 /// Left alone, the parser would take `-2^70` for a flag.
 fn accept_minus_sign(argument: Arg) -> Arg {
     if takes::<Int>(&argument) || takes::<Rect>(&argument) {
@@ -66,29 +57,64 @@ pub(super) enum Parsed {
     HelpWanted(String),
 }
 
-/// The commands as they are typed at the prompt or in a script.
-pub(super) struct Grammar {
-    pub(super) root: clap::Command,
+/// Commands that `help` lists under one title.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub(super) title: &'static str,
+    pub(super) commands: Vec<clap::Command>,
 }
 
-impl Default for Grammar {
-    fn default() -> Self {
-        Self { root: with_commands(clap::Command::new("").no_binary_name(true)) }
-    }
+/// The commands as they are typed at the prompt or in a script.
+#[derive(Clone)]
+pub(super) struct Grammar {
+    groups: Arc<[Group]>,
+    /// Made when it is first needed, which a one-shot never does.
+    parser: Option<clap::Command>,
 }
 
 impl Grammar {
+    pub(super) fn new(groups: Vec<Group>) -> Self {
+        Self { groups: groups.into(), parser: None }
+    }
+
+    pub(super) fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub(super) fn commands(&self) -> impl Iterator<Item = &clap::Command> {
+        self.groups.iter().flat_map(|group| &group.commands)
+    }
+
+    /// Gives `root` every command, and the flag that they all take.
+    pub(super) fn with_commands(&self, root: clap::Command) -> clap::Command {
+        let json = Arg::new(JSON_FLAG).long(JSON_FLAG).action(ArgAction::SetTrue).global(true);
+        root.subcommands(self.commands().map(|command| command.clone().mut_args(accept_minus_sign)))
+            .arg(json.help("Print each result as one line of JSON").display_order(usize::MAX))
+            .disable_help_subcommand(true)
+            .max_term_width(100)
+    }
+
+    /// The parent of all commands, for a line with no program's name before it.
+    pub(super) fn root(&self) -> clap::Command {
+        self.with_commands(clap::Command::new("").no_binary_name(true))
+    }
+
+    /// The command of this name or alias, in any case.
     pub(super) fn find(&self, name: &str) -> Option<&clap::Command> {
-        self.root.find_subcommand(name.to_lowercase())
+        self.commands().find(|command| {
+            let mut names = [command.get_name()].into_iter().chain(command.get_all_aliases());
+            names.any(|known| known.eq_ignore_ascii_case(name))
+        })
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.root.get_subcommands().map(clap::Command::get_name)
+        self.commands().map(clap::Command::get_name)
     }
 
     pub(super) fn parse(&mut self, first: &str, rest: &[String]) -> Result<Parsed> {
         let name = self.find(first).ok_or_else(|| self.unknown(first))?.get_name().to_owned();
-        match self.root.try_get_matches_from_mut([&name].into_iter().chain(rest)) {
+        let parser = self.parser.take().unwrap_or_else(|| self.root());
+        match self.parser.insert(parser).try_get_matches_from_mut([&name].into_iter().chain(rest)) {
             Ok(matches) => Ok(Parsed::Command(matches)),
             Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
             Err(error) => Err(from_clap(&error, self.hint(&error, &name))),
@@ -144,35 +170,5 @@ impl Grammar {
             "`help` lists the commands".to_owned()
         };
         Error::invalid(format!("{} is not a command", quoted(word)), hint)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::shell::commands::EXAMPLES_TITLE;
-    use crate::shell::program;
-    use crate::shell::words::split;
-
-    #[test]
-    fn the_declarations_are_consistent() {
-        program::declaration().debug_assert();
-    }
-
-    #[test]
-    fn every_example_in_the_help_parses() {
-        let mut grammar = Grammar::default();
-        for command in grammar.root.clone().get_subcommands() {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let (_, examples) = help
-                .split_once(EXAMPLES_TITLE)
-                .unwrap_or_else(|| panic!("{command} has no example"));
-            for words in split(examples).commands.into_iter().filter(|words| !words.is_empty()) {
-                let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
-                if let Err(error) = grammar.parse(&words[0], &words[1..]) {
-                    panic!("{words:?}: {error}");
-                }
-            }
-        }
     }
 }

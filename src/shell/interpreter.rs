@@ -1,23 +1,23 @@
 //! Runs commands: one, a line of them, or a script.
 
-use std::io::{BufRead, Read};
-use std::mem;
+use std::io::BufRead;
 
-use clap::{ArgMatches, FromArgMatches};
+use clap::ArgMatches;
 
-use super::commands::{Command, files, help};
-use super::failure::{from_clap, located};
+use super::capture::{Capture, Keep};
+use super::failure::located;
 use super::grammar::{JSON_FLAG, Parsed};
 use super::input::{Gatherer, Piece};
+use super::lines::Lines;
+use super::manual;
+use super::output::STANDARD_INPUT;
+use super::reply::Reply;
+use super::session::Shell;
 use super::words::{Word, split};
-use super::{Reply, Shell, subjects};
-use crate::error::{Error, Result, format_bytes};
+use crate::error::{Error, Result};
 
 /// How deeply scripts may run scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;
-
-/// The longest command, or pattern among the commands, that a script may hold.
-const MAX_COMMAND_BYTES: u64 = 64 << 20;
 
 /// Where commands come from, which decides how errors name their place.
 #[derive(Clone, Copy)]
@@ -32,7 +32,14 @@ pub(super) enum Origin<'a> {
     },
 }
 
-impl Origin<'_> {
+impl<'a> Origin<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::File { name, .. } => name,
+            _ => STANDARD_INPUT,
+        }
+    }
+
     fn locate(self, error: Error, line: usize) -> Error {
         match self {
             Self::Typed => error,
@@ -51,46 +58,28 @@ impl Origin<'_> {
 
 impl Shell {
     /// Runs commands as the prompt would, and gives their replies instead of printing them.
-    pub(crate) fn capture(&mut self, commands: &str) -> Result<Vec<Reply>> {
-        self.capturing(|shell| shell.run_script(commands.as_bytes(), Origin::Typed))
+    pub(super) fn capture(&mut self, keep: Keep, commands: &str) -> Result<Capture> {
+        self.capturing(keep, |shell| shell.run_script(commands.as_bytes(), Origin::Typed))
     }
 
-    pub(super) fn capturing(
-        &mut self,
-        run: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<Vec<Reply>> {
-        let outer = self.captured.replace(Vec::new());
-        let outcome = run(self);
-        let replies = mem::replace(&mut self.captured, outer);
-        outcome.map(|()| replies.unwrap_or_default())
-    }
-
-    /// Runs each line as soon as it has come, so that another program can converse through a pipe.
-    pub(super) fn run_script(&mut self, mut script: impl BufRead, origin: Origin) -> Result<()> {
-        let mut gatherer = Gatherer::default();
-        let mut line = Vec::new();
+    /// Runs each line as soon as it has come, so that a program on a pipe can wait for its answer.
+    pub(super) fn run_script(&mut self, script: impl BufRead, origin: Origin) -> Result<()> {
+        let (mut lines, mut gatherer) = (Lines::new(script), Gatherer::default());
+        let mut memory = self.control().reserve(0)?;
         for number in 1.. {
-            line.clear();
-            let room = MAX_COMMAND_BYTES.saturating_sub(gatherer.bytes_held() as u64);
             self.control().check()?;
-            self.waiting(|| script.by_ref().take(room + 1).read_until(b'\n', &mut line)).map_err(
-                |error| match origin {
-                    Origin::File { name, .. } => Error::io(name, error),
-                    _ => Error::io("standard input", error),
-                },
-            )?;
-            if line.is_empty() {
-                break;
+            let had_replaced = lines.has_replaced();
+            let line = self.waiting(|| lines.next(gatherer.bytes_held(), &mut memory));
+            let line = line.map_err(|error| match error.downcast() {
+                Ok(too_long) => origin.locate(too_long, number),
+                Err(error) => Error::io(origin.name(), error),
+            })?;
+            let Some(line) = line else { break };
+            if lines.has_replaced() && !had_replaced {
+                self.console().note_replaced(origin.name());
             }
-            if line.len() as u64 > room {
-                let limit = format_bytes(MAX_COMMAND_BYTES);
-                let problem = format!("the command is longer than the limit of {limit}");
-                let hint = "keep a large pattern in a file of its own, and `load` that";
-                return Err(origin.locate(Error::limit(problem, hint), number));
-            }
-            let text = String::from_utf8_lossy(&line);
-            let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']);
-            self.run_line(&mut gatherer, text, origin)?;
+            // Scripts that were joined end to end have a byte order mark at each seam.
+            self.run_line(&mut gatherer, line.trim_start_matches('\u{feff}'), origin)?;
             if self.quitting {
                 return Ok(());
             }
@@ -132,16 +121,25 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) fn load_pasted(&mut self, text: &str) -> Result<()> {
-        let reply = files::load(self, self.open_pasted(text)?)?;
-        self.emit(reply)
+    /// The help of one command, or else the list of all.
+    pub(super) fn help(&self, command: Option<&str>) -> Result<Reply> {
+        let page = match command {
+            Some(name) => manual::page(
+                self.grammar.find(name).ok_or_else(|| self.grammar.unknown(name))?,
+                None,
+            ),
+            None => manual::overview(&self.grammar),
+        };
+        let text =
+            if self.is_capturing() { page.to_string() } else { manual::for_standard_output(&page) };
+        Ok(Reply::new().text(move |_| text.clone()))
     }
 
     pub(super) fn run_words(&mut self, words: &[String]) -> Result<()> {
         let Some((first, rest)) = words.split_first() else { return Ok(()) };
         match self.grammar.parse(first, rest)? {
             Parsed::Command(matches) => self.run_parsed(&matches),
-            Parsed::HelpWanted(name) => self.emit(help::of_command(self, &name)?),
+            Parsed::HelpWanted(name) => self.emit(self.help(Some(&name))?),
         }
     }
 
@@ -155,10 +153,7 @@ impl Shell {
         let outer_json = self.json;
         self.json |= matches.get_flag(JSON_FLAG);
         self.depth += 1;
-        let outcome = subjects::run_on_each(self, name, arguments, |shell| {
-            let command = Command::from_arg_matches(matches);
-            command.map_err(|error| from_clap(&error, shell.grammar.hint(&error, name)))?.run(shell)
-        });
+        let outcome = self.handlers[name].clone()(self, arguments);
         self.depth -= 1;
         self.json = outer_json;
         self.console().clear_progress();

@@ -3,13 +3,15 @@
 use std::io::{self, BufWriter, Write};
 
 use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, UNNAMED_OUTPUT};
 
-pub(super) const NAME: &str = "standard output";
+/// What errors call the standard streams.
+const STANDARD_OUTPUT: &str = "standard output";
+pub(super) const STANDARD_INPUT: &str = "standard input";
 
 /// Writes to standard output through a buffer. Ctrl-C makes the next write fail, but one that came
 /// earlier does not, so that a command that was cut short can still give what it has.
-pub(crate) fn print(
+pub(super) fn print(
     control: &Control,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
@@ -18,13 +20,18 @@ pub(crate) fn print(
     write(&mut output).and_then(|()| output.flush()).map_err(|error| {
         match control.map(Control::check) {
             Some(Err(interrupted)) => interrupted,
-            _ => error.downcast().unwrap_or_else(|error| Error::io(NAME, error)),
+            _ => match Error::of_output(error) {
+                Error::Io { file, source } if file == UNNAMED_OUTPUT => {
+                    Error::io(STANDARD_OUTPUT, source)
+                }
+                other => other,
+            },
         }
     })
 }
 
 /// Whether the reader has gone, as `head` does when it has had enough.
-pub(crate) fn is_closed_pipe(error: &Error) -> bool {
+pub(super) fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
 }
 

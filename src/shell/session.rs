@@ -1,52 +1,71 @@
 //! The state that commands work on.
 //!
-//! A command works on a copy of the universe and hands it in when it has succeeded. That is why a
-//! failed command changes nothing, and how every change reaches the undo history.
+//! An operation gives a changed copy of the universe, which a command hands in only once it has
+//! succeeded. That is why a failed command changes nothing, and how every change reaches the undo
+//! history.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::mem;
 use std::sync::Arc;
 
+use clap::ArgMatches;
 use parking_lot::Mutex;
 
+use super::capture::{Capture, Keep};
 use super::console::Console;
-use super::failure::did_you_mean;
 use super::grammar::Grammar;
 use super::output;
 use super::reply::Reply;
 use super::signals::Signals;
-use super::style::{Style, cell_count};
+use super::status;
+use super::style::Style;
 use super::undo::History;
-use crate::catalogue;
-use crate::control::{Control, Options};
+use crate::control::{Control, Options, Reservation};
 use crate::error::{Error, Result};
 use crate::event::Event;
-use crate::formats::{self, Loaded, ReadOptions};
-use crate::geometry::Int;
+use crate::formats;
+use crate::operations::{Argument, Call, Field, Kind, Role, Source, announce, read_options};
+use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Rule;
-use crate::universe::Context;
-use crate::universe::{Pattern, Universe};
+use crate::universe::{Context, Pattern, Universe};
 
-/// Everything that `undo` brings back.
-#[derive(Clone)]
-struct State {
+/// What a stored universe takes besides its name and its cells, with its share of the map.
+const BYTES_PER_NAME: u64 = 1024;
+
+/// Runs a command whose arguments have been parsed, and emits its replies.
+pub(super) type Handler = Arc<dyn Fn(&mut Shell, &ArgMatches) -> Result<()> + Send + Sync>;
+
+/// A universe that `store` has named.
+struct Stored {
     universe: Universe,
-    /// The universe as the latest `load` or `new` left it.
+    _memory: Reservation,
+}
+
+/// What a change replaced. Swapping it with the shell's state undoes the change, or redoes it.
+struct Step {
+    universe: Universe,
     start: Universe,
-    stored: Arc<BTreeMap<String, Universe>>,
+    /// The one name that changed, if any, and what it stood for.
+    name: Option<(String, Option<Stored>)>,
 }
 
 /// A universe with its history, and the ways to the user.
-pub(crate) struct Shell {
-    state: State,
-    history: Arc<Mutex<History<State>>>,
+pub(super) struct Shell {
+    universe: Universe,
+    /// The universe as the latest `load` or `new` left it.
+    start: Universe,
+    stored: BTreeMap<String, Stored>,
+    history: Arc<Mutex<History<Step>>>,
     context: Context,
     console: Console,
-    /// Where replies go instead of standard output, during [`Shell::capture`].
-    pub(super) captured: Option<Vec<Reply>>,
+    /// Where replies go instead of standard output, during [`Shell::capturing`].
+    capture: Option<Capture>,
     pub(super) signals: Signals,
     pub(super) grammar: Grammar,
+    /// By the command's name.
+    pub(super) handlers: BTreeMap<String, Handler>,
     pub(super) json: bool,
     /// Whether someone is typing at the prompt.
     pub(super) interactive: bool,
@@ -59,31 +78,40 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    pub(super) fn new(mut options: Options, console: Console, signals: Signals) -> Self {
+    pub(super) fn new(
+        mut options: Options,
+        console: Console,
+        signals: Signals,
+        grammar: Grammar,
+        handlers: BTreeMap<String, Handler>,
+    ) -> Self {
         options.interrupt = signals.interrupt.clone();
         let history = Arc::new(Mutex::new(History::default()));
-        // The history holds the context, which holds the observer.
-        let (spare, listener) = (Arc::downgrade(&history), console.clone());
-        let observer = move |event| match event {
-            Event::Progress(progress) => listener.progress(&progress, ""),
-            Event::Warning(warning) => listener.warn(super::failure::worded(&warning.message)),
+        // The history holds the context, which holds the observer, so this must not hold the history.
+        let (weak_history, listener) = (Arc::downgrade(&history), console.clone());
+        let context = Context::new(&options).with_observer(move |event| match event {
+            Event::Progress(progress) => listener.progress(&progress),
+            Event::SoupsRun(count) => listener.count_soups(count),
+            Event::Warning(warning) => listener.relay(&warning),
             Event::MemoryPressure => {
-                if let Some(history) = spare.upgrade() {
-                    history.lock().give_way();
+                if let Some(history) = weak_history.upgrade() {
+                    history.lock().clear();
                 }
             }
-        };
-        let context = Context::new(&options).with_observer(observer);
+        });
         let universe =
             Universe::new(Pattern::empty(&context), Rule::life()).expect("Life has no limits");
         Self {
-            state: State { start: universe.clone(), universe, stored: Arc::default() },
+            start: universe.clone(),
+            universe,
+            stored: BTreeMap::new(),
             history,
             context,
             console,
-            captured: None,
+            capture: None,
             signals,
-            grammar: Grammar::default(),
+            grammar,
+            handlers,
             json: false,
             interactive: false,
             depth: 0,
@@ -92,72 +120,66 @@ impl Shell {
         }
     }
 
-    pub(crate) fn universe(&self) -> &Universe {
-        &self.state.universe
+    pub(super) fn universe(&self) -> &Universe {
+        &self.universe
     }
 
-    pub(crate) fn context(&self) -> &Context {
+    pub(super) fn context(&self) -> &Context {
         &self.context
     }
 
-    pub(crate) fn control(&self) -> &Control {
+    pub(super) fn control(&self) -> &Control {
         self.context.control()
     }
 
-    pub(crate) fn console(&self) -> &Console {
+    pub(super) fn console(&self) -> &Console {
         &self.console
     }
 
-    pub(crate) fn warn(&self, message: impl AsRef<str>) {
-        self.console.warn(message);
+    fn commit(&mut self, mut step: Step) {
+        self.swap(&mut step);
+        self.history.lock().record(step);
     }
 
-    /// Whether replies go to a caller, such as the viewer or Lua, and not to the terminal.
-    pub(crate) fn is_capturing(&self) -> bool {
-        self.captured.is_some()
-    }
-
-    pub(crate) fn style(&self) -> Style {
-        if self.interactive { Style::Friendly } else { Style::Plain }
-    }
-
-    fn commit(&mut self, state: State) {
-        let replaced = mem::replace(&mut self.state, state);
-        self.history.lock().record(replaced);
+    fn swap(&mut self, step: &mut Step) {
+        mem::swap(&mut self.universe, &mut step.universe);
+        mem::swap(&mut self.start, &mut step.start);
+        if let Some((name, stored)) = &mut step.name {
+            *stored = match stored.take() {
+                Some(stored) => self.stored.insert(name.clone(), stored),
+                None => self.stored.remove(name),
+            };
+        }
     }
 
     /// Replaces the universe, as one step for `undo`.
-    pub(crate) fn set_universe(&mut self, universe: Universe) {
-        self.commit(State { universe, ..self.state.clone() });
+    pub(super) fn set_universe(&mut self, universe: Universe) {
+        self.commit(Step { universe, start: self.start.clone(), name: None });
     }
 
     /// Replaces the universe as part of the latest step for `undo`, as the later cells of a stroke
     /// or the later frames of a run do.
-    pub(crate) fn amend_universe(&mut self, universe: Universe) {
-        self.state.universe = universe;
+    pub(super) fn amend_universe(&mut self, universe: Universe) {
+        self.universe = universe;
     }
 
-    /// Replaces the universe, and makes this what `reset` goes back to.
-    pub(crate) fn start_from(&mut self, universe: Universe) {
-        self.commit(State { start: universe.clone(), universe, ..self.state.clone() });
+    /// Replaces the universe with one that has been read, which is then what `reset` goes back to.
+    /// Colour mode stays on if it is.
+    pub(super) fn load(&mut self, mut universe: Universe) -> Result<Reply> {
+        if self.universe.pattern().is_coloured() && !universe.pattern().is_coloured() {
+            universe.set_pattern(universe.pattern().with_colour(true))?;
+        }
+        let reply = status::loaded(&self.universe, &universe);
+        self.commit(Step { start: universe.clone(), universe, name: None });
+        Ok(reply)
     }
 
-    /// Replaces the cells, with a warning if some lie outside a bounded grid.
-    pub(crate) fn set_pattern(&mut self, pattern: Pattern) -> Result<()> {
-        self.change(|universe| universe.set_pattern(pattern))
-    }
-
-    /// Replaces the rule, with a warning if cells lie outside its grid.
-    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.change(|universe| universe.set_rule(rule))
-    }
-
-    fn change(&mut self, change: impl FnOnce(&mut Universe) -> Result<Int>) -> Result<()> {
-        let mut universe = self.universe().clone();
-        let dropped = change(&mut universe)?;
-        self.warn_of_dropped(&dropped);
-        self.set_universe(universe);
-        Ok(())
+    /// Loads a pattern that was pasted among the commands.
+    pub(super) fn load_pasted(&mut self, text: &str) -> Result<()> {
+        let options = read_options(&self.universe, None);
+        let reply =
+            self.load(announce(formats::read(text.as_bytes(), "pasted text", &options)?))?;
+        self.emit(reply)
     }
 
     /// Whether there is a change to undo.
@@ -165,58 +187,97 @@ impl Shell {
         !self.history.lock().is_empty()
     }
 
-    pub(crate) fn reset(&mut self) {
-        self.set_universe(self.state.start.clone());
+    pub(super) fn reset(&mut self) {
+        self.set_universe(self.start.clone());
     }
 
-    pub(crate) fn undo(&mut self) -> Result<()> {
-        self.history.lock().undo(&mut self.state)
+    pub(super) fn undo(&mut self) -> Result<()> {
+        self.history.clone().lock().undo(|step| self.swap(step))
     }
 
-    pub(crate) fn redo(&mut self) -> Result<()> {
-        self.history.lock().redo(&mut self.state)
+    pub(super) fn redo(&mut self) -> Result<()> {
+        self.history.clone().lock().redo(|step| self.swap(step))
     }
 
     /// Remembers the universe as `@name`.
-    pub(super) fn remember(&mut self, name: &str) {
-        let mut state = self.state.clone();
-        Arc::make_mut(&mut state.stored).insert(name.to_owned(), self.universe().clone());
-        self.commit(state);
+    pub(super) fn remember(&mut self, name: &str) -> Result<()> {
+        let _memory = self.control().reserve(BYTES_PER_NAME + 2 * name.len() as u64)?;
+        let name =
+            Some((name.to_owned(), Some(Stored { universe: self.universe.clone(), _memory })));
+        self.commit(Step { universe: self.universe.clone(), start: self.start.clone(), name });
+        Ok(())
     }
 
     /// Each name that was given to `store`, with its `@`.
     pub(super) fn stored_names(&self) -> Vec<String> {
-        self.state.stored.keys().map(|name| format!("@{name}")).collect()
+        self.stored.keys().map(|name| format!("@{name}")).collect()
     }
 
-    /// Runs commands on another universe than the shell's own, and leaves no trace of them.
-    pub(super) fn looking_at<T>(&mut self, other: Universe, ask: impl FnOnce(&mut Self) -> T) -> T {
-        let visit = State { universe: other, ..self.state.clone() };
-        let own = (mem::replace(&mut self.state, visit), mem::take(&mut self.history));
+    /// Asks a query about another universe than the shell's own.
+    pub(super) fn with_universe<T>(
+        &mut self,
+        other: Universe,
+        ask: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = mem::replace(&mut self.universe, other);
         let answer = ask(self);
-        (self.state, self.history) = own;
+        self.universe = own;
         answer
     }
 
-    /// Reads any PATTERN, and tells the user of what was odd in it. Typed text that names no
-    /// rule gets the current one, but a file gets Life.
-    pub(crate) fn open(&self, source: &str) -> Result<Universe> {
-        self.open_in(source, None)
+    /// Reads any PATTERN. To those that operations know, the shell adds `@NAME` and `-`. `rule`, if
+    /// given, wins over the pattern's own.
+    pub(super) fn open(&self, source: &Source, rule: Option<&Rule>) -> Result<Universe> {
+        self.open_beside(&self.universe, source, rule)
     }
 
-    /// As [`Shell::open`], but `rule`, if given, wins over the pattern's own.
-    pub(crate) fn open_in(&self, source: &str, rule: Option<&Rule>) -> Result<Universe> {
-        if let Some(name) = source.strip_prefix('@')
-            && !formats::names_a_file(source)
-        {
-            return self.in_rule(self.recall(name)?, rule);
+    /// `current` gives the defaults for what the pattern does not say.
+    fn open_beside(
+        &self,
+        current: &Universe,
+        source: &Source,
+        rule: Option<&Rule>,
+    ) -> Result<Universe> {
+        match source {
+            Source::Text(text) if text == "-" => {
+                let input = self.standard_input("paste the pattern at the prompt to load it")?;
+                let options = read_options(current, rule);
+                let read = || formats::read_stream(input.lock(), output::STANDARD_INPUT, &options);
+                self.waiting(read).map(announce)
+            }
+            Source::Text(text) if text.starts_with('@') && !formats::names_a_file(text) => {
+                Source::from(self.recall(text)?).open(current, rule)
+            }
+            _ => self.waiting(|| source.open(current, rule)),
         }
-        let options = self.read_options(rule);
-        let loaded = self.waiting(|| match source {
-            "-" => self.read_standard_input(&options),
-            _ => catalogue::open(source, &options),
-        });
-        Ok(self.announce(loaded?))
+    }
+
+    /// The call with each of its patterns [opened](Self::open), ready to be run on `subject`.
+    pub(super) fn open_patterns<'a>(
+        &self,
+        call: &'a Call,
+        subject: &Universe,
+    ) -> Result<Cow<'a, Call>> {
+        let mut opened = Cow::Borrowed(call);
+        for parameter in call.parameters().filter(|parameter| parameter.kind == Kind::Pattern) {
+            let Some(argument) = call.get(parameter.name) else { continue };
+            // A pattern that is added to the subject, or sought in it, runs in the subject's rule.
+            let rule = match call.declaration().role {
+                Role::Standalone => call.get("rule").map(Rule::read).transpose()?,
+                _ => Some(subject.rule().with_grid(None)),
+            };
+            let universe = self.open_beside(subject, &Source::read(argument)?, rule.as_ref())?;
+            opened.to_mut().set(parameter.name, Argument::Pattern(universe.into()))?;
+        }
+        Ok(opened)
+    }
+
+    /// Standard input, unless the prompt is reading it.
+    pub(super) fn standard_input(&self, hint: &str) -> Result<io::Stdin> {
+        match self.interactive {
+            true => Err(Error::invalid("`-` is standard input, which the prompt is reading", hint)),
+            false => Ok(io::stdin()),
+        }
     }
 
     /// Runs a read that may block for ever, and so cannot poll for Ctrl-C.
@@ -226,74 +287,60 @@ impl Shell {
         if attended { read() } else { self.signals.exiting_on_interrupt(read) }
     }
 
-    /// Reads a pattern that was pasted among the commands.
-    pub(super) fn open_pasted(&self, text: &str) -> Result<Universe> {
-        Ok(self.announce(formats::read(text.as_bytes(), "pasted text", &self.read_options(None))?))
-    }
-
-    fn read_options(&self, rule: Option<&Rule>) -> ReadOptions {
-        ReadOptions {
-            context: self.context.clone(),
-            default_rule: self.universe().rule().clone(),
-            rule: rule.cloned(),
-            coloured: self.universe().pattern().is_coloured(),
-        }
-    }
-
-    fn read_standard_input(&self, options: &ReadOptions) -> Result<Loaded> {
-        if self.interactive {
-            let problem = "`-` is standard input, which the prompt is reading";
-            return Err(Error::invalid(problem, "paste the pattern at the prompt to load it"));
-        }
-        formats::read_stream(io::stdin().lock(), "standard input", options)
-    }
-
-    fn announce(&self, loaded: Loaded) -> Universe {
-        loaded.notes.iter().for_each(|note| self.console.note(note));
-        loaded.universe
-    }
-
-    fn recall(&self, name: &str) -> Result<Universe> {
-        self.state.stored.get(name).cloned().ok_or_else(|| {
-            let typed = format!("@{name}");
-            let hint = did_you_mean(&typed, self.stored_names().iter().map(String::as_str));
-            let hint = hint.unwrap_or_else(|| format!("`store {name}` remembers the pattern"));
-            Error::invalid(format!("nothing is stored as `{typed}`"), hint)
+    /// `typed` starts with `@`.
+    fn recall(&self, typed: &str) -> Result<&Universe> {
+        let name = &typed[1..];
+        self.stored.get(name).map(|stored| &stored.universe).ok_or_else(|| {
+            let hint = did_you_mean(typed, self.stored_names().iter().map(String::as_str));
+            let remedy = || format!("{} remembers the pattern", quoted(&format!("store {name}")));
+            Error::invalid(
+                format!("nothing is stored as {}", quoted(typed)),
+                hint.unwrap_or_else(remedy),
+            )
         })
     }
 
-    /// The universe under `rule`, if one is given.
-    pub(super) fn in_rule(&self, mut universe: Universe, rule: Option<&Rule>) -> Result<Universe> {
-        if let Some(rule) = rule {
-            self.warn_of_dropped(&universe.set_rule(rule.clone())?);
-        }
-        Ok(universe)
+    /// Whether replies go to a caller, such as the viewer or Lua, and not to the terminal.
+    pub(super) fn is_capturing(&self) -> bool {
+        self.capture.is_some()
     }
 
-    pub(super) fn warn_of_dropped(&self, dropped: &Int) {
-        if !dropped.is_zero() {
-            self.warn(format!("dropped {} outside the board", cell_count(dropped)));
-        }
+    /// Gives the replies that `run` emits, instead of printing them.
+    pub(super) fn capturing(
+        &mut self,
+        keep: Keep,
+        run: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Capture> {
+        let outer = self.capture.replace(Capture::new(keep));
+        let outcome = run(self);
+        let capture = mem::replace(&mut self.capture, outer).expect("it was set above");
+        outcome.map(|()| capture)
     }
 
     /// Hands a reply to the user, or to whoever is capturing. A command's own reply goes this way
     /// when it returns; call this only for results that come before.
-    pub(crate) fn emit(&mut self, reply: Reply) -> Result<()> {
-        if let Some(captured) = &mut self.captured {
-            captured.push(reply);
+    pub(super) fn emit(&mut self, reply: Reply) -> Result<()> {
+        if let Some(capture) = &mut self.capture {
+            capture.add(reply);
             return Ok(());
         }
         // A script's changes are silent, even if it was started from the prompt.
         if reply.is_status() && (self.in_script || !self.interactive) {
             return Ok(());
         }
-        self.console.clear_progress();
-        output::print(self.control(), |output| {
-            if self.json && !reply.fields().is_empty() {
-                reply.write_json(output)
-            } else {
-                reply.write_text(output, self.style())
-            }
+        let style = if self.interactive { Style::Friendly } else { Style::Plain };
+        self.print(|output| match self.json {
+            true => reply.write_json(output, style),
+            false => reply.write_text(output, style),
         })
+    }
+
+    /// Writes to standard output, even if replies are being captured.
+    pub(super) fn print(
+        &self,
+        write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.console.clear_progress();
+        output::print(self.control(), write)
     }
 }

@@ -9,7 +9,11 @@ pub(super) const INTERRUPTED: u8 = 130;
 
 /// Work that has ignored Ctrl-C for this long is stuck where it cannot poll, such as in one of Lua's
 /// own functions, so another Ctrl-C ends the process.
-const GRACE: Duration = Duration::from_secs(2);
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+
+pub(super) fn exit_as_interrupted() -> ! {
+    std::process::exit(INTERRUPTED.into())
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Signals {
@@ -28,8 +32,8 @@ impl Signals {
             if !interrupt.swap(true, Ordering::SeqCst) {
                 raised_at = Instant::now();
             }
-            if exit_on_interrupt.load(Ordering::SeqCst) || raised_at.elapsed() > GRACE {
-                std::process::exit(INTERRUPTED.into());
+            if exit_on_interrupt.load(Ordering::SeqCst) || raised_at.elapsed() > STUCK_AFTER {
+                exit_as_interrupted();
             }
         });
         // Once this is caught, a write past `ulimit -f` fails instead of killing the process.

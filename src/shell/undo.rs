@@ -1,16 +1,15 @@
 //! The states that `undo` and `redo` lead to.
 
 use std::collections::VecDeque;
-use std::mem;
 
 use crate::error::{Error, Result};
 
 /// How many changes can be undone.
 pub(super) const MAX_UNDO_STEPS: usize = 1000;
 
-pub(super) struct History<State> {
-    past: VecDeque<State>,
-    future: Vec<State>,
+pub(super) struct History<Step> {
+    past: VecDeque<Step>,
+    future: Vec<Step>,
     /// Why earlier states are missing, if any are.
     loss: Option<Loss>,
 }
@@ -21,15 +20,15 @@ enum Loss {
     ShortOfMemory,
 }
 
-impl<State> Default for History<State> {
+impl<Step> Default for History<Step> {
     fn default() -> Self {
         Self { past: VecDeque::new(), future: Vec::new(), loss: None }
     }
 }
 
-impl<State> History<State> {
-    /// Remembers the state that a change has just replaced.
-    pub(super) fn record(&mut self, replaced: State) {
+impl<Step> History<Step> {
+    /// Remembers what a change has just replaced.
+    pub(super) fn record(&mut self, replaced: Step) {
         self.future.clear();
         self.past.push_back(replaced);
         if self.past.len() > MAX_UNDO_STEPS {
@@ -42,22 +41,25 @@ impl<State> History<State> {
         self.past.is_empty()
     }
 
-    pub(super) fn undo(&mut self, present: &mut State) -> Result<()> {
-        let earlier = self.past.pop_back().ok_or_else(|| self.nothing_to_undo())?;
-        self.future.push(mem::replace(present, earlier));
+    /// `swap` exchanges a step with the present state, which leaves in it the way to redo.
+    pub(super) fn undo(&mut self, swap: impl FnOnce(&mut Step)) -> Result<()> {
+        let mut step = self.past.pop_back().ok_or_else(|| self.nothing_to_undo())?;
+        swap(&mut step);
+        self.future.push(step);
         Ok(())
     }
 
-    pub(super) fn redo(&mut self, present: &mut State) -> Result<()> {
-        let later = self.future.pop().ok_or_else(|| {
+    pub(super) fn redo(&mut self, swap: impl FnOnce(&mut Step)) -> Result<()> {
+        let mut step = self.future.pop().ok_or_else(|| {
             Error::invalid("there is nothing to redo", "`redo` only takes back an `undo`")
         })?;
-        self.past.push_back(mem::replace(present, later));
+        swap(&mut step);
+        self.past.push_back(step);
         Ok(())
     }
 
-    /// Lets go of every state, so that the work in hand can have their memory.
-    pub(super) fn give_way(&mut self) {
+    /// Drops every step, so that the work in hand can have their memory.
+    pub(super) fn clear(&mut self) {
         if !self.past.is_empty() {
             self.loss = Some(Loss::ShortOfMemory);
         }

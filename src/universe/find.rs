@@ -1,12 +1,13 @@
 //! Finds the isolated copies of an object, in any orientation and phase.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use ahash::AHashMap;
 
 use super::{Pattern, Universe};
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Point, Symmetry};
+use crate::geometry::{Int, Point, Rect, Symmetry};
 use crate::hashlife::{Operation, Probe, Tree};
 
 /// A needle that has not repeated after this many generations is sought only as it is given.
@@ -77,6 +78,35 @@ pub struct Match {
     pub phase: u64,
 }
 
+/// The copies of a needle: for each of its shapes, a pattern with a cell at the corner of each copy.
+/// Regular copies share squares, so this is small even if they are very many.
+#[derive(Clone, Debug)]
+pub(crate) struct Copies {
+    total: Int,
+    /// Each with the shape's orientation and phase.
+    places: Vec<(Pattern, Symmetry, u64)>,
+}
+
+impl Copies {
+    pub(crate) fn total(&self) -> &Int {
+        &self.total
+    }
+
+    /// Row by row: a merge of the shapes' corners, which each come in that order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Match> {
+        let mut corners: Vec<_> = self.places.iter().map(|(corners, ..)| corners.cells()).collect();
+        let mut next_of =
+            move |shape: usize| corners[shape].next().map(|Point { x, y }| Reverse((y, x, shape)));
+        let mut heads: BinaryHeap<_> = (0..self.places.len()).filter_map(&mut next_of).collect();
+        std::iter::from_fn(move || {
+            let Reverse((y, x, shape)) = heads.pop()?;
+            heads.extend(next_of(shape));
+            let (_, transform, phase) = self.places[shape];
+            Some(Match { position: Point { x, y }, transform, phase })
+        })
+    }
+}
+
 impl Universe {
     /// Finds the copies of `needle` that no other live cell touches, even at a corner.
     ///
@@ -95,11 +125,34 @@ impl Universe {
     /// # Ok::<(), lifeleap::Error>(())
     /// ```
     pub fn find(&self, needle: &Pattern, options: &FindOptions) -> Result<Found> {
-        let transforms =
-            options.transform.map_or_else(|| self.rule.symmetries(), |only| vec![only]);
+        let copies = self.copies_of(needle, options.transform, options.phase)?;
+        let mut matches: Vec<Match> = Vec::new();
+        if let Some(count) = copies.total.to().filter(|count| *count <= options.limit) {
+            // Positions past 64 bits keep their digits outside the list.
+            let Rect { x, y, width, height } =
+                self.pattern().bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+            let bits =
+                [x, y, width, height].map(|number| number.bits()).into_iter().fold(0, u32::max);
+            let digit_bytes = if bits < 63 { 0 } else { 2 * (u64::from(bits) / 8 + 96) };
+            let mut memory =
+                self.pattern().control().reserve(digit_bytes.saturating_mul(count as u64))?;
+            memory.make_room(&mut matches, count)?;
+            matches.extend(copies.iter());
+        }
+        Ok(Found { total: copies.total, matches })
+    }
+
+    /// What [`find`](Self::find) lists, before it is listed.
+    pub(crate) fn copies_of(
+        &self,
+        needle: &Pattern,
+        transform: Option<Symmetry>,
+        phase: Option<u64>,
+    ) -> Result<Copies> {
+        let transforms = transform.map_or_else(|| self.rule.symmetries(), |only| vec![only]);
         let mut shapes: AHashMap<u64, Vec<Pattern>> = AHashMap::new();
         let mut places: Vec<(Pattern, Symmetry, u64)> = Vec::new();
-        for (phase, pattern) in self.phases_of(needle, options.phase)? {
+        for (phase, pattern) in self.phases_of(needle, phase)? {
             for &transform in &transforms {
                 let shape = pattern.transform(transform)?;
                 let alike = shapes.entry(shape.fingerprint()).or_default();
@@ -109,20 +162,8 @@ impl Universe {
                 }
             }
         }
-        let total: Int = places.iter().map(|(corners, ..)| corners.population()).sum();
-        let mut matches: Vec<Match> = Vec::new();
-        if total <= Int::from(options.limit) {
-            for (corners, transform, phase) in places {
-                matches.extend(corners.cells().map(|position| Match {
-                    position,
-                    transform,
-                    phase,
-                }));
-            }
-            matches
-                .sort_by_cached_key(|found| (found.position.y.clone(), found.position.x.clone()));
-        }
-        Ok(Found { total, matches })
+        places.retain(|(corners, ..)| !corners.is_empty());
+        Ok(Copies { total: places.iter().map(|(corners, ..)| corners.population()).sum(), places })
     }
 
     fn phases_of(&self, needle: &Pattern, only: Option<u64>) -> Result<Vec<(u64, Pattern)>> {

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 pub(crate) use builder::Builder;
 pub(crate) use colouring::Raster;
 pub use context::Context;
+pub(crate) use find::Copies;
 pub use find::{FindOptions, Found, Match};
 pub use pattern::{PasteMode, Pattern};
 

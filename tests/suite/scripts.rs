@@ -34,6 +34,56 @@ fn a_script_from_windows_runs() {
     assert_eq!(run_script("\u{feff}load glider\r\npop\r\n", &[]).output(), "5");
 }
 
+/// The text in each encoding, with each kind of line end.
+fn as_people_save(text: &str) -> Vec<Vec<u8>> {
+    let encodings = |text: String| {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked.into(), text.into()]
+    };
+    ["\n", "\r\n", "\r"].into_iter().flat_map(|end| encodings(text.replace('\n', end))).collect()
+}
+
+#[test]
+fn a_script_runs_alike_in_any_encoding_and_with_any_line_ends() {
+    let folder = Folder::new();
+    for script in as_people_save("# café\n\nload glider\nstep \\\n4\nbbox\nlod") {
+        folder.write("test.leap", &script);
+        for (outcome, place) in
+            [(folder.run(&["test.leap"]), "test.leap:7"), (folder.pipe(&[], script), "line 7")]
+        {
+            assert_eq!(outcome.stdout, "1 1 3 3\n");
+            assert!(
+                outcome.failure().starts_with(&format!("error: {place}: `lod`")),
+                "{outcome:?}"
+            );
+        }
+    }
+    for script in
+        as_people_save("#!/usr/bin/env lifeleap\n-- a remark\nprint('café')\nerror('x')\n")
+    {
+        folder.write("test.lua", script);
+        let outcome = folder.run(&["test.lua"]);
+        assert_eq!(outcome.stdout, "café\n");
+        assert!(outcome.failure().starts_with("error: test.lua:4: x"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_script_in_latin_1_runs_with_one_note() {
+    let folder = Folder::new();
+    folder.write("a.leap", b"# caf\xe9\n# th\xe9\npop glider\n");
+    folder.write("a.lua", b"-- caf\xe9\nprint(5)\n");
+    for name in ["a.leap", "a.lua"] {
+        let outcome = folder.run(&[name]);
+        assert_eq!(outcome.output(), "5");
+        assert_eq!(
+            outcome.stderr,
+            format!("note: {name}: some letters were not UTF-8, and were replaced\n")
+        );
+    }
+}
+
 #[test]
 fn arguments_replace_their_numbers() {
     let script = "load $1\ngoto 2^$2\nshift ${3:-7} \"${4:-0}\"\nbbox\n";

@@ -1,9 +1,15 @@
 //! Chooses the generations to plot, and counts the population at each.
 
-use super::Spacing;
+use std::io::{self, Write};
+
+use super::axis::Spacing;
+use crate::analysis::Sample;
+use crate::control::Reservation;
 use crate::error::{Error, Result};
 use crate::event::Progress;
 use crate::geometry::Int;
+use crate::phrase::{Term, phrase};
+use crate::render::memory;
 use crate::universe::Universe;
 
 /// The most steps between a plot's first sample and its last.
@@ -17,10 +23,13 @@ const MAX_SAMPLE_BITS: usize = 1 << 30;
 const USUAL_EVEN_STEPS: usize = 2048;
 const USUAL_LOGARITHMIC_STEPS: usize = 256;
 
-/// The exact population at one generation.
-pub(crate) struct Sample {
-    pub(crate) generation: Int,
-    pub(crate) population: Int,
+/// What a sample takes from when it is chosen until it is drawn, if its numbers fit 64 bits.
+const BYTES_PER_SAMPLE: u64 = 160;
+
+/// In order of generation.
+pub(crate) struct Samples {
+    pub(crate) list: Vec<Sample>,
+    _memory: Reservation,
 }
 
 /// Samples from the universe's generation to `last`, both included, in at most `steps` steps.
@@ -29,25 +38,41 @@ pub(crate) fn sample(
     last: &Int,
     spacing: Spacing,
     steps: Option<usize>,
-) -> Result<Vec<Sample>> {
+) -> Result<Samples> {
     let first = universe.generation();
     let span = last - first;
+    let [from, to] = ["from", "to"].map(Term::Option);
     if span < 1 {
         let problem = format!("the plot would start at generation {first} and end at {last}");
-        return Err(Error::invalid(problem, "give a later --to, or an earlier --from"));
+        return Err(Error::invalid(
+            problem,
+            phrase!["give a later ", to, ", or an earlier ", from],
+        ));
     }
     let most = MAX_SAMPLES.min(MAX_SAMPLE_BITS / last.bits().max(1) as usize);
     if steps.is_some_and(|steps| steps > most) {
-        let problem = format!("--samples is past the limit of {most}");
-        return Err(Error::limit(problem, "plot the range in parts, with --from and --to"));
+        let problem = phrase![Term::Option("samples"), format!(" is past the limit of {most}")];
+        return Err(Error::limit(
+            problem,
+            phrase!["plot the range in parts, with ", from, " and ", to],
+        ));
     }
-    let offsets = match spacing {
-        Spacing::Linear => even(&span, steps.unwrap_or(USUAL_EVEN_STEPS)),
-        Spacing::Logarithmic => geometric(&span, steps.unwrap_or(USUAL_LOGARITHMIC_STEPS)),
-    };
+    let steps = steps.unwrap_or(match spacing {
+        Spacing::Linear => USUAL_EVEN_STEPS,
+        Spacing::Logarithmic => USUAL_LOGARITHMIC_STEPS,
+    });
     let control = universe.pattern().control();
+    // An offset, a generation and a population, which can have twice the generation's digits.
+    let bits = u64::from(last.bits().max(span.bits()) + universe.pattern().population().bits() / 2);
+    let digit_bytes = if bits < 32 { 0 } else { 4 * bits / 8 + 3 * 96 };
+    let count = span.to().map_or(steps, |span: usize| span.min(steps)) + 1;
+    let _memory = memory::reserve(control, (BYTES_PER_SAMPLE + digit_bytes) * count as u64)?;
+    let offsets = match spacing {
+        Spacing::Linear => even(&span, steps),
+        Spacing::Logarithmic => geometric(&span, steps),
+    };
     let mut later = universe.clone();
-    let mut samples = Vec::new();
+    let mut samples = Vec::with_capacity(offsets.len() + 1);
     for offset in offsets.iter().chain([&span]) {
         control.check()?;
         later.goto(first + offset)?;
@@ -59,7 +84,14 @@ pub(crate) fn sample(
         });
         samples.push(Sample { generation, population: later.pattern().population() });
     }
-    Ok(samples)
+    Ok(Samples { list: samples, _memory })
+}
+
+pub(crate) fn write_csv(samples: &[Sample], output: &mut dyn Write) -> io::Result<()> {
+    writeln!(output, "generation,population")?;
+    samples
+        .iter()
+        .try_for_each(|sample| writeln!(output, "{},{}", sample.generation, sample.population))
 }
 
 /// Offsets below `span`, a power of two apart, since those are the jumps that HashLife makes best.

@@ -6,9 +6,9 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::axis::Axis;
-use super::{Chart, Plot};
+use super::chart::{Chart, Plot};
 use crate::colour::Colour;
-use crate::render::Theme;
+use crate::render::theme::Theme;
 
 /// plotters rounds to whole units, so the plot is drawn this many times as large as it is shown.
 const FINENESS: u32 = 4;

@@ -1,119 +1,100 @@
 //! The commands, one file for each family.
 //!
-//! A command is declared once, as a variant of its family's `Command` enum:
+//! Most run an operation, whose declaration gives them their arguments and help. What is written
+//! here is what only a command has: examples, and the text of the reply.
 //!
 //! ```text
-//! /// Count the live cells
-//! #[command(args = query(), after_help = examples(&["pop", "pop acorn --at 5206  # a one-shot"]))]
-//! Pop { region: ... },
+//! Command::query::<Population>(|population, style| style.number(population))
+//!     .examples(&["pop", "pop acorn --at 5206  # a one-shot"])
 //! ```
 //!
-//! The prompt, one-shots, help, completion and the manual all read that declaration.
+//! The prompt, one-shots, help, completion and the manual all read the result.
 
-pub(crate) mod analysis;
-pub(crate) mod board;
-pub(crate) mod colour;
-pub(crate) mod editing;
-pub(crate) mod files;
-pub(crate) mod find;
-pub(crate) mod help;
-pub(crate) mod patterns;
-pub(crate) mod pictures;
-pub(crate) mod queries;
-pub(crate) mod scripting;
-pub(crate) mod search;
-pub(crate) mod time;
-pub(crate) mod visual;
+mod adapter;
+mod analysis;
+mod drawing;
+mod editing;
+mod files;
+mod help;
+mod measuring;
+mod patterns;
+mod play;
+mod scripting;
+mod soups;
+mod time;
 
-use clap::Subcommand;
+use std::collections::BTreeMap;
 
-use super::style::{Style, brief};
-pub(crate) use super::subjects::{loads_patterns, query};
-use super::{Reply, Shell};
-use crate::error::Result;
-use crate::geometry::{Int, Rect};
-use crate::universe::{Pattern, Universe};
+pub(super) use scripting::is_script;
 
-macro_rules! families {
-    ($($title:literal: $($Family:ident $module:ident),+;)+) => {
-        #[derive(Subcommand)]
-        pub(super) enum Command {
-            $($(
-                #[command(flatten)]
-                $Family($module::Command),
-            )+)+
+use super::grammar::{Grammar, Group};
+use super::session::Handler;
+use adapter::Command;
+
+/// The syntax of every command, in the groups that `help` lists, and what runs each.
+pub(super) fn all() -> (Grammar, BTreeMap<String, Handler>) {
+    let families: [(&str, Vec<Vec<Command>>); 8] = [
+        ("Loading and saving", vec![files::commands(), patterns::commands()]),
+        ("Time and rules", vec![time::commands()]),
+        ("Editing", vec![editing::commands()]),
+        ("Measuring", vec![measuring::commands(), analysis::commands()]),
+        ("Seeing", vec![drawing::commands()]),
+        ("Soups", vec![soups::commands()]),
+        ("Scripts", vec![scripting::commands()]),
+        ("Help", vec![help::commands()]),
+    ];
+    let mut handlers = BTreeMap::new();
+    let groups = families.map(|(title, commands)| {
+        let register = |Command { syntax, handler }| {
+            handlers.insert(syntax.get_name().to_owned(), handler);
+            syntax
+        };
+        Group { title, commands: commands.into_iter().flatten().map(register).collect() }
+    });
+    (Grammar::new(groups.into()), handlers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::adapter::EXAMPLES_TITLE;
+    use crate::operations;
+    use crate::shell::arguments;
+    use crate::shell::wording::{command_name, flag_name};
+    use crate::shell::words::split;
+
+    #[test]
+    fn the_declarations_are_consistent() {
+        arguments::declaration(&super::all().0).debug_assert();
+    }
+
+    #[test]
+    fn every_operation_is_a_command_with_all_its_parameters() {
+        let (grammar, _) = super::all();
+        for operation in operations::ALL {
+            let command = grammar.find(command_name(operation.name));
+            let command = command.unwrap_or_else(|| panic!("`{}` has no command", operation.name));
+            for parameter in operations::Call::new(operation).parameters() {
+                let argument = command.get_arguments().find(|it| it.get_id() == parameter.name);
+                let flag = (!parameter.is_positional).then(|| flag_name(parameter.name));
+                assert_eq!(argument.map(clap::Arg::get_long), Some(flag.as_deref()), "{command}");
+            }
         }
+    }
 
-        impl Command {
-            pub(super) fn run(self, shell: &mut Shell) -> Result<Reply> {
-                match self {
-                    $($(Self::$Family(command) => command.run(shell),)+)+
+    #[test]
+    fn every_example_in_the_help_parses() {
+        let (mut grammar, _) = super::all();
+        for command in grammar.clone().commands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let (_, examples) = help
+                .split_once(EXAMPLES_TITLE)
+                .unwrap_or_else(|| panic!("{command} has no example"));
+            for words in split(examples).commands.into_iter().filter(|words| !words.is_empty()) {
+                let words: Vec<String> = words.into_iter().map(|word| word.text).collect();
+                if let Err(error) = grammar.parse(&words[0], &words[1..]) {
+                    panic!("{words:?}: {error}");
                 }
             }
         }
-
-        /// The commands as `help` lists them: each group is a parent named by its title.
-        pub(super) fn groups() -> Vec<clap::Command> {
-            vec![$({
-                let group = clap::Command::new($title);
-                $(let group = $module::Command::augment_subcommands(group);)+
-                group
-            }),+]
-        }
-    };
-}
-
-families! {
-    "Loading and saving": Files files, Patterns patterns;
-    "Time and rules": Time time, Board board;
-    "Editing": Editing editing, Colour colour;
-    "Measuring": Queries queries, Find find, Analysis analysis;
-    "Seeing": Visual visual;
-    "Soups": Search search;
-    "Scripts": Scripting scripting;
-    "Help": Help help;
-}
-
-pub(super) const EXAMPLES_TITLE: &str = "Examples:\n";
-
-/// The end of a command's help. Each example is a command line, which a test parses.
-pub(crate) fn examples(lines: &[&str]) -> String {
-    format!("{EXAMPLES_TITLE}  {}", lines.join("\n  "))
-}
-
-/// The `--region` flag, to be flattened into a command.
-#[derive(clap::Args, Default)]
-pub(crate) struct Region {
-    /// Only this rectangle, such as -50,-50,100,100
-    #[arg(long, value_name = "X,Y,W,H")]
-    pub(crate) region: Option<Rect>,
-}
-
-impl Region {
-    /// The part of the pattern that was asked for.
-    pub(crate) fn of(&self, pattern: &Pattern) -> Result<Pattern> {
-        self.region.as_ref().map_or_else(|| Ok(pattern.clone()), |region| pattern.crop(region))
     }
-}
-
-/// The usual reply to a change: `generation 100, population 36`.
-pub(crate) fn changed(shell: &Shell) -> Reply {
-    let universe = shell.universe().clone();
-    Reply::status(move |_| summary(&universe))
-}
-
-pub(super) fn summary(universe: &Universe) -> String {
-    // Past this, the digits would fill the line; `info` gives them all.
-    let is_long = |number: &Int| number.bits() > 64;
-    let (generation, population) = (universe.generation(), &universe.pattern().population());
-    format!(
-        "generation {}, population {}",
-        if is_long(generation) { brief(generation) } else { Style::Friendly.grouped(generation) },
-        if is_long(population) { brief(population) } else { Style::Friendly.number(population) },
-    )
-}
-
-/// The two sides of `80x60`, or of `80` for a square.
-fn sides(size: &str) -> (&str, &str) {
-    size.split_once(['x', 'X', '×']).unwrap_or((size, size))
 }

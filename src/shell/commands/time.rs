@@ -1,86 +1,58 @@
-//! Commands that move through time, and the rule that time follows.
+//! Commands that move through time, and set the rule and the board that time follows.
 
 use std::time::Instant;
 
-use super::{changed, examples, summary};
+use super::adapter::Command;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
+use crate::operations::{Advance, At, Operation, WithBoard, WithRule};
+use crate::shell::reply::Reply;
+use crate::shell::session::Shell;
+use crate::shell::status::{board_in_words, changed, new_board, summary};
 use crate::shell::style::duration;
-use crate::shell::{Reply, Shell};
 
-#[derive(clap::Subcommand)]
-pub(crate) enum Command {
-    /// Advance by any number of generations
-    ///
-    /// Ctrl-C stops a long step, and leaves the pattern at the generation that it had reached.
-    #[command(after_help = examples(&["step", "step 10^9", "step -30  # back again"]))]
-    Step {
-        /// How many; a negative number goes back as `goto` does
-        #[arg(value_name = "N", default_value = "1")]
-        generations: Int,
-    },
-    /// Go to a generation, forward or back
-    ///
-    /// The way back ends at the latest load, edit or rule change.
-    #[command(after_help = examples(&["goto 2^40", "goto 0"]))]
-    Goto {
-        /// Such as 1000, 1e6 or 3*2^20-1
-        #[arg(value_name = "GEN")]
-        generation: Int,
-    },
-    /// Go back to the latest `load` or `new`
-    ///
-    /// This drops the edits made since. To keep them and only go back in time, use `goto`.
-    #[command(after_help = examples(&["reset"]))]
-    Reset,
-    /// Take back the latest change
-    #[command(after_help = examples(&["undo"]))]
-    Undo,
-    /// Take back the latest `undo`
-    #[command(after_help = examples(&["redo"]))]
-    Redo,
-    /// Set the rule, keeping the cells and the generation, or print it
-    #[command(after_help = examples(&[
-        "rule",
-        "rule B36/S23",
-        "rule Day & Night",
-        "rule B3/S2-i34q:T96,72  # non-totalistic, on a torus",
-    ]))]
-    Rule {
-        /// A rule in any notation, or its name
-        rule: Vec<String>,
-    },
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::of(|shell, advance: Advance, _| {
+            go_to(shell, shell.universe().generation() + advance.generations)
+        })
+        .details("Ctrl-C stops a long step, and leaves the pattern at the generation that it had reached.")
+        .examples(&["step", "step 10^9", "step -30  # back again"]),
+        Command::of(|shell, at: At, _| go_to(shell, at.generation)).examples(&["goto 2^40", "goto 0"]),
+        Command::on_shell("reset", |Reset, shell| {
+            shell.reset();
+            Ok(changed(shell.universe()))
+        })
+        .examples(&["reset"]),
+        Command::on_shell("undo", |Undo, shell| shell.undo().map(|()| changed(shell.universe())))
+            .examples(&["undo"]),
+        Command::on_shell("redo", |Redo, shell| shell.redo().map(|()| changed(shell.universe())))
+            .examples(&["redo"]),
+        rule(),
+        board(),
+    ]
 }
 
-impl Command {
-    pub(crate) fn run(self, shell: &mut Shell) -> Result<Reply> {
-        match self {
-            Self::Step { generations } => {
-                return go_to(shell, shell.universe().generation() + generations);
-            }
-            Self::Goto { generation } => return go_to(shell, generation),
-            Self::Reset => shell.reset(),
-            Self::Undo => shell.undo()?,
-            Self::Redo => shell.redo()?,
-            Self::Rule { rule } if rule.is_empty() => {
-                let rule = shell.universe().rule().to_string();
-                return Ok(Reply::new().field("rule", rule.clone()).text(move |_| rule.clone()));
-            }
-            Self::Rule { rule } => {
-                shell.set_rule(rule.join(" ").parse()?)?;
-                let rule = shell.universe().rule().clone();
-                return Ok(Reply::status(move |_| format!("the rule is now {rule}")));
-            }
-        }
-        Ok(changed(shell))
-    }
-}
+/// Go back to the latest `load` or `new`
+///
+/// This drops the edits made since. To keep them and only go back in time, use `goto`.
+#[derive(clap::Args)]
+struct Reset;
 
+/// Take back the latest change
+#[derive(clap::Args)]
+struct Undo;
+
+/// Take back the latest `undo`
+#[derive(clap::Args)]
+struct Redo;
+
+/// An operation that is interrupted gives nothing, but whoever presses Ctrl-C wants to see how far
+/// it got. So this steps the universe in place. Any other failure changes nothing.
 fn go_to(shell: &mut Shell, generation: Int) -> Result<Reply> {
     let started = Instant::now();
     let mut universe = shell.universe().clone();
     let outcome = universe.goto(generation);
-    // Whoever presses Ctrl-C wants to see how far it got; any other failure changes nothing.
     let got_somewhere = universe.generation() != shell.universe().generation();
     if outcome.is_ok() || (matches!(outcome, Err(Error::Interrupted)) && got_somewhere) {
         shell.set_universe(universe.clone());
@@ -88,4 +60,41 @@ fn go_to(shell: &mut Shell, generation: Int) -> Result<Reply> {
     outcome?;
     let time = duration(started.elapsed());
     Ok(Reply::status(move |_| format!("{} ({time})", summary(&universe))))
+}
+
+fn rule() -> Command {
+    Command::of(|shell, edit: WithRule, _| {
+        shell.set_universe(edit.run(shell.universe())?);
+        Ok(Reply::status(move |_| format!("the rule is now {}", edit.rule)))
+    })
+    .summary("Set the rule, keeping the cells and the generation, or print it")
+    .with_words("rule")
+    .or_prints("rule", |universe| setting("rule", universe.rule().to_string()))
+    .examples(&[
+        "rule",
+        "rule B36/S23",
+        "rule Day & Night",
+        "rule B3/S2-i34q:T96,72  # non-totalistic, on a torus",
+    ])
+}
+
+fn board() -> Command {
+    Command::of(|shell, edit: WithBoard, _| {
+        shell.set_universe(edit.run(shell.universe())?);
+        let text = new_board(shell.universe());
+        Ok(Reply::status(move |_| text.clone()))
+    })
+    .summary("Put the pattern on a board with edges, or print the board")
+    .or_prints("size", |universe| setting("board", board_in_words(universe.rule().grid())))
+    .examples(&[
+        "board 20x15 edge",
+        "board 96x72 wrap",
+        "board 0x68 wrap  # a tube, infinitely wide",
+        "board :K40*,20  # a Klein bottle",
+        "board infinite",
+    ])
+}
+
+fn setting(name: &'static str, value: String) -> Reply {
+    Reply::of(name, &value).text(move |_| value.clone())
 }

@@ -1,183 +1,160 @@
-//! Lua functions that run a command: its arguments come first, and then a table of its flags.
+//! Operations as Lua functions: the positional arguments come first, and then a table of options.
 
-use mlua::{FromLua, IntoLua, Lua, MultiValue, Table, Value};
+use std::path::PathBuf;
+
+use mlua::{FromLua, Lua, MultiValue, Table, Value};
 
 use super::host;
 use super::integer::Integer;
-use super::pattern::Pattern;
-use super::values::{mismatch, string_of};
-use crate::error::Result;
-use crate::geometry::Rect;
-use crate::shell::{Reply, Shell, Style, Value as Field};
+use super::types::mismatch;
+use super::values::{Pattern, region_of, to_lua};
+use crate::error::Error;
+use crate::operations::{Argument, Call, Declaration, Kind, Operation, Parameter, Plot, Show};
+use crate::shell::screen;
+use crate::shell::session::Shell;
 use crate::universe::Universe;
 
-/// What a command calls the pattern that a script passed as an argument. `store` refuses the name.
-const ARGUMENT_NAME: &str = "(argument)";
+/// Flags that only choose how a command prints. A table of options may have them, to no effect.
+const PRINTING_FLAGS: [&str; 2] = ["json", "csv"];
 
-/// A function's Lua name, and how it maps to a command.
-#[derive(Clone, Copy)]
-pub(super) struct Call {
-    pub(super) name: &'static str,
-    command: &'static str,
-    parameters: &'static [Parameter],
-    gives: Gives,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Parameter {
-    /// An argument of the command, which may be left out if the command allows.
-    Argument,
-    /// The value of this flag.
-    Flag(&'static str),
-    /// No parameter, but a word that the command always gets.
-    Fixed(&'static str),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Gives {
-    /// The reply's fields as a table; or its text, if it has none.
-    Reply,
-    /// One field of the reply.
-    Field(&'static str),
-    /// The reply's text, as the command prints it.
-    Text,
-    /// The universe that the command leaves.
-    Pattern,
-}
-
-pub(super) const fn call(
-    name: &'static str,
-    command: &'static str,
-    parameters: &'static [Parameter],
-    gives: Gives,
-) -> Call {
-    Call { name, command, parameters, gives }
-}
-
-impl Call {
-    /// Runs the command on `subject`, leaving the shell's own universe alone.
-    pub(super) fn run(
-        self,
-        lua: &Lua,
-        subject: &Universe,
-        given: MultiValue,
-    ) -> mlua::Result<Value> {
-        let line = self.line(lua, given)?;
-        let run = |shell: &mut Shell| shell.looking_at(subject.clone(), |shell| line.run(shell));
-        let (replies, left) = host::compute(lua, run)?;
-        match (self.gives, result_of(replies)) {
-            (Gives::Pattern, _) => Pattern(left).into_lua(lua),
-            (_, None) => Ok(Value::Nil),
-            (Gives::Reply, Some(reply)) => to_lua(lua, &reply),
-            (Gives::Text, Some(reply)) => text(lua, &reply),
-            (Gives::Field(wanted), Some(reply)) => {
-                let field = reply.fields().iter().find(|(name, _)| *name == wanted);
-                field.map(|(_, value)| value.clone()).into_lua(lua)
-            }
+/// The call that a script's arguments make.
+pub(super) fn read(
+    lua: &Lua,
+    declaration: &'static Declaration,
+    mut given: MultiValue,
+) -> mlua::Result<Call> {
+    let mut call = Call::new(declaration);
+    // A region that is all that an operation takes needs no name.
+    let is_lone_region = matches!(declaration.parameters, [only] if only.kind == Kind::Region);
+    let is_leading = |parameter: &&Parameter| parameter.is_positional || is_lone_region;
+    for parameter in declaration.parameters.iter().filter(is_leading) {
+        // The options may come early, when arguments are left out.
+        let takes_table = matches!(parameter.kind, Kind::Region | Kind::Paths);
+        let value =
+            given.pop_front_if(|value| takes_table || !value.is_table()).unwrap_or_default();
+        if !value.is_nil() || parameter.is_required {
+            set(lua, &mut call, parameter, parameter.name, value)?;
         }
     }
-
-    fn line(self, lua: &Lua, mut given: MultiValue) -> mlua::Result<Line> {
-        let mut line = Line { words: vec![self.command.to_owned()], pattern: None };
-        let mut arguments = vec!["--".to_owned()];
-        for parameter in self.parameters {
-            match parameter {
-                Parameter::Fixed(word) => arguments.push((*word).to_owned()),
-                Parameter::Flag(name) => {
-                    line.add_flag(lua, name, given.pop_front().unwrap_or_default())?;
-                }
-                Parameter::Argument => match given.front() {
-                    // The table of flags may come early, when the arguments are left out.
-                    None | Some(Value::Table(_)) => {}
-                    Some(_) => match given.pop_front().unwrap_or_default() {
-                        Value::Nil => {}
-                        value => arguments.push(line.word(lua, value)?),
-                    },
-                },
-            }
+    match given.pop_front() {
+        Some(Value::Table(options)) => set_options(lua, &mut call, &options)?,
+        // As Lua's own functions do, one that has no options ignores spare arguments.
+        Some(other)
+            if !other.is_nil() && !declaration.parameters.iter().all(|it| is_leading(&it)) =>
+        {
+            let hint = "write options by name, as in {max = 1000}";
+            return Err(mismatch("a table of options", &other, hint).into());
         }
-        match given.pop_front().unwrap_or_default() {
-            Value::Nil => {}
-            Value::Table(flags) => line.add_flags(lua, &flags)?,
-            other => {
-                let hint =
-                    format!("`help {}` lists the flags; write {{flag = value}}", self.command);
-                return Err(mismatch("a table of options", &other, &hint));
-            }
-        }
-        line.words.extend(arguments);
-        Ok(line)
+        _ => {}
     }
+    Ok(call)
 }
 
-/// The words of a command, and the pattern that one of them may stand for.
-struct Line {
-    words: Vec<String>,
-    pattern: Option<Universe>,
-}
-
-impl Line {
-    fn run(&self, shell: &mut Shell) -> Result<(Vec<Reply>, Universe)> {
-        if let Some(pattern) = &self.pattern {
-            let subject = shell.universe().clone();
-            shell.amend_universe(pattern.clone());
-            shell.remember(ARGUMENT_NAME);
-            shell.amend_universe(subject);
-        }
-        let replies = shell.capturing(|shell| shell.run_words(&self.words))?;
-        Ok((replies, shell.universe().clone()))
-    }
-
-    fn add_flags(&mut self, lua: &Lua, flags: &Table) -> mlua::Result<()> {
-        flags.for_each(|name: Value, value| match name.as_string() {
-            Some(name) => self.add_flag(lua, &name.to_string_lossy().replace('_', "-"), value),
-            None => Err(mismatch("an option's name", &name, "write options as {flag = value}")),
-        })
-    }
-
-    fn add_flag(&mut self, lua: &Lua, name: &str, value: Value) -> mlua::Result<()> {
-        let word = match value {
-            Value::Nil | Value::Boolean(false) => return Ok(()),
-            Value::Boolean(true) => format!("--{name}"),
-            Value::Table(_) if name == "region" => {
-                let Rect { x, y, width, height } = Rect::from_lua(value, lua)?;
-                format!("--region={x},{y},{width},{height}")
-            }
-            _ => format!("--{name}={}", self.word(lua, value)?),
+fn set_options(lua: &Lua, call: &mut Call, options: &Table) -> mlua::Result<()> {
+    options.for_each(|name: Value, value: Value| {
+        let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
+            return Err(
+                mismatch("an option's name", &name, "write options as {name = value}").into()
+            );
         };
-        self.words.push(word);
-        Ok(())
-    }
+        // `false` is as good as leaving an option out.
+        if value == Value::Boolean(false) || PRINTING_FLAGS.contains(&name.as_str()) {
+            return Ok(());
+        }
+        set(lua, call, call.parameter(&name)?, &name, value)
+    })
+}
 
-    /// A value as one would type it.
-    fn word(&mut self, lua: &Lua, value: Value) -> mlua::Result<String> {
-        Ok(match &value {
-            Value::String(text) => text.to_str()?.to_owned(),
-            Value::Boolean(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
-            Value::Number(number) if number.fract() != 0.0 => number.to_string(),
-            Value::UserData(data) if data.is::<Pattern>() => {
-                self.pattern = Some(Pattern::from_lua(value, lua)?.0);
-                format!("@{ARGUMENT_NAME}")
+/// `name` is how the script wrote the parameter.
+pub(super) fn set(
+    lua: &Lua,
+    call: &mut Call,
+    parameter: &Parameter,
+    name: &str,
+    value: Value,
+) -> mlua::Result<()> {
+    let function = call.declaration().name;
+    let argument = argument(lua, parameter.kind, value).map_err(|error| {
+        error.downcast_ref().map_or(error.clone(), |cause: &Error| cause.located(function).into())
+    })?;
+    Ok(call.set(name, argument)?)
+}
+
+fn argument(lua: &Lua, kind: Kind, value: Value) -> mlua::Result<Argument> {
+    Ok(match (kind, &value) {
+        (Kind::Integer, _) => Argument::Int(Integer::read(&value)?.value),
+        (Kind::Region, Value::Table(table)) => Argument::Region(region_of(table)?),
+        (Kind::Paths, Value::Table(table)) => {
+            let paths = table.sequence_values().map(|path| argument(lua, Kind::Path, path?));
+            Argument::List(paths.collect::<mlua::Result<_>>()?)
+        }
+        (Kind::Path | Kind::Paths, Value::String(_)) => {
+            Argument::Path(PathBuf::from_lua(value, lua)?)
+        }
+        (Kind::Pattern, Value::String(_)) => {
+            Argument::Pattern(PathBuf::from_lua(value, lua)?.as_os_str().into())
+        }
+        (_, Value::String(text)) => Argument::Text(text.to_str()?.to_owned()),
+        (_, Value::Boolean(is_on)) => Argument::Bool(*is_on),
+        (_, Value::Number(number)) if number.fract() != 0.0 => Argument::Number(*number),
+        (_, Value::Number(_) | Value::Integer(_)) => Argument::Int(Integer::read(&value)?.value),
+        _ => match (Pattern::of(&value), Integer::of_big(&value)) {
+            (Some(Pattern(universe)), _) => Argument::Pattern(universe.into()),
+            (_, Some(big)) => Argument::Int(big.value),
+            _ => {
+                return Err(
+                    mismatch(wanted(kind), &value, "docs/lua.md lists the arguments").into()
+                );
             }
-            _ => Integer::read(&value)?.value.to_string(),
-        })
+        },
+    })
+}
+
+fn wanted(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Switch => "true or false",
+        Kind::Integer | Kind::Number => "a number",
+        Kind::Text | Kind::Choice(_) => "text",
+        Kind::Path | Kind::Paths => "a file's name",
+        Kind::Region => "a region",
+        Kind::Pattern => "a pattern",
     }
 }
 
-/// The last reply that is more than word of a change.
-pub(super) fn result_of(replies: Vec<Reply>) -> Option<Reply> {
-    replies.into_iter().rfind(|reply| !reply.is_status())
+/// Runs the call on `subject`, or else on the shell's universe, and changes neither.
+pub(super) fn run(lua: &Lua, mut call: Call, subject: Option<&Universe>) -> mlua::Result<Value> {
+    fit_to_screen(&mut call)?;
+    let work = |shell: &mut Shell| {
+        let subject = subject.unwrap_or(shell.universe());
+        let value = shell.open_patterns(&call, subject)?.run(subject)?;
+        // A search that is interrupted gives what it has, but the script must stop.
+        shell.control().check().map(|()| value)
+    };
+    let value = match reads_standard_input(&call) {
+        true => host::with_shell(lua, work)?,
+        false => host::compute(lua, work)?,
+    };
+    to_lua(lua, &value)
 }
 
-/// The fields as a table; or else the text; or nil if there is none.
-pub(super) fn to_lua(lua: &Lua, reply: &Reply) -> mlua::Result<Value> {
-    if reply.fields().is_empty() {
-        return text(lua, reply);
-    }
-    Field::Object(reply.fields().clone()).into_lua(lua)
+/// Such a call cannot be tried a second time.
+fn reads_standard_input(call: &Call) -> bool {
+    use crate::operations::Source::Text;
+    let patterns = call.declaration().parameters.iter().filter(|it| it.kind == Kind::Pattern);
+    let mut given = patterns.filter_map(|parameter| call.get(parameter.name));
+    given.any(|argument| matches!(argument, Argument::Pattern(Text(text)) if text == "-"))
 }
 
-fn text(lua: &Lua, reply: &Reply) -> mlua::Result<Value> {
-    let text = string_of(lua, |output| reply.write_text(output, Style::Plain))?;
-    Ok(if text.as_bytes().is_empty() { Value::Nil } else { Value::String(text) })
+/// A drawing in characters that is given no size fits the terminal, as a command's does.
+fn fit_to_screen(call: &mut Call) -> crate::Result<()> {
+    let is = |declaration: &Declaration| call.declaration().name == declaration.name;
+    let has_none = |names: &[&str]| names.iter().all(|name| call.get(name).is_none());
+    let size = if is(Show::DECLARATION) && has_none(&["size"]) {
+        screen::room(true)
+    } else if is(Plot::DECLARATION) && has_none(&["size", "output", "format"]) {
+        Plot::usual_size(screen::room(true))
+    } else {
+        return Ok(());
+    };
+    call.set("size", Argument::Text(format!("{}x{}", size.width, size.height)))
 }

@@ -5,24 +5,32 @@ use std::io;
 use mlua::{Lua, LuaString, Table, Value};
 use serde::ser::{Error as _, Serialize, Serializer};
 
+use super::host;
 use super::integer::{Integer, MAX_EXACT_FLOAT};
-use super::values::{string_of, type_of};
+use super::types::type_of;
+use super::values::string_of;
+use crate::control::Control;
 
 /// How deeply tables may nest. A table that holds itself gets here too.
 const MAX_DEPTH: usize = 100;
 
+/// The most that the allocator adds to a string.
+const BYTES_PER_ALLOCATION: u64 = 32;
+
 /// One line of JSON. Keys are sorted, so that the text repeats.
 pub(super) fn json(lua: &Lua, value: &Value) -> mlua::Result<LuaString> {
-    let whole = Json { value: value.clone(), depth: 0 };
+    let context = host::context(lua);
+    let whole = Json { value: value.clone(), depth: 0, control: context.control() };
     string_of(lua, |output| Ok(serde_json::to_writer(output, &whole)?))
 }
 
-struct Json {
+struct Json<'a> {
     value: Value,
     depth: usize,
+    control: &'a Control,
 }
 
-impl Serialize for Json {
+impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
             Value::Nil => serializer.serialize_none(),
@@ -36,19 +44,21 @@ impl Serialize for Json {
                 "a table holds itself, or nests more than {MAX_DEPTH} deep"
             ))),
             Value::Table(table) => self.serialize_table(table, serializer),
-            other => serializer.serialize_str(&text(other).map_err(S::Error::custom)?),
+            other => {
+                with_text(other, |text| serializer.serialize_str(text)).map_err(S::Error::custom)?
+            }
         }
     }
 }
 
-impl Json {
+impl Json<'_> {
     /// A table whose keys are 1 to n is a list; any other is an object.
     fn serialize_table<S: Serializer>(
         &self,
         table: &Table,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        let inner = |value| Self { value, depth: self.depth + 1 };
+        let inner = |value| Self { value, depth: self.depth + 1, control: self.control };
         let keys = || table.pairs::<Value, Value>().flatten().map(|(key, _)| key);
         let items = || table.sequence_values::<Value>().flatten();
         if keys().count() == items().count() {
@@ -56,11 +66,19 @@ impl Json {
         }
         // Lua can lend only so many values at once, so the keys are kept as text.
         let mut names = Vec::new();
+        let too_large = |error: crate::Error| S::Error::custom(error.problem());
+        let mut memory = self.control.reserve(0).map_err(too_large)?;
         for key in keys() {
             if !key.is_string() && !key.is_integer() {
                 return Err(S::Error::custom(format!("a {} cannot be a key", type_of(&key))));
             }
-            names.push((key.as_integer(), text(&key).map_err(S::Error::custom)?));
+            let copy = |name: &str| {
+                memory.make_room(&mut names, 1)?;
+                memory.grow(name.len() as u64 + BYTES_PER_ALLOCATION)?;
+                names.push((key.as_integer(), name.to_owned()));
+                Ok(())
+            };
+            with_text(&key, copy).map_err(S::Error::custom)?.map_err(too_large)?;
         }
         names.sort();
         serializer.collect_map(names.iter().map(|(index, name)| {
@@ -71,41 +89,61 @@ impl Json {
 }
 
 /// Rows that are lists; or, given the names of the columns, a header and rows with those keys.
-pub(super) fn csv(
-    lua: &Lua,
-    (rows, columns): (Table, Option<Vec<String>>),
-) -> mlua::Result<LuaString> {
-    let fields = |row: &Value| -> Result<Vec<String>, String> {
-        let row = row.as_table().ok_or_else(|| format!("a {} is not a row", type_of(row)))?;
-        let field = |value: mlua::Result<Value>| text(&value.unwrap_or_default());
-        match &columns {
-            Some(columns) => columns.iter().map(|name| field(row.raw_get(&**name))).collect(),
-            None if row.raw_len() == 0 && !row.is_empty() => {
-                Err("rows with keys need a list of the columns as a second argument".to_owned())
-            }
-            None => (1..=row.raw_len()).map(|index| field(row.raw_get(index))).collect(),
-        }
-    };
+pub(super) fn csv(lua: &Lua, (rows, columns): (Table, Option<Table>)) -> mlua::Result<LuaString> {
+    let unwritable = |problem: String| io::Error::other(problem);
+    let names = || columns.iter().flat_map(|columns| columns.sequence_values::<Value>().flatten());
     string_of(lua, |output| {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(output);
-        columns.iter().try_for_each(|columns| writer.write_record(columns))?;
-        for row in rows.sequence_values().flatten() {
-            writer.write_record(fields(&row).map_err(io::Error::other)?)?;
+        let mut write_row = |fields: &mut dyn Iterator<Item = Value>| {
+            for field in fields {
+                with_text(&field, |text| writer.write_field(text))
+                    .map_err(unwritable)?
+                    .map_err(cause)?;
+            }
+            writer.write_record(None::<&[u8]>).map_err(cause)
+        };
+        if columns.is_some() {
+            write_row(&mut names())?;
+        }
+        for row in rows.sequence_values::<Value>().flatten() {
+            let row = row
+                .as_table()
+                .ok_or_else(|| unwritable(format!("a {} is not a row", type_of(&row))))?;
+            if columns.is_some() {
+                // A column's name is a key as text, even if it was given as a number.
+                let key = |name: Value| lua.coerce_string(name).ok().flatten();
+                write_row(&mut names().map(|name| row.raw_get(key(name)).unwrap_or_default()))?;
+            } else if row.raw_len() == 0 && !row.is_empty() {
+                let problem = "rows with keys need a list of the columns as a second argument";
+                return Err(unwritable(problem.to_owned()));
+            } else {
+                write_row(&mut (1..=row.raw_len()).map(|at| row.raw_get(at).unwrap_or_default()))?;
+            }
         }
         writer.flush()
     })
 }
 
-/// A plain value as text, or what is wrong with it.
-fn text(value: &Value) -> Result<String, String> {
-    match value {
-        Value::Nil => Ok(String::new()),
-        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::String(_) => {
-            value.to_string().map_err(|_| "the text is not UTF-8".to_owned())
+/// Keeps a failed write as it was, since it may wrap one of our own errors.
+fn cause(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+/// Lends a plain value as text, without copying a string. The error says what is wrong with it.
+fn with_text<T>(value: &Value, read: impl FnOnce(&str) -> T) -> Result<T, String> {
+    let not_text = |_| "the text is not UTF-8".to_owned();
+    Ok(match value {
+        Value::Nil => read(""),
+        Value::String(text) => read(&text.to_str().map_err(not_text)?),
+        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) => {
+            read(&value.to_string().map_err(not_text)?)
         }
         _ => match Integer::of_big(value) {
-            Some(big) => Ok(big.value.to_string()),
-            None => Err(format!("a {} cannot be written", type_of(value))),
+            Some(big) => read(&big.value.to_string()),
+            None => return Err(format!("a {} cannot be written", type_of(value))),
         },
-    }
+    })
 }

@@ -2,9 +2,12 @@
 
 use mlua::Lua;
 
-use super::host::{self, GUARDS};
-use crate::error::{Error, format_bytes};
-use crate::shell::failure::parts;
+use super::host;
+use crate::error::Error;
+use crate::shell::wording::{HINT_MARK, Vocabulary};
+
+/// The name of the chunk in `guards.lua`, which errors leave out.
+pub(super) const GUARDS: &str = "life";
 
 /// What Lua puts between an error's message and the calls that led to it.
 const TRACEBACK_MARK: &str = "\nstack traceback:";
@@ -14,15 +17,9 @@ const MAX_CALLERS: usize = 8;
 
 const MANUAL_HINT: &str = "docs/lua.md describes `life` and what patterns can do";
 
-impl From<Error> for mlua::Error {
-    fn from(error: Error) -> Self {
-        Self::external(error)
-    }
-}
-
 /// `script` stands in for the place where Lua gives none.
 pub(super) fn explain(lua: &Lua, error: &mlua::Error, script: &str) -> Error {
-    let (message, hint, traceback) = dissect(lua, error);
+    let (message, hint, traceback) = take_apart(lua, error);
     let mut places = places(traceback).map(|place| in_full(place, script));
     let innermost = places.next();
     let mut problem = match split_place(&message) {
@@ -43,16 +40,16 @@ pub(super) fn explain(lua: &Lua, error: &mlua::Error, script: &str) -> Error {
 }
 
 /// The message, the hint and the traceback.
-fn dissect<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str) {
+fn take_apart<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str) {
     use mlua::Error::*;
     let plain = |message: &str, traceback| (message.to_owned(), MANUAL_HINT.to_owned(), traceback);
     match error {
         CallbackError { traceback, cause } => {
-            let (message, hint, inner) = dissect(lua, cause);
+            let (message, hint, inner) = take_apart(lua, cause);
             (message, hint, if places(inner).next().is_some() { inner } else { traceback })
         }
         BadArgument { to, cause, .. } => {
-            let (message, hint, _) = dissect(lua, cause);
+            let (message, hint, _) = take_apart(lua, cause);
             let function = to.as_deref().and_then(|name| name.rsplit('.').next());
             (function.map_or(String::new(), |name| format!("{name}: ")) + &message, hint, "")
         }
@@ -63,27 +60,21 @@ fn dissect<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str) {
         RuntimeError(text) => {
             let (message, traceback) = text.rsplit_once(TRACEBACK_MARK).unwrap_or((text, ""));
             // An error of `life` that a script caught and raised again still has its hint.
-            match message.rsplit_once("\n  hint: ") {
+            match message.rsplit_once(HINT_MARK) {
                 Some((message, hint)) => (message.to_owned(), hint.to_owned(), traceback),
                 None => plain(message, traceback),
             }
         }
         SyntaxError { message, .. } => (message.clone(), "scripts are Lua 5.4".to_owned(), ""),
         MemoryError(_) => {
-            let (problem, hint) = parts(&out_of_memory(lua));
+            let (problem, hint) = Vocabulary::Lua.parts(&host::out_of_memory(lua));
             (problem, hint, "")
         }
-        _ => match error.downcast_ref().map(parts) {
+        _ => match error.downcast_ref().map(|error| Vocabulary::Lua.parts(error)) {
             Some((problem, hint)) => (problem, hint, ""),
             None => plain(&error.to_string(), ""),
         },
     }
-}
-
-pub(super) fn out_of_memory(lua: &Lua) -> Error {
-    let limit = format_bytes(host::memory_limit(lua));
-    let problem = format!("the script's values do not fit in {limit}, half the memory limit");
-    Error::limit(problem, "allow more with --memory, or keep less")
 }
 
 /// Each `file:line` of a traceback, innermost first.

@@ -1,40 +1,25 @@
-//! What a Lua state runs inside: the shell that it borrows, its memory limit, and Ctrl-C.
+//! What a Lua state runs inside: the shell that it borrows, its share of memory, and Ctrl-C.
+//!
+//! Lua allocates without asking, up to a limit. So that limit is kept at what has been reserved for
+//! it plus what nobody has, and the reservation follows its heap whenever Lua polls or calls out.
 
-use std::cell::Cell;
-use std::io;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
+use std::cell::{Cell, RefCell};
 
-use mlua::state::{GcIncParams, GcMode};
-use mlua::{AnyUserData, Function, HookTriggers, Lua, LuaString, MultiValue, ObjectLike, Table};
-use mlua::{Value, VmState};
+use mlua::{AnyUserData, Lua, ObjectLike};
 
-use super::{failure, library};
-use crate::error::{Error, Result};
+use crate::control::Reservation;
+use crate::error::{Error, Result, format_bytes};
+use crate::phrase::{Term, phrase};
 use crate::shell::failure::ends_everything;
-use crate::shell::signals::INTERRUPTED;
-use crate::shell::{Reply, Shell};
+use crate::shell::session::Shell;
 use crate::universe::Context;
-
-/// How often Lua looks for Ctrl-C. One instruction may be a long call, such as a sort.
-const INSTRUCTIONS_PER_POLL: u32 = 100;
-
-/// How long a script that cannot poll may ignore Ctrl-C, at least, before the process ends.
-const PATIENCE: Duration = Duration::from_millis(400);
-
-/// Lua starts a collection when its memory is this percentage of what the last one left. A dropped
-/// pattern outlives one collection and counts as left, so at the usual 200 garbage would pile up.
-const COLLECTOR_PAUSE: i32 = 150;
-
-/// The name of the chunk in `guards.lua`, which errors leave out.
-pub(super) const GUARDS: &str = "life";
 
 /// Keys in Lua's registry.
 const SHELL: &str = "shell";
-const STANDARD_OUTPUT: &str = "standard output";
-const TO_STRING: &str = "tostring";
+pub(super) const STANDARD_OUTPUT: &str = "standard output";
+
+/// Lua may always have this much more, from the program's own allowance of memory.
+const UNCOUNTED_BYTES: u64 = 4 << 20;
 
 /// What each Lua state keeps on the Rust side.
 struct Host {
@@ -43,103 +28,101 @@ struct Host {
     fatal: Cell<Option<Error>>,
     /// The least that the store has held since patterns were last collected.
     store_low_water: Cell<u64>,
+    heap: RefCell<HeapShare>,
+}
+
+struct HeapShare {
+    memory: Reservation,
+    reserved: u64,
+    /// The size of the heap when the reservation was last set.
+    sized_at: u64,
+}
+
+/// How much is reserved for Lua.
+#[derive(Clone, Copy)]
+pub(super) enum Headroom {
+    /// Enough to grow into, so that remembered results cannot crowd a script out.
+    Ample,
+    /// Only what its heap takes now.
+    None,
+}
+
+pub(super) fn attach(lua: &Lua, context: &Context) -> Result<()> {
+    let heap = HeapShare { memory: context.control().reserve(0)?, reserved: 0, sized_at: 0 };
+    lua.set_app_data(Host {
+        context: context.clone(),
+        fatal: Cell::new(None),
+        store_low_water: Cell::new(0),
+        heap: RefCell::new(heap),
+    });
+    Ok(())
 }
 
 fn with_host<T>(lua: &Lua, read: impl FnOnce(&Host) -> T) -> T {
-    read(&lua.app_data_ref().expect("set when the state was started"))
+    read(&lua.app_data_ref().expect("attached when the state was started"))
 }
 
-/// How much Lua's own values may take. Cells are in the store, under the whole limit.
+pub(super) fn context(lua: &Lua) -> Context {
+    with_host(lua, |host| host.context.clone())
+}
+
+/// The most that Lua's own values may take. Cells are in the store, under the whole limit.
 pub(super) fn memory_limit(lua: &Lua) -> u64 {
-    with_host(lua, |host| host.context.control().memory_limit() / 2)
+    with_host(lua, |host| host.context.memory_limit() / 2)
 }
 
-/// A new state with Lua's library and `life`.
-pub(super) fn start(shell: &Shell) -> Result<Lua> {
-    let lua = Lua::new();
-    let context = shell.context().clone();
-    lua.set_app_data(Host { context, fatal: Cell::new(None), store_low_water: Cell::new(0) });
-    furnish(&lua).map_err(|error| failure::explain(&lua, &error, GUARDS))?;
-    Ok(lua)
+pub(super) fn out_of_memory(lua: &Lua) -> Error {
+    let limit = format_bytes(memory_limit(lua));
+    let problem = format!(
+        "the script's values do not fit in memory; they get {limit} at most, half the limit"
+    );
+    Error::limit(problem, phrase!["allow more with ", Term::MemoryLimit, ", or keep less"])
 }
 
-fn furnish(lua: &Lua) -> mlua::Result<()> {
-    let globals = lua.globals();
-    globals.set("life", library::life(lua)?)?;
-    globals.set("print", lua.create_function(print)?)?;
-    // The rest of `debug` could break the guards, or the memory safety of the bindings.
-    globals
-        .set("debug", lua.create_table_from([("traceback", lua.create_function(traceback)?)])?)?;
-    let standard_output: Value = globals.get::<Table>("io")?.get("stdout")?;
-    lua.set_named_registry_value(STANDARD_OUTPUT, standard_output)?;
-    lua.set_named_registry_value(TO_STRING, globals.get::<Function>("tostring")?)?;
-
-    let caught = lua.create_function(|lua, problem: Value| {
-        check(lua)?;
-        let Value::Error(error) = &problem else { return Ok(problem) };
-        lua.create_string(failure::explain(lua, error, GUARDS).to_string()).map(Value::String)
-    })?;
-    let is_stopping = lua.create_function(|lua, ()| Ok(check(lua).is_err()))?;
-    let write_failed = lua.create_function(|lua, code: i32| {
-        noting(lua, Err::<(), _>(Error::io(STANDARD_OUTPUT, io::Error::from_raw_os_error(code))))
-    })?;
-    let guards = lua.load(include_str!("guards.lua")).set_name(format!("={GUARDS}"));
-    guards.call::<()>((caught, is_stopping, write_failed))?;
-
-    lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(COLLECTOR_PAUSE)));
-    lua.set_memory_limit(usize::try_from(memory_limit(lua)).unwrap_or(usize::MAX))?;
-    let polls = HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_POLL);
-    lua.set_global_hook(polls, |lua, _| check(lua).map(|()| VmState::Continue))
+/// Lua counts the bytes that it asks for, and the allocator takes about a quarter more.
+fn with_overhead(bytes: u64) -> u64 {
+    bytes + bytes / 4
 }
 
-/// `debug.traceback`, which leaves an error that is not text as it is.
-fn traceback(lua: &Lua, (message, level): (Value, Option<usize>)) -> mlua::Result<Value> {
-    if !message.is_nil() && !message.is_string() {
-        return Ok(message);
-    }
-    let message = message.as_string().map(LuaString::to_string_lossy);
-    lua.traceback(message.as_deref(), level.unwrap_or(1)).map(Value::String)
-}
-
-/// Lends the shell to Lua while `script` runs. `name` is what errors call the script.
-pub(super) fn run(
-    lua: &Lua,
-    shell: &mut Shell,
-    name: &str,
-    script: impl FnOnce() -> mlua::Result<()>,
-) -> Result<()> {
-    let _watch = watch(shell);
-    let outcome = lua.scope(|scope| {
-        lua.set_named_registry_value(SHELL, scope.create_any_userdata_ref_mut(shell)?)?;
-        let outcome = script();
-        outcome.and(flush(lua))
-    });
-    shell.control().check()?;
-    match with_host(lua, |host| host.fatal.take()) {
-        Some(fatal) => Err(fatal),
-        None => outcome.map_err(|error| failure::explain(lua, &error, name)),
-    }
-}
-
-/// Lua cannot poll inside `io.read`, a pattern match or a finaliser. Unless that would lose a
-/// session, the process ends there on Ctrl-C, for as long as the result is kept.
-fn watch(shell: &Shell) -> Option<mpsc::Sender<()>> {
-    if shell.interactive || shell.is_capturing() {
-        return None;
-    }
-    let (alive, ended) = mpsc::channel();
-    let interrupt = shell.control().interrupt().clone();
-    let watcher = move || {
-        let mut was_raised = false;
-        while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-            let is_raised = interrupt.load(Ordering::Relaxed);
-            if was_raised && is_raised {
-                std::process::exit(INTERRUPTED.into());
-            }
-            was_raised = is_raised;
-        }
+/// Makes the reservation follow the heap. If there is no room, Lua's next allocations fail.
+pub(super) fn reserve_heap(lua: &Lua, headroom: Headroom) -> mlua::Result<()> {
+    let (used, most) = (lua.used_memory() as u64, memory_limit(lua));
+    let wanted = match headroom {
+        Headroom::Ample => (2 * used).clamp(most / 8, with_overhead(most)),
+        Headroom::None => with_overhead(used),
     };
-    thread::Builder::new().spawn(watcher).ok().map(|_| alive)
+    with_host(lua, |host| {
+        let heap = &mut *host.heap.borrow_mut();
+        let mut sizes = [wanted, with_overhead(used)].into_iter();
+        heap.reserved =
+            sizes.find(|size| heap.memory.resize(*size).is_ok()).unwrap_or(heap.reserved);
+        heap.sized_at = used;
+    });
+    limit_heap(lua)
+}
+
+/// Lets Lua have its reservation and all that is free. Call it after anything else has reserved.
+pub(super) fn limit_heap(lua: &Lua) -> mlua::Result<()> {
+    let room = with_host(lua, |host| {
+        let budget = host.context.control().budget();
+        host.heap.borrow().reserved + budget.limit().saturating_sub(budget.taken())
+    });
+    let limit = memory_limit(lua).min(room - room / 5 + UNCOUNTED_BYTES);
+    lua.set_memory_limit(usize::try_from(limit).unwrap_or(usize::MAX)).map(drop)
+}
+
+/// Fails if the script must stop, and reserves anew if the heap has grown or shrunk by much.
+pub(super) fn poll(lua: &Lua) -> mlua::Result<()> {
+    let used = lua.used_memory() as u64;
+    let is_stale = with_host(lua, |host| {
+        let HeapShare { reserved, sized_at, .. } = *host.heap.borrow();
+        let has_outgrown = with_overhead(used) > reserved && used > sized_at + sized_at / 16;
+        has_outgrown || used < sized_at / 4
+    });
+    if is_stale {
+        reserve_heap(lua, Headroom::Ample)?;
+    }
+    check(lua)
 }
 
 /// Fails if the script must stop.
@@ -153,14 +136,29 @@ pub(super) fn check(lua: &Lua) -> mlua::Result<()> {
     })
 }
 
-/// Passes an outcome on to Lua, and remembers an error that the script must not survive.
-fn noting<T>(lua: &Lua, outcome: Result<T>) -> mlua::Result<T> {
-    outcome.map_err(|error| {
-        if !ends_everything(&error) {
-            return error.into();
-        }
-        with_host(lua, |host| host.fatal.set(Some(error)));
-        Error::Interrupted.into()
+/// Passes an error on to Lua, and remembers one that the script must not survive.
+pub(super) fn raise(lua: &Lua, error: Error) -> mlua::Error {
+    if !ends_everything(&error) {
+        return error.into();
+    }
+    with_host(lua, |host| host.fatal.set(Some(error)));
+    Error::Interrupted.into()
+}
+
+/// The error that [`raise`] has remembered, if any.
+pub(super) fn take_fatal(lua: &Lua) -> Option<Error> {
+    with_host(lua, |host| host.fatal.take())
+}
+
+/// Lends the shell to Lua while `script` runs.
+pub(super) fn lend_shell(
+    lua: &Lua,
+    shell: &mut Shell,
+    script: impl FnOnce() -> mlua::Result<()>,
+) -> mlua::Result<()> {
+    lua.scope(|scope| {
+        lua.set_named_registry_value(SHELL, scope.create_any_userdata_ref_mut(shell)?)?;
+        script()
     })
 }
 
@@ -168,12 +166,15 @@ fn borrow_shell<T>(
     lua: &Lua,
     work: impl FnOnce(&mut Shell) -> Result<T>,
 ) -> mlua::Result<Result<T>> {
-    lua.named_registry_value::<AnyUserData>(SHELL)?.borrow_mut_scoped(|shell: &mut Shell| {
+    poll(lua)?;
+    let shell: AnyUserData = lua.named_registry_value(SHELL)?;
+    let outcome = shell.borrow_mut_scoped(|shell: &mut Shell| {
         shell.console().start_clock();
         let outcome = work(shell);
         shell.console().clear_progress();
         outcome
-    })
+    });
+    limit_heap(lua).and(outcome)
 }
 
 /// Does work that needs the shell, and must not call back into Lua.
@@ -182,16 +183,20 @@ pub(super) fn with_shell<T>(
     work: impl FnOnce(&mut Shell) -> Result<T>,
 ) -> mlua::Result<T> {
     collect_if_due(lua)?;
-    noting(lua, borrow_shell(lua, work)?)
+    borrow_shell(lua, work)?.map_err(|error| raise(lua, error))
 }
 
 /// As [`with_shell`], for work that can be done twice: if memory runs out, it gets a second try
-/// without the patterns that the script has dropped.
+/// without the patterns that the script has dropped, and with the room that Lua had to spare.
 pub(super) fn compute<T>(lua: &Lua, work: impl Fn(&mut Shell) -> Result<T>) -> mlua::Result<T> {
     collect_if_due(lua)?;
     match borrow_shell(lua, &work)? {
-        Err(Error::OutOfMemory { .. }) => lua.gc_collect().and_then(|()| with_shell(lua, work)),
-        outcome => noting(lua, outcome),
+        Err(Error::OutOfMemory { .. }) => {
+            lua.gc_collect()?;
+            reserve_heap(lua, Headroom::None)?;
+            with_shell(lua, work)
+        }
+        outcome => outcome.map_err(|error| raise(lua, error)),
     }
 }
 
@@ -206,21 +211,6 @@ fn collect_if_due(lua: &Lua) -> mlua::Result<()> {
         is_due
     });
     if is_due { lua.gc_collect() } else { Ok(()) }
-}
-
-/// Lua's `print`, through the shell, so that it reaches the viewer and notices a closed pipe.
-pub(super) fn print(lua: &Lua, values: MultiValue) -> mlua::Result<()> {
-    let to_string: Function = lua.named_registry_value(TO_STRING)?;
-    let texts = values.into_iter().map(|value| to_string.call(value));
-    let texts: Vec<LuaString> = texts.collect::<mlua::Result<_>>()?;
-    let line = texts.iter().map(|text| text.as_bytes().to_vec()).collect::<Vec<_>>().join(&b'\t');
-    flush(lua)?;
-    check(lua)?;
-    let reply = Reply::new().stream(move |output, _| {
-        output.write_all(&line)?;
-        writeln!(output)
-    });
-    with_shell(lua, |shell| shell.emit(reply))
 }
 
 /// `io.write` has a buffer of its own, which must be emptied before anything else is printed.

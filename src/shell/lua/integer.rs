@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use mlua::{FromLua, IntoLua, Lua, LuaString, UserData, UserDataMethods, Value};
+use mlua::{FromLua, Function, IntoLua, Lua, LuaString, UserData, UserDataMethods, Value};
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
+use super::types::type_of;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 
@@ -65,7 +66,7 @@ impl Integer {
             Value::Number(float) => format!("{float} is not a whole number"),
             _ => match Self::of_big(value) {
                 Some(big) => return Ok(big),
-                None => format!("expected an integer, got {}", super::values::type_of(value)),
+                None => format!("expected an integer, got {}", type_of(value)),
             },
         };
         Err(Error::invalid(problem, "give an integer, or text such as \"2^100\""))
@@ -144,7 +145,13 @@ impl UserData for BigInteger {
             Ok(compare(&left, &right)?.is_some_and(Ordering::is_le))
         });
         methods.add_meta_function("__concat", |lua, (left, right): (Value, Value)| {
-            lua.create_string([text_of(lua, left)?, text_of(lua, right)?].concat())
+            // Lua joins them, so that a long text is not copied outside its memory limit.
+            let join = "local left, right = ... return left .. right";
+            let join = lua.named_registry_value::<Function>(join).or_else(|_| {
+                let function = lua.load(join).into_function()?;
+                lua.set_named_registry_value(join, &function).map(|()| function)
+            })?;
+            join.call::<LuaString>((text_of(lua, left)?, text_of(lua, right)?))
         });
         methods.add_meta_function("__tostring", |_, n: Integer| Ok(n.value.to_string()));
 
@@ -190,10 +197,10 @@ fn compare(left: &Value, right: &Value) -> Result<Option<Ordering>> {
     })
 }
 
-fn text_of(lua: &Lua, value: Value) -> mlua::Result<Vec<u8>> {
+fn text_of(lua: &Lua, value: Value) -> mlua::Result<LuaString> {
     match Integer::of_big(&value) {
-        Some(big) => Ok(big.value.to_string().into_bytes()),
-        None => Ok(LuaString::from_lua(value, lua)?.as_bytes().to_vec()),
+        Some(big) => lua.create_string(big.value.to_string()),
+        None => LuaString::from_lua(value, lua),
     }
 }
 

@@ -3,36 +3,31 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mlua::{FromLua, Lua, MultiValue, Table, Value};
+use mlua::{Lua, MultiValue, Table, Value};
 
-use super::calls::Parameter::Argument;
-use super::calls::{self, Call, Gives, call};
 use super::integer::Integer;
-use super::pattern::Pattern;
-use super::values::{member, mismatch};
-use super::{export, host};
+use super::types::mismatch;
+use super::values::{Pattern, member, record_to_lua, string_of};
+use super::{calls, export, host};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Symmetry};
+use crate::operations::{self, Load, Operation, Role};
 use crate::rule::Rule;
-use crate::shell::Shell;
+use crate::shell::capture::Keep;
+use crate::shell::failure::ends_everything;
+use crate::shell::style::Style;
+use crate::shell::wording::Vocabulary;
 use crate::universe::{Builder, Universe};
-
-/// The functions that run a command, in the current rule.
-const COMMANDS: [Call; 3] = [
-    call("patterns", "patterns", &[Argument], Gives::Field("patterns")),
-    call("soup", "soup", &[], Gives::Pattern),
-    call("search", "search", &[], Gives::Reply),
-];
 
 pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
     let life = lua.create_table()?;
-    for call in COMMANDS {
-        let function =
-            move |lua: &Lua, given: MultiValue| call.run(lua, &current(lua, ())?.0, given);
-        life.set(call.name, lua.create_function(function)?)?;
+    for declaration in operations::ALL.iter().filter(|it| it.role == Role::Standalone) {
+        let function = |lua: &Lua, given: MultiValue| {
+            calls::run(lua, calls::read(lua, declaration, given)?, None)
+        };
+        life.set(declaration.name, lua.create_function(function)?)?;
     }
-    life.set("load", lua.create_function(load)?)?;
     life.set("from_cells", lua.create_function(from_cells)?)?;
     life.set("current", lua.create_function(current)?)?;
     life.set("set_current", lua.create_function(set_current)?)?;
@@ -50,38 +45,9 @@ pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
     Ok(life)
 }
 
-/// The rule in `{rule = "B36/S23"}`.
-struct RuleOption(Option<Rule>);
-
-impl FromLua for RuleOption {
-    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
-        let hint = "the one option is written {rule = \"B36/S23\"}";
-        let options = match &value {
-            Value::Nil => return Ok(Self(None)),
-            Value::Table(options) => options,
-            _ => return Err(mismatch("a table of options", &value, hint)),
-        };
-        let mut rule = None;
-        options.for_each(|name: String, text: String| {
-            if name != "rule" {
-                return Err(Error::invalid(format!("`{name}` is not an option"), hint).into());
-            }
-            rule = Some(text.parse()?);
-            Ok(())
-        })?;
-        Ok(Self(rule))
-    }
-}
-
-fn load(lua: &Lua, (source, RuleOption(rule)): (String, RuleOption)) -> mlua::Result<Pattern> {
-    let open = |shell: &mut Shell| shell.open_in(&source, rule.as_ref()).map(Pattern);
-    // Standard input cannot be read twice.
-    if source == "-" { host::with_shell(lua, open) } else { host::compute(lua, open) }
-}
-
-fn from_cells(lua: &Lua, (cells, RuleOption(rule)): (Table, RuleOption)) -> mlua::Result<Pattern> {
-    let current = current(lua, ())?.0;
-    let mut builder = Builder::new(current.pattern().context());
+/// `life.load` of a list of cells, in the current rule unless the options give one.
+fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value> {
+    let mut builder = Builder::new(&host::context(lua));
     for cell in cells.sequence_values::<Value>() {
         host::check(lua)?;
         let cell = cell?;
@@ -94,11 +60,14 @@ fn from_cells(lua: &Lua, (cells, RuleOption(rule)): (Table, RuleOption)) -> mlua
             None => builder.add_cell(&position)?,
         }
     }
-    host::with_shell(lua, |shell| {
-        let mut universe = Universe::new(builder.finish()?, Rule::life())?;
-        shell.warn_of_dropped(&universe.set_rule(rule.unwrap_or_else(|| current.rule().clone()))?);
-        Ok(Pattern(universe))
-    })
+    let (in_life, current_rule) = host::with_shell(lua, |shell| {
+        Ok((Universe::new(builder.finish()?, Rule::life())?, shell.universe().rule().clone()))
+    })?;
+    let given = mlua::IntoLuaMulti::into_lua_multi((Pattern(in_life), options), lua)?;
+    let mut load: Load = calls::read(lua, Load::DECLARATION, given)?.options()?;
+    load.rule.get_or_insert(current_rule);
+    let universe = host::with_shell(lua, |shell| load.run(shell.universe()))?;
+    mlua::IntoLua::into_lua(Pattern(universe), lua)
 }
 
 fn current(lua: &Lua, (): ()) -> mlua::Result<Pattern> {
@@ -112,15 +81,26 @@ fn set_current(lua: &Lua, Pattern(universe): Pattern) -> mlua::Result<()> {
     })
 }
 
+/// The last result's fields; or else its text; or nil if there is none.
 fn command(lua: &Lua, commands: String) -> mlua::Result<Value> {
     host::flush(lua)?;
-    let replies = host::with_shell(lua, |shell| {
-        let replies = shell.capture(&commands);
+    let mut capture = host::with_shell(lua, |shell| {
+        // The script's author wrote commands here, so messages are in the commands' terms.
+        let _vocabulary = shell.console().use_vocabulary(Vocabulary::Commands);
+        let capture = shell.capture(Keep::LastResult, &commands);
         // `quit` ends these commands, not the script.
         shell.quitting = false;
-        replies
+        capture.map_err(|error| match Vocabulary::Commands.parts(&error) {
+            _ if ends_everything(&error) => error,
+            (problem, hint) => Error::invalid(problem, hint),
+        })
     })?;
-    calls::result_of(replies).map_or(Ok(Value::Nil), |reply| calls::to_lua(lua, &reply))
+    let Some(reply) = capture.replies.pop() else { return Ok(Value::Nil) };
+    if let Some(fields) = reply.fields() {
+        return record_to_lua(lua, fields);
+    }
+    let text = string_of(lua, |output| reply.write_text(output, Style::Plain))?;
+    Ok(if text.as_bytes().is_empty() { Value::Nil } else { Value::String(text) })
 }
 
 /// The paths of the files in a folder, sorted, without the hidden ones.

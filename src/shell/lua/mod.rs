@@ -1,7 +1,17 @@
 //! Lua scripting: `run FILE.lua` and `lua CODE`.
 //!
-//! A Lua pattern is a [`Universe`](crate::Universe) value. Most of its methods run the command of
-//! the same name on it, and turn the reply into a table, so scripts and commands cannot drift apart.
+//! A Lua pattern is a [`Universe`](crate::Universe). `calls` makes a function of each operation, and
+//! `library` and `pattern` add what only a script needs. Imports point down this list:
+//!
+//! ```text
+//! script              reads and runs a script
+//! state               a Lua state with `life` and the guards installed
+//! library, pattern    the global `life`, and the methods of patterns
+//! calls, export       operations as functions; JSON and CSV
+//! values, failure     values and errors on their way in and out
+//! integer, host       exact integers; the shell, the memory limit and Ctrl-C
+//! types               names of types, for errors
+//! ```
 
 mod calls;
 mod export;
@@ -10,103 +20,9 @@ mod host;
 mod integer;
 mod library;
 mod pattern;
+mod script;
+mod state;
+mod types;
 mod values;
 
-use std::cell::Cell;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, MultiValue, Table, Value, Variadic};
-
-use super::{Reply, Shell};
-use crate::error::{Error, Result, format_bytes};
-
-/// The size of the largest script.
-const MAX_SCRIPT_BYTES: u64 = 64 << 20;
-
-/// What errors call the code of the `lua` command.
-const TYPED_CODE: &str = "lua";
-
-thread_local! {
-    /// The globals that one `lua` command leaves for the next. The shell cannot hold them: it may
-    /// move to another thread, and a Lua state may not.
-    static TYPED_STATE: Cell<Option<Lua>> = const { Cell::new(None) };
-}
-
-/// `run FILE.lua [ARG]...`, in a Lua state of its own.
-pub(super) fn run_file(shell: &mut Shell, path: &Path, arguments: &[String]) -> Result<Reply> {
-    let source = shell.waiting(|| read_script(path))?;
-    let name = path.to_string_lossy();
-    let lua = host::start(shell)?;
-    host::run(&lua, shell, &name, || {
-        let all = lua.create_sequence_from(arguments.iter().map(String::as_str))?;
-        all.raw_set(0, &*name)?;
-        lua.globals().set("arg", all)?;
-        look_for_modules_beside(&lua, path)?;
-        let script = compile(&lua, without_preamble(&source), format!("@{name}"))?;
-        script.call::<()>(arguments.iter().map(String::as_str).collect::<Variadic<_>>())
-    })?;
-    Ok(Reply::new())
-}
-
-/// `lua CODE`. The values of an expression are printed.
-pub(super) fn run_code(shell: &mut Shell, code: &str) -> Result<Reply> {
-    let lua = TYPED_STATE.take().map_or_else(|| host::start(shell), Ok)?;
-    let outcome = host::run(&lua, shell, TYPED_CODE, || {
-        let compile = |code: &str| compile(&lua, code.as_bytes(), format!("={TYPED_CODE}"));
-        let chunk = compile(&format!("return {code}")).or_else(|_| compile(code))?;
-        echo(&lua, chunk.call(())?)
-    });
-    TYPED_STATE.set(Some(lua));
-    outcome.map(|()| Reply::new())
-}
-
-fn read_script(path: &Path) -> Result<Vec<u8>> {
-    let mut source = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut source))
-        .map_err(|error| Error::io(path, error))?;
-    if source.len() as u64 > MAX_SCRIPT_BYTES {
-        let (name, limit) = (path.display(), format_bytes(MAX_SCRIPT_BYTES));
-        let problem = format!("{name} is longer than the limit of {limit} for a script");
-        return Err(Error::limit(problem, "keep data in files of its own, and read those"));
-    }
-    Ok(source)
-}
-
-/// Drops a byte order mark and a `#!` line, but not its line end, so that lines keep their numbers.
-fn without_preamble(source: &[u8]) -> &[u8] {
-    let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
-    if !source.starts_with(b"#") {
-        return source;
-    }
-    &source[source.iter().position(|byte| *byte == b'\n').unwrap_or(source.len())..]
-}
-
-/// Only text: Lua does not check compiled code, so a damaged file would crash it.
-fn compile(lua: &Lua, source: &[u8], name: String) -> mlua::Result<Function> {
-    lua.load(source).set_name(name).set_mode(ChunkMode::Text).into_function()
-}
-
-fn look_for_modules_beside(lua: &Lua, script: &Path) -> mlua::Result<()> {
-    let package: Table = lua.globals().get("package")?;
-    let (beside, usual) = (script.with_file_name("?.lua"), package.get::<String>("path")?);
-    package.set("path", format!("{};{usual}", beside.display()))
-}
-
-/// Prints values as `print` does, but a table as JSON where it can.
-fn echo(lua: &Lua, values: MultiValue) -> mlua::Result<()> {
-    // `io.write` gives back its file, which nobody wants to see.
-    let is_file = |value: &Value| value.as_userdata().is_some_and(|data| data.type_id().is_none());
-    let is_dull = |value: &Value| value.is_nil() || is_file(value);
-    if values.iter().all(is_dull) {
-        return Ok(());
-    }
-    let readable = |value: Value| match value.as_table().filter(|table| !table.has_metatable()) {
-        Some(_) => export::json(lua, &value).map_or(value, Value::String),
-        None => value,
-    };
-    host::print(lua, values.into_iter().map(readable).collect())
-}
+pub(super) use script::{run_code, run_file};

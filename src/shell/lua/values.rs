@@ -1,55 +1,87 @@
-//! Values on their way between Lua and the shell.
+//! Values on their way between Lua and operations.
 
 use std::io::{self, Write};
 
 use mlua::{FromLua, IntoLua, Lua, LuaString, Table, Value};
 
+use super::host;
 use super::integer::Integer;
-use super::{failure, host};
-use crate::error::Error;
+use super::types::mismatch;
+use crate::control::{Control, Reservation};
+use crate::error::{Error, Result};
 use crate::geometry::{Int, Rect};
-use crate::shell::Value as Field;
+use crate::operations::{self, List, Record};
+use crate::universe::Universe;
 
-/// The least that Lua takes to hold one cell as a table.
-const BYTES_PER_CELL: u64 = 120;
+/// The least that Lua takes to hold a record, such as a cell, in a list.
+const BYTES_PER_RECORD: u64 = 120;
 
-/// A value's type as errors name it.
-pub(super) fn type_of(value: &Value) -> String {
-    let declared = value.as_userdata().and_then(|data| data.type_name().ok());
-    declared.map_or_else(|| value.type_name().to_owned(), |name| name.to_string_lossy())
+const UNWRITABLE_HINT: &str = "docs/lua.md says what JSON and CSV can hold";
+
+/// Cells with their rule and generation. `pattern` gives it its methods.
+#[derive(Clone)]
+pub(super) struct Pattern(pub(super) Universe);
+
+impl Pattern {
+    /// `None` for anything but a pattern.
+    pub(super) fn of(value: &Value) -> Option<Self> {
+        value.as_userdata()?.borrow_scoped(Self::clone).ok()
+    }
 }
 
-pub(super) fn mismatch(wanted: &str, found: &Value, hint: &str) -> mlua::Error {
-    Error::invalid(format!("expected {wanted}, got {}", type_of(found)), hint).into()
+impl FromLua for Pattern {
+    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+        let hint = "life.load gives one; call its methods with a colon, as in p:advance(1)";
+        Self::of(&value).ok_or_else(|| mismatch("a pattern", &value, hint).into())
+    }
 }
 
-/// A reply's field as its JSON would read, but with integers as integers.
-impl IntoLua for Field {
+impl IntoLua for Pattern {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-        match self {
-            Self::Null => Ok(Value::Nil),
-            Self::Bool(value) => Ok(Value::Boolean(value)),
-            Self::Int(number) => Integer::from(number).into_lua(lua),
-            Self::Count(count) => Integer::from(Int::from(count)).into_lua(lua),
-            Self::Number(number) => Ok(Value::Number(number)),
-            Self::Text(text) => text.into_lua(lua),
-            Self::List(items) => items.into_lua(lua),
-            Self::Object(fields) => lua.create_table_from(fields).map(Value::Table),
-            Self::Cells(pattern) => {
-                let population = pattern.population();
-                if &population * BYTES_PER_CELL > Int::from(host::memory_limit(lua)) {
-                    let problem = format!("a table of {population} cells does not fit in memory");
-                    return Err(Error::limit(problem, "ask for a region at a time").into());
-                }
-                let cells = lua.create_table()?;
-                for cell in Self::cells_of(&pattern) {
-                    host::check(lua)?;
-                    cells.raw_push(cell)?;
-                }
-                Ok(Value::Table(cells))
-            }
+        lua.create_any_userdata(self).map(Value::UserData)
+    }
+}
+
+/// A result as its JSON would read, but with integers as integers.
+pub(super) fn to_lua(lua: &Lua, value: &operations::Value) -> mlua::Result<Value> {
+    use operations::Value::*;
+    match value {
+        Null => Ok(Value::Nil),
+        Bool(value) => Ok(Value::Boolean(*value)),
+        Int(number) => Integer::from(number.clone()).into_lua(lua),
+        Count(count) => Integer::from(crate::Int::from(*count)).into_lua(lua),
+        Number(number) => Ok(Value::Number(*number)),
+        Text(text) => text.as_str().into_lua(lua),
+        Region(region) => record_to_lua(lua, &region.into()),
+        List(list) => list_to_lua(lua, list),
+        Record(record) => record_to_lua(lua, record),
+        Universe(universe) => Pattern(universe.clone()).into_lua(lua),
+        Contents(contents) => {
+            string_of(lua, |output| contents.write_to(output).map_err(io::Error::other))
+                .map(Value::String)
         }
     }
+}
+
+pub(super) fn record_to_lua(lua: &Lua, record: &Record) -> mlua::Result<Value> {
+    let table = lua.create_table_with_capacity(0, record.iter().count())?;
+    record.iter().try_for_each(|(name, value)| table.raw_set(name, to_lua(lua, value)?))?;
+    Ok(Value::Table(table))
+}
+
+fn list_to_lua(lua: &Lua, list: &List) -> mlua::Result<Value> {
+    let mut items = list.iter().peekable();
+    let holds_records = matches!(items.peek(), Some(operations::Value::Record(_)));
+    if holds_records && list.len() > host::memory_limit(lua) / BYTES_PER_RECORD {
+        let problem = format!("a table of {} entries does not fit in memory", list.len());
+        return Err(Error::limit(problem, "ask for a region at a time").into());
+    }
+    let table = lua.create_table()?;
+    for item in items {
+        host::poll(lua)?;
+        table.raw_push(to_lua(lua, &item)?)?;
+    }
+    Ok(Value::Table(table))
 }
 
 /// A member of a table that is written either with names, `{x = 1, y = 2}`, or without, `{1, 2}`.
@@ -60,64 +92,61 @@ pub(super) fn member<T: FromLua>(table: &Table, name: &str, position: usize) -> 
     })
 }
 
-/// `{x, y, width, height}`, with or without the names, or the text that `--region` takes.
-impl FromLua for Rect {
-    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+/// `{x, y, width, height}`, with or without the names.
+pub(super) fn region_of(table: &Table) -> mlua::Result<Rect> {
+    let side = |name, position| member(table, name, position).map(|n: Integer| -> Int { n.value });
+    let region = Rect::new(side("x", 1)?, side("y", 2)?, side("width", 3)?, side("height", 4)?);
+    if region.is_empty() {
         let hint = "write {x, y, width, height}, with a width and height of at least 1";
-        match &value {
-            Value::String(text) => Ok(text.to_string_lossy().parse()?),
-            Value::Table(table) => {
-                let side = |name, position| member(table, name, position).map(|n: Integer| n.value);
-                let region =
-                    Self::new(side("x", 1)?, side("y", 2)?, side("width", 3)?, side("height", 4)?);
-                if region.is_empty() {
-                    return Err(Error::invalid("the region holds no cell", hint).into());
-                }
-                Ok(region)
-            }
-            _ => Err(mismatch("a region", &value, hint)),
-        }
+        return Err(Error::invalid("the region holds no cell", hint).into());
     }
+    Ok(region)
 }
 
-/// A Lua string of what `write` writes, which stops at Ctrl-C and at the memory limit.
-pub(super) fn string_of(
-    lua: &Lua,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> mlua::Result<LuaString> {
-    let mut buffer = Buffer { lua, bytes: Vec::new(), is_full: false };
-    let outcome = write(&mut buffer);
-    host::check(lua)?;
-    if buffer.is_full {
-        return Err(failure::out_of_memory(lua).into());
-    }
-    outcome.map_err(|error| {
-        let unwritable = |error: io::Error| Error::invalid(error.to_string(), UNWRITABLE_HINT);
-        error.downcast().unwrap_or_else(unwritable)
-    })?;
-    lua.create_string(buffer.bytes)
-}
-
-const UNWRITABLE_HINT: &str = "docs/lua.md says what JSON and CSV can hold";
-
-struct Buffer<'a> {
-    lua: &'a Lua,
+/// Bytes that count against the memory limit. A write fails past that limit, and after Ctrl-C, with
+/// an [`Error`] wrapped by `io::Error::other`.
+pub(super) struct Buffer {
     bytes: Vec<u8>,
-    is_full: bool,
+    memory: Reservation,
+    control: Control,
 }
 
-impl Write for Buffer<'_> {
+impl Buffer {
+    pub(super) fn new(control: &Control) -> Result<Self> {
+        Ok(Self { bytes: Vec::new(), memory: control.reserve(0)?, control: control.clone() })
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // The text is held twice while Lua copies it.
-        let needed = 2 * (self.bytes.len() + bytes.len()) as u64;
-        self.is_full |= needed > host::memory_limit(self.lua);
-        if self.is_full || host::check(self.lua).is_err() {
-            return Err(io::ErrorKind::Other.into());
-        }
+        self.control.check().map_err(io::Error::other)?;
+        self.memory.make_room(&mut self.bytes, bytes.len()).map_err(io::Error::other)?;
         self.bytes.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// A Lua string of what `write` writes.
+pub(super) fn string_of(
+    lua: &Lua,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> mlua::Result<LuaString> {
+    host::poll(lua)?;
+    let mut buffer = Buffer::new(host::context(lua).control())?;
+    write(&mut buffer).map_err(|error| {
+        let unwritable = |error: io::Error| Error::invalid(error.to_string(), UNWRITABLE_HINT);
+        host::raise(lua, error.downcast().unwrap_or_else(unwritable))
+    })?;
+    // The text is held twice while Lua copies it.
+    host::limit_heap(lua)?;
+    let text = lua.create_string(buffer.bytes());
+    drop(buffer);
+    host::limit_heap(lua).and(text)
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
+use anstyle::Style;
 use clap::Arg;
-use clap::builder::styling::Style as Look;
 use rustyline::Context;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::Highlighter;
@@ -13,23 +13,34 @@ use rustyline::hint::{Hint, Hinter};
 
 use crate::catalogue;
 use crate::geometry::Symmetry;
+use crate::operations::Save;
 use crate::rule::rule_names;
-use crate::shell::commands::files;
-use crate::shell::console::wants_colour;
 use crate::shell::grammar::{Grammar, takes};
+use crate::shell::screen::wants_colour;
 use crate::shell::words::split;
 
-pub(super) struct Assistant {
+pub(super) struct Helper {
     grammar: Grammar,
+    /// The commands with the flags that they all take.
+    root: clap::Command,
     paths: FilenameCompleter,
     pub(super) stored_names: Vec<String>,
 }
 
-impl Default for Assistant {
-    fn default() -> Self {
-        let mut grammar = Grammar::default();
-        grammar.root.build();
-        Self { grammar, paths: FilenameCompleter::new(), stored_names: Vec::new() }
+impl Helper {
+    pub(super) fn new(grammar: &Grammar) -> Self {
+        let mut root = grammar.root();
+        root.build();
+        Self {
+            grammar: grammar.clone(),
+            root,
+            paths: FilenameCompleter::new(),
+            stored_names: Vec::new(),
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<&clap::Command> {
+        self.root.find_subcommand(name.to_lowercase())
     }
 }
 
@@ -78,13 +89,13 @@ fn takes_pattern(argument: &Arg) -> bool {
     matches!(value_name(argument), "PATTERN" | "NEEDLE" | "IN")
 }
 
-impl Assistant {
+impl Helper {
     /// The words that may come at this place, and whether a path may too.
     fn choices(&self, place: &Place) -> (Vec<String>, bool) {
         let Some((name, words)) = place.before.split_first() else {
             return (self.grammar.names().map(String::from).collect(), false);
         };
-        let Some(command) = self.grammar.find(name) else { return (Vec::new(), false) };
+        let Some(command) = self.find(name) else { return (Vec::new(), false) };
         let (waiting, given) = progress(command, words);
         let repeating = || {
             let repeats = |last: &&Arg| last.get_num_args().is_some_and(|n| n.max_values() > 1);
@@ -106,13 +117,13 @@ impl Assistant {
         let listed = argument.get_possible_values();
         let names: Vec<&str> = match value_name(argument) {
             _ if !listed.is_empty() => listed.iter().map(|value| value.get_name()).collect(),
-            _ if takes::<Symmetry>(argument) => Symmetry::ALL.map(Symmetry::name).into(),
+            "T" => Symmetry::ALL.map(Symmetry::name).into(),
             _ if takes_pattern(argument) => {
                 let built_in = catalogue::entries().map(|entry| entry.name());
                 built_in.chain(self.stored_names.iter().map(String::as_str)).collect()
             }
             "COMMAND" | "QUERY" => self.grammar.names().collect(),
-            "FORMAT" => files::format_names(),
+            "FORMAT" => Save::formats().collect(),
             "RULE" => rule_names().collect(),
             _ => Vec::new(),
         };
@@ -131,7 +142,7 @@ impl Assistant {
     }
 }
 
-impl Completer for Assistant {
+impl Completer for Helper {
     type Candidate = Pair;
 
     fn complete(
@@ -175,17 +186,17 @@ impl Hint for Reminder {
     }
 }
 
-impl Hinter for Assistant {
+impl Hinter for Helper {
     type Hint = Reminder;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
-        // Without grey, a reminder would look like typed text.
+        // Without grey, a reminder would style like typed text.
         if cursor < line.len() || !line.ends_with(' ') || !wants_colour(&io::stdout()) {
             return None;
         }
         let place = Place::at_end_of(line);
         let (name, words) = place.before.split_first().filter(|_| place.partial.is_empty())?;
-        let command = self.grammar.find(name)?;
+        let command = self.find(name)?;
         let (waiting, given) = progress(command, words);
         let remaining = command.get_positionals().skip(given).map(|argument| {
             let name = value_name(argument);
@@ -201,20 +212,20 @@ impl Hinter for Assistant {
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for Helper {
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        dressed(prompt, Look::new().bold())
+        styled(prompt, Style::new().bold())
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        dressed(hint, Look::new().dimmed())
+        styled(hint, Style::new().dimmed())
     }
 }
 
-fn dressed(text: &str, look: Look) -> Cow<'_, str> {
-    if wants_colour(&io::stdout()) { format!("{look}{text}{look:#}").into() } else { text.into() }
+fn styled(text: &str, style: Style) -> Cow<'_, str> {
+    if wants_colour(&io::stdout()) { format!("{style}{text}{style:#}").into() } else { text.into() }
 }
 
-impl rustyline::validate::Validator for Assistant {}
+impl rustyline::validate::Validator for Helper {}
 
-impl rustyline::Helper for Assistant {}
+impl rustyline::Helper for Helper {}

@@ -9,17 +9,18 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config};
 
-use self::completion::Assistant;
-use super::commands::{files, summary};
-use super::failure::shortened;
+use self::completion::Helper;
 use super::input::{Awaiting, Gatherer};
 use super::interpreter::Origin;
 use super::output::is_closed_pipe;
-use super::style::brief;
+use super::reply::Reply;
+use super::session::Shell;
+use super::status::{introduce, summary};
 use super::words::split;
-use super::{Reply, Shell};
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::geometry::brief;
+use crate::phrase::shortened;
 
 const HISTORY_LINES: usize = 5000;
 
@@ -33,11 +34,11 @@ Three things to try:
   view r-pentomino                    watch it run
 `help` lists the commands, Tab completes, Ctrl-C interrupts and Ctrl-D leaves.";
 
-type Editor = rustyline::Editor<Assistant, FileHistory>;
+type LineEditor = rustyline::Editor<Helper, FileHistory>;
 
 pub(super) fn run(shell: &mut Shell) -> Result<()> {
     shell.interactive = true;
-    let mut editor = editor().map_err(terminal_error)?;
+    let mut editor = editor(shell).map_err(terminal_error)?;
     let mut history_file = history_file();
     if let Some(file) = &history_file {
         // There is none before the first session.
@@ -46,8 +47,8 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
     greet(shell)?;
     let mut gatherer = Gatherer::default();
     while !shell.quitting {
-        if let Some(assistant) = editor.helper_mut() {
-            assistant.stored_names = shell.stored_names();
+        if let Some(helper) = editor.helper_mut() {
+            helper.stored_names = shell.stored_names();
         }
         let text = match editor.readline(&prompt(shell, gatherer.awaiting())) {
             Ok(text) => text,
@@ -66,7 +67,9 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
             && let Err(error) = remember(&mut editor, &text, history_file.as_ref())
             && let Some(file) = history_file.take()
         {
-            shell.warn(format!("the history cannot be kept in {}: {error}", file.display()));
+            shell
+                .console()
+                .warn(format!("the history cannot be kept in {}: {error}", file.display()));
         }
         shell.signals.forget_interrupt();
         match run_text(shell, &mut gatherer, &text) {
@@ -82,14 +85,14 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
     Ok(())
 }
 
-fn editor() -> rustyline::Result<Editor> {
+fn editor(shell: &Shell) -> rustyline::Result<LineEditor> {
     let config = Config::builder()
         .max_history_size(HISTORY_LINES)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
         .completion_prompt_limit(300);
-    let mut editor = Editor::with_config(config.build())?;
-    editor.set_helper(Some(Assistant::default()));
+    let mut editor = LineEditor::with_config(config.build())?;
+    editor.set_helper(Some(Helper::new(&shell.grammar)));
     Ok(editor)
 }
 
@@ -106,7 +109,7 @@ fn history_file() -> Option<PathBuf> {
 }
 
 /// Appends each line as it is typed, so that neither a crash nor another prompt loses it.
-fn remember(editor: &mut Editor, text: &str, file: Option<&PathBuf>) -> rustyline::Result<()> {
+fn remember(editor: &mut LineEditor, text: &str, file: Option<&PathBuf>) -> rustyline::Result<()> {
     if text.len() <= MAX_HISTORY_ENTRY_BYTES
         && editor.add_history_entry(text.trim())?
         && let Some(file) = file
@@ -120,7 +123,7 @@ fn remember(editor: &mut Editor, text: &str, file: Option<&PathBuf>) -> rustylin
 fn greet(shell: &mut Shell) -> Result<()> {
     let mut text = format!("lifeleap {}. {SUGGESTIONS}", env!("CARGO_PKG_VERSION"));
     if shell.has_changed() {
-        text += &format!("\n\n{}", files::introduce(shell.universe()));
+        text += &format!("\n\n{}", introduce(shell.universe()));
     }
     say(shell, text)
 }

@@ -1,25 +1,20 @@
 //! Lays out the screen: the picture, the cursor, a panel for long messages, and the status lines.
 
 use ratatui::Frame;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Position, Rect as Area, Size};
-use ratatui::style::{Style, Stylize};
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Constraint, Layout, Position, Rect as Area};
+use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
 
 use super::painter::Painting;
 use super::state::{Tool, Viewer};
 use crate::colour::Colour;
-use crate::geometry::{Int, Point, Rect};
-use crate::render::{Camera, Depth, terminal_colour};
+use crate::geometry::{Int, Point, Rect, brief};
+use crate::phrase::shortened;
+use crate::render::{Camera, Character, Depth, Size};
 use crate::rule::{Grid, Topology};
-use crate::shell::failure::shortened;
-use crate::shell::style::brief;
-
-/// How many populations the graph shows.
-pub(super) const GRAPH_WIDTH: usize = 20;
-
-const STATUS_LINES: u16 = 2;
+use crate::shell::wording::Vocabulary;
 
 /// A MAP rule would otherwise fill the line.
 const RULE_CHARACTERS: usize = 24;
@@ -28,11 +23,6 @@ const RULE_CHARACTERS: usize = 24;
 const PANEL_MARGINS: u16 = 4;
 
 const HINTS: &str = "n step  : command  ? keys  q leave";
-
-/// What the status lines leave of the screen.
-pub(super) fn picture_size(screen: Size) -> Size {
-    Size::new(screen.width, screen.height.saturating_sub(STATUS_LINES))
-}
 
 pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Painting>) {
     let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
@@ -43,21 +33,51 @@ pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Paintin
     match painting {
         Some(Painting { camera, characters: Ok(characters) }) => {
             // After a resize, the painting is of the old size for a moment.
-            for at in picture.intersection(characters.area).positions() {
-                buffer[at] = characters[at].clone();
+            for (row, y) in characters.rows().zip(picture.top()..picture.bottom()) {
+                for (character, x) in row.iter().zip(picture.left()..picture.right()) {
+                    let Character { symbol, ink, paper } = *character;
+                    let [fg, bg] = [ink, paper].map(|it| it.map_or(Color::Reset, terminal_colour));
+                    buffer[(x, y)].set_char(symbol).set_fg(fg).set_bg(bg);
+                }
             }
             draw_cursor(buffer, picture, viewer, camera);
         }
         Some(Painting { characters: Err(error), .. }) => {
-            Paragraph::new(crate::shell::failure::message(error)).render(picture, buffer)
+            Paragraph::new(Vocabulary::Commands.message(error)).render(picture, buffer)
         }
         None => {}
     }
     draw_status(buffer, status, viewer);
     let typing_at = draw_bottom_line(buffer, bottom, picture, viewer);
-    viewer.depth.reduce(buffer);
+    reduce_colours(buffer, viewer.depth);
     if let Some(position) = typing_at {
         frame.set_cursor_position(position);
+    }
+}
+
+fn terminal_colour(colour: Colour) -> Color {
+    Color::Rgb(colour.red, colour.green, colour.blue)
+}
+
+/// Replaces each colour by the nearest that the terminal has.
+fn reduce_colours(buffer: &mut Buffer, depth: Depth) {
+    let nearest = |colour: Color| {
+        let Color::Rgb(red, green, blue) = colour else { return colour };
+        match depth.nearest(Colour::new(red, green, blue)) {
+            None => Color::Reset,
+            Some(anstyle::Color::Ansi256(index)) => Color::Indexed(index.0),
+            Some(_) => colour,
+        }
+    };
+    // Neighbours mostly share their colours.
+    let mut latest = [(Color::Reset, Color::Reset); 2];
+    for Cell { fg, bg, .. } in &mut buffer.content {
+        for (colour, (from, to)) in [fg, bg].into_iter().zip(&mut latest) {
+            if colour != from {
+                (*from, *to) = (*colour, nearest(*colour));
+            }
+            *colour = *to;
+        }
     }
 }
 
@@ -221,8 +241,10 @@ pub(super) fn hidden_lines(text: &str, picture: Size) -> u16 {
 
 fn draw_panel(buffer: &mut Buffer, picture: Area, viewer: &Viewer) {
     let (theme, message) = (viewer.theme, &viewer.message);
-    let lines: Vec<Line> =
-        panel_lines(&message.text, picture.as_size()).into_iter().map(Line::from).collect();
+    let lines: Vec<Line> = panel_lines(&message.text, Size::new(picture.width, picture.height))
+        .into_iter()
+        .map(Line::from)
+        .collect();
     let width = lines.iter().map(Line::width).max().unwrap_or(0) + usize::from(PANEL_MARGINS);
     let (width, height) = (
         width.min(picture.width.into()) as u16,
@@ -233,7 +255,7 @@ fn draw_panel(buffer: &mut Buffer, picture: Area, viewer: &Viewer) {
         .border_type(BorderType::Rounded)
         .border_style(ink(if message.is_error { theme.alarm } else { theme.faint }))
         .padding(Padding::horizontal(1));
-    if hidden_lines(&message.text, picture.as_size()) > 0 {
+    if hidden_lines(&message.text, Size::new(picture.width, picture.height)) > 0 {
         block = block.title_bottom(Line::from(" ↑ ↓ scroll ").right_aligned());
     }
     Clear.render(area, buffer);

@@ -6,15 +6,14 @@ use std::time::Instant;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use ratatui::layout::{Position, Size};
 
-use super::chrome::{hidden_lines, picture_size};
+use super::chrome::hidden_lines;
 use super::prompt::{Prompt, Question};
-use super::state::{Drag, Message, Tool, Viewer};
+use super::state::{Drag, Message, Tool, Viewer, picture_size};
 use super::worker::Job;
 use crate::colour::Colour;
 use crate::geometry::{Int, Point};
-use crate::render::{Camera, Glyphs, Theme};
+use crate::render::{Camera, Glyphs, Position, Size, Theme};
 
 /// What `?` shows. It fits a terminal of 80 by 24.
 const HELP: &str = "\
@@ -106,7 +105,7 @@ impl Viewer {
             'b' | ',' => self.change_history(Job::Step(-1)),
             '+' | '=' => self.change_speed(1),
             '-' | '_' => self.change_speed(-1),
-            'r' => self.change_history(Job::Command("reset".to_owned())),
+            'r' => self.change_history(Job::Reset),
             'u' => self.change_history(Job::Undo),
             'U' => self.change_history(Job::Redo),
 

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event;
 
-use super::Shell;
+use super::session::Shell;
 use crate::error::Result;
 use crate::render::{Depth, Theme};
 use painter::Painter;
@@ -44,14 +44,14 @@ pub(super) fn run(shell: &mut Shell, theme: &'static Theme, depth: Depth) -> Res
         let mut painter = Painter::start(threads)?;
         let mut screen = Screen::open()?;
         let mut viewer = Viewer::new(worker, snapshot, screen.size()?, theme, depth);
-        let outcome = converse(&mut viewer, &mut painter, &mut screen);
+        let outcome = event_loop(&mut viewer, &mut painter, &mut screen);
         drop(screen);
         viewer.worker.finish();
         outcome
     })
 }
 
-fn converse(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -> Result<()> {
+fn event_loop(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -> Result<()> {
     let mut is_stale = true;
     while !viewer.is_leaving {
         while let Some(report) = viewer.worker.poll()? {

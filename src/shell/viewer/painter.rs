@@ -6,14 +6,12 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use ratatui::buffer::Buffer;
-
 use super::worker::{Snapshot, spawn};
 use crate::error::{Error, Result};
-use crate::render::{Camera, Theme, text};
+use crate::render::{Camera, Frame, Theme, text};
 
 /// How long the screen is held back for a picture that is on its way.
-const PATIENCE: Duration = Duration::from_millis(20);
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 /// What to draw.
 #[derive(Clone)]
@@ -33,7 +31,7 @@ impl PartialEq for Order {
 
 pub(super) struct Painting {
     pub(super) camera: Camera,
-    pub(super) characters: Result<Buffer>,
+    pub(super) characters: Result<Frame>,
 }
 
 /// Has one order in hand at a time, so a slow picture skips frames instead of falling behind.
@@ -87,7 +85,7 @@ impl Painter {
     }
 
     pub(super) fn is_nearly_done(&self) -> bool {
-        self.busy_since.is_some_and(|since| since.elapsed() < PATIENCE)
+        self.busy_since.is_some_and(|since| since.elapsed() < LONGEST_WAIT)
     }
 
     pub(super) fn painting(&self) -> Option<&Painting> {

@@ -13,10 +13,10 @@ use crossterm::style::ResetColor;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
-use ratatui::layout::Size;
 use ratatui::{Frame, Terminal};
 
 use crate::error::{Error, Result};
+use crate::render::Size;
 
 /// Whether the terminal is ours. A process has one terminal, one panic hook and one set of signals.
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
@@ -53,7 +53,7 @@ impl Screen {
     }
 
     pub(super) fn size(&self) -> Result<Size> {
-        self.0.size().map_err(terminal_error)
+        self.0.size().map(|size| Size::new(size.width, size.height)).map_err(terminal_error)
     }
 
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
@@ -68,7 +68,7 @@ impl Screen {
     /// Makes the next frame write every character, whatever the screen should hold.
     pub(super) fn forget(&mut self) -> Result<()> {
         // `Terminal::clear` would ask where the cursor is, and wait for the answer.
-        self.0.resize(self.size()?.into()).map_err(terminal_error)
+        self.0.size().and_then(|size| self.0.resize(size.into())).map_err(terminal_error)
     }
 }
 

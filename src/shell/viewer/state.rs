@@ -6,9 +6,6 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ratatui::layout::{Position, Size};
-
-use super::chrome::{GRAPH_WIDTH, picture_size};
 use super::painter::Order;
 use super::prompt::Prompt;
 use super::speed::Speed;
@@ -16,9 +13,20 @@ use super::worker::{Done, Gesture, Job, Report, Snapshot, Worker};
 use crate::colour::Colour;
 use crate::error::Error;
 use crate::geometry::{Int, Point, Rect};
-use crate::render::{Camera, Depth, Glyphs, Theme, subject};
+use crate::render::{Camera, Depth, Glyphs, Position, Size, Theme, subject};
 use crate::shell::console::Notice;
+use crate::shell::wording::Vocabulary;
 use crate::universe::Universe;
+
+/// How many populations the graph shows.
+const GRAPH_WIDTH: usize = 20;
+
+const STATUS_LINES: u16 = 2;
+
+/// What the status lines leave of the screen.
+pub(super) fn picture_size(screen: Size) -> Size {
+    Size::new(screen.width, screen.height.saturating_sub(STATUS_LINES))
+}
 
 /// What the left button does.
 #[derive(Clone, Copy, PartialEq)]
@@ -133,7 +141,7 @@ impl Viewer {
     }
 
     pub(super) fn complain(&mut self, error: &Error) {
-        self.say(&crate::shell::failure::message(error));
+        self.say(&Vocabulary::Commands.message(error));
         self.message.is_error = true;
     }
 
@@ -220,7 +228,9 @@ impl Viewer {
             Job::Load(_) => self.fit(),
             _ if is_another => self.fit(),
             // Someone who has zoomed in on a detail wants to stay there.
-            Job::Command(_) if was_whole && before.bounds != self.snapshot.bounds => self.fit(),
+            Job::Command(_) | Job::Reset if was_whole && before.bounds != self.snapshot.bounds => {
+                self.fit()
+            }
             _ => self.follow(),
         }
         // A script may have printed over the screen.

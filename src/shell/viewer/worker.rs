@@ -14,13 +14,13 @@ use std::time::{Duration, Instant};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect};
+use crate::operations::{Advance, Edges, Operation, WithRule};
 use crate::rule::Topology;
+use crate::shell::capture::Keep;
 use crate::shell::console::Notice;
-use crate::shell::{Reply, Shell, Style};
+use crate::shell::session::Shell;
+use crate::shell::status;
 use crate::universe::{Builder, Universe};
-
-/// How much of a command's output is kept to be shown.
-const MAX_OUTPUT_BYTES: usize = 1 << 16;
 
 /// On leaving, jobs that are still waiting get this long, so that a last click is not lost.
 const LEAVING_TIME: Duration = Duration::from_millis(300);
@@ -50,12 +50,13 @@ impl Snapshot {
 pub(super) type Gesture = u64;
 
 pub(super) enum Job {
-    /// One frame of a run. It gives way to any other job, and then leaves no trace.
+    /// One frame of a run. Any other job cancels it, and then leaves no trace.
     Frame(Int, Gesture),
     Step(i64),
     /// Sets these cells to a colour, or erases them.
     Stroke(Vec<Point>, Option<Colour>, Gesture),
     SwitchEdges,
+    Reset,
     Undo,
     Redo,
     Command(String),
@@ -114,7 +115,7 @@ impl Worker {
         let (jobs, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
         let interrupt = shell.control().interrupt().clone();
-        spawn(threads, move || Editor { shell, gesture: None }.serve(inbox, outbox))?;
+        spawn(threads, move || JobRunner { shell, gesture: None }.serve(inbox, outbox))?;
         Ok(Self { jobs, reports, waiting: VecDeque::new(), activity: Activity::Idle, interrupt })
     }
 
@@ -196,13 +197,13 @@ impl Worker {
 }
 
 /// The worker's own side.
-struct Editor<'a> {
+struct JobRunner<'a> {
     shell: &'a mut Shell,
     /// The gesture that made the latest step for `undo`.
     gesture: Option<Gesture>,
 }
 
-impl Editor<'_> {
+impl JobRunner<'_> {
     fn serve(mut self, jobs: Receiver<Job>, reports: Sender<Report>) {
         let notices = reports.clone();
         let listener = move |notice| drop(notices.send(Report::Notice(notice)));
@@ -222,18 +223,22 @@ impl Editor<'_> {
         }
         match job {
             Job::Frame(generations, gesture) => {
-                self.commit(self.shell.universe().advanced(generations)?, *gesture)
+                self.commit(self.advanced(generations.clone())?, *gesture)
             }
             Job::Step(generations) => {
-                self.shell.set_universe(self.shell.universe().advanced(*generations)?)
+                self.shell.set_universe(self.advanced(Int::from(*generations))?)
             }
             Job::Stroke(cells, colour, gesture) => return self.stroke(cells, *colour, *gesture),
             Job::SwitchEdges => return self.switch_edges(),
+            Job::Reset => {
+                self.shell.reset();
+                return Ok(status::summary(self.shell.universe()));
+            }
             Job::Undo => self.shell.undo()?,
             Job::Redo => self.shell.redo()?,
-            Job::Command(line) => return self.shell.capture(line).map(text_of),
+            Job::Command(line) => return Ok(self.shell.capture(Keep::Text, line)?.text),
             Job::Load(text) => {
-                return self.shell.capturing(|shell| shell.load_pasted(text)).map(text_of);
+                return Ok(self.shell.capturing(Keep::Text, |shell| shell.load_pasted(text))?.text);
             }
         }
         Ok(String::new())
@@ -277,20 +282,14 @@ impl Editor<'_> {
                 "make a board first, such as `:board 40x20 wrap`",
             )
         })?;
-        let edges = if grid.topology() == Topology::Plane { "wrap" } else { "edge" };
-        self.shell
-            .capture(&format!("board {}x{} {edges}", grid.width(), grid.height()))
-            .map(text_of)
+        let edges = if grid.topology() == Topology::Plane { Edges::Wrap } else { Edges::Edge };
+        let rule =
+            self.shell.universe().rule().with_grid(Some(edges.grid(grid.width(), grid.height())?));
+        self.shell.set_universe(WithRule::new(rule).run(self.shell.universe())?);
+        Ok(status::new_board(self.shell.universe()))
     }
-}
 
-fn text_of(replies: Vec<Reply>) -> String {
-    let mut text = String::new();
-    for reply in replies {
-        let part = reply.to_text(Style::Friendly, MAX_OUTPUT_BYTES);
-        if !part.is_empty() && text.len() < MAX_OUTPUT_BYTES {
-            text += &(part + "\n");
-        }
+    fn advanced(&self, generations: Int) -> Result<Universe> {
+        Advance { generations }.run(self.shell.universe())
     }
-    text.trim_end().to_owned()
 }

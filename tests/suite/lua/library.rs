@@ -1,5 +1,7 @@
 //! `life`, patterns, errors, and the names that scripts rely on.
 
+use lifeleap::operations::{self, Role};
+
 use super::{assert_refused, assert_values, complaint, printed};
 use crate::program::{Folder, output};
 
@@ -32,7 +34,8 @@ fn names() -> Vec<String> {
         include_str!("../../../src/shell/lua/integer.rs"),
     ];
     let is_letter = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    let words: Vec<&str> = source.iter().flat_map(|text| text.split(|c| !is_letter(c))).collect();
+    let words = source.iter().flat_map(|text| text.split(|c| !is_letter(c)));
+    let words: Vec<&str> = words.chain(operations::ALL.iter().map(|it| it.name)).collect();
     let listing = printed(&format!(
         "for name in pairs(life) do print('life.' .. name) end
         for prefix, value in pairs {{ ['p:'] = life.load('glider'), ['n:'] = life.int(1) }} do
@@ -49,6 +52,87 @@ fn names() -> Vec<String> {
 #[test]
 fn the_names_are_frozen() {
     assert_eq!(names(), include_str!("names.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn every_operation_is_a_function_or_a_method() {
+    let names = names();
+    for operation in operations::ALL {
+        let owner = if operation.role == Role::Standalone { "life." } else { "p:" };
+        assert!(names.contains(&format!("{owner}{}", operation.name)), "{}", operation.name);
+    }
+}
+
+#[test]
+fn a_file_cannot_stand_in_for_a_pattern_that_is_passed() {
+    let folder = Folder::new();
+    folder.write("@(argument)", "9o!");
+    let code = "life.load('block'):paste(life.load('glider'), 9, 9):population()";
+    assert_eq!(folder.run(&["lua", code]).output(), "9");
+}
+
+#[test]
+fn options_are_spelled_as_flags_are_and_queries_take_a_generation_and_a_rule() {
+    assert_values(&[
+        (
+            "g:info { at = 8, rule = 'HighLife', json = true }.rule, g:cells(nil, { at = 8 })[1].x",
+            "B36/S23 3",
+        ),
+        (
+            "g:set(5, 5, { color = 'red' }):colour(5, 5), g:growth { csv = true }.class",
+            "#ff0000 bounded",
+        ),
+        (
+            "g:text('svg', { ['cell-size'] = 9 }) == g:text('svg', { cell_size = 9, grid = false })",
+            "true",
+        ),
+        (
+            "g:text('svg', { no_grid = true }) == g:text('svg'), g:save('-') == g:text()",
+            "false true",
+        ),
+        (
+            "g:with_colour() == g, g:with_board() == g, g:shift(0, 0, 'spare') == g",
+            "true true true",
+        ),
+        ("g:plot { to = 1, format = 'csv' } == 'generation,population\\n0,5\\n1,5\\n'", "true"),
+    ]);
+}
+
+#[test]
+fn messages_are_in_the_terms_of_lua_unless_a_command_was_written() {
+    let cases = [
+        ("g:identify { bogus = 1 }", "it takes `max`, `period`, `statistics`, `at`, `rule`"),
+        ("g:identify { max = 1, period = 2 }", "`period` cannot be used with `max`"),
+        ("g:paste(g, 0, 0, { phase = -1 })", "`phase` cannot be negative"),
+        ("g:paste(g, 0, 0, { mode = 'cpy' })", "did you mean `copy`?"),
+        ("g:paste(g, 0)", "paste: expected an integer, got nil"),
+        ("g:paint()", "the colour is missing\n  hint: give it, or `random`"),
+        ("g:text('gif', { frames = 10^9 })", "`frames` is past the limit"),
+        ("g:plot { to = 0 }", "a later `to`, or an earlier `from`"),
+        ("life.load('qqqqqq')", "`life.patterns` lists"),
+    ];
+    assert_refused(&cases);
+    for (code, _) in cases {
+        assert!(!complaint(&format!("g = life.load('glider') {code}")).contains("--"), "{code}");
+    }
+    assert_refused(&[("life.command('plot --to 0')", "a later --to")]);
+    let script = "life.load('block'):find('block', { limit = 0 })
+        life.command('load block; find block --limit 0')";
+    let warnings = super::run_with(&[], script).stderr;
+    assert!(
+        warnings.contains("raise `limit`\n") && warnings.ends_with("raise --limit\n"),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn searches_that_a_script_saved_merge_to_the_whole() {
+    let code = "for name, range in pairs { a = '0..3', b = '3..7' } do
+          local file <close> = io.open(name, 'w')
+          file:write(life.json(life.search { seed = 's', range = range }))
+        end
+        print(life.json(life.merge { 'b', 'a' }) == life.json(life.search { seed = 's', range = '0..7' }))";
+    assert_eq!(printed(code), "true");
 }
 
 #[test]
@@ -168,7 +252,10 @@ fn errors_give_the_file_the_line_and_the_cause() {
         ("life.command('goto -1')", "cannot go back"),
         ("g.advance(1)", "with a colon"),
         ("x = g + 1", "expected a pattern, got integer"),
-        ("g:identify { mx = 1 }", "--max"),
+        (
+            "g:identify { mx = 1 }",
+            "`mx` is not an option of `identify`\n  hint: did you mean `max`?",
+        ),
         ("g:identify('acorn')", "expected a table of options"),
         ("g:crop { 0, 0, 0, 1 }", "holds no cell"),
         ("g:with_rule('B9/S')", "B9/S"),

@@ -154,6 +154,13 @@ fn a_stored_pattern_goes_wherever_a_pattern_does() {
 }
 
 #[test]
+fn undo_and_redo_bring_back_what_a_name_stood_for() {
+    let twice = "load glider; store a; load acorn; store a";
+    assert_eq!(output(&format!("{twice}; pop @a; undo; pop @a; redo; pop @a")), "7\n5\n7");
+    assert_eq!(output("load glider; store a; undo; redo; new; pop @a"), "5");
+}
+
+#[test]
 fn a_query_about_another_pattern_leaves_the_universe_alone() {
     assert_eq!(output("load acorn; pop lwss; pop r-pentomino --at 1103; pop"), "9\n116\n7");
     assert_eq!(output("load acorn; pop --at 5206; pop --rule B/S --at 1; pop"), "633\n0\n7");

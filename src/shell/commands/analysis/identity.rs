@@ -1,68 +1,10 @@
-//! The replies of `speed` and `identify`.
+//! The text of `speed` and `identify`.
 
-use super::{census_value, headings, unknown_up_to};
-use crate::analysis::{Analysis, IdentifyOptions, Kind, Statistics};
-use crate::error::Result;
+use super::common::{headings, population_range, unknown_up_to};
+use crate::analysis::{Analysis, Kind, Statistics};
 use crate::geometry::Int;
 use crate::rule::Rule;
-use crate::shell::style::labelled;
-use crate::shell::{Reply, Style};
-use crate::universe::Universe;
-
-pub(crate) fn speed_reply(universe: &Universe, options: &IdentifyOptions) -> Result<Reply> {
-    let analysis =
-        universe.identify(&IdentifyOptions { statistics: Some(false), ..options.clone() })?;
-    let start = universe.generation().clone();
-    let reply = Reply::new().field("speed", analysis.speed());
-    let reply = motion(reply, &analysis).field("kind", analysis.kind.to_string());
-    Ok(certainty(reply, &analysis).text(move |style| speed_line(&analysis, &start, style)))
-}
-
-pub(crate) fn identify_reply(universe: &Universe, options: &IdentifyOptions) -> Result<Reply> {
-    let analysis = universe.identify(options)?;
-    let statistics = analysis.statistics.as_ref();
-    let isotropic = statistics.and_then(|all| all.isotropic_rules.as_ref());
-    let simplest = statistics.and_then(|all| all.totalistic_rules.as_ref()).or(isotropic);
-    let end = |range: Option<&[Rule; 2]>, end: usize| range.map(|range| range[end].to_string());
-    let reply = motion(Reply::new().field("kind", analysis.kind.to_string()), &analysis)
-        .field("speed", analysis.speed())
-        .field("mod", analysis.modulus.clone())
-        .field("heat", statistics.map(|all| all.heat))
-        .field("volatility", statistics.and_then(|all| all.volatility))
-        .field("strict_volatility", statistics.and_then(|all| all.strict_volatility))
-        .field("rotor", statistics.and_then(|all| all.rotor))
-        .field("stator", statistics.and_then(|all| all.stator))
-        .field("min_population", statistics.map(|all| all.population.start()))
-        .field("max_population", statistics.map(|all| all.population.end()))
-        .field("bounds", statistics.and_then(|all| all.bounds.clone()))
-        .field("apgcode", analysis.apgcode.clone())
-        .field("name", analysis.name)
-        .field("min_rule", end(simplest, 0))
-        .field("max_rule", end(simplest, 1))
-        .field("isotropic_min_rule", end(isotropic, 0))
-        .field("isotropic_max_rule", end(isotropic, 1))
-        .field("gain", analysis.gain)
-        .field("emits", analysis.emits.as_deref().map(census_value))
-        .field("rake", analysis.gain.map(|_| analysis.is_rake()));
-    let start = universe.generation().clone();
-    Ok(certainty(reply, &analysis).text(move |style| summary(&analysis, &start, style)))
-}
-
-fn motion(reply: Reply, analysis: &Analysis) -> Reply {
-    let displacement = analysis.displacement.as_ref();
-    reply
-        .field("period", analysis.period.clone())
-        .field("dx", displacement.map(|moved| &moved.x))
-        .field("dy", displacement.map(|moved| &moved.y))
-}
-
-fn certainty(reply: Reply, analysis: &Analysis) -> Reply {
-    reply
-        .field("starts_at", analysis.starts_at.clone())
-        .field("moves_apart", analysis.moves_apart)
-        .field("searched_to", analysis.searched_to.clone())
-        .field("proved", analysis.proved)
-}
+use crate::shell::style::{Style, labelled};
 
 /// The kind in words, with what makes it less than the whole truth.
 fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
@@ -92,7 +34,7 @@ fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
 }
 
 /// For a script, a spaceship gives its speed and nothing else.
-fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> String {
+pub(super) fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> String {
     let kind = kind(analysis, start, style);
     let (Some(period), Some(moved)) = (&analysis.period, &analysis.displacement) else {
         return kind;
@@ -107,7 +49,7 @@ fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> String {
     }
 }
 
-fn summary(analysis: &Analysis, start: &Int, style: Style) -> String {
+pub(super) fn summary(analysis: &Analysis, start: &Int, style: Style) -> String {
     let moved = analysis.displacement.as_ref().filter(|_| analysis.speed().is_some());
     let mut lines = vec![
         ("kind", Some(kind(analysis, start, style))),
@@ -175,7 +117,7 @@ fn measurements(
     [
         ("heat", Some(format!("{heat:.2}"))),
         ("volatility", volatility),
-        ("population", Some(super::lifetime::population_range(population, style))),
+        ("population", Some(population_range(population, style))),
         ("bounding box", size),
         ("rules", range(&statistics.totalistic_rules)),
         ("isotropic rules", range(&statistics.isotropic_rules)),

@@ -6,59 +6,67 @@ use std::time::{Duration, Instant};
 
 use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::{cursor, queue};
-use ratatui::layout::Size;
 
-use super::show::{scale_note, theme_for};
-use super::{colour_depth, room};
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Point, Rect};
-use crate::render::{Camera, Glyphs, subject, text};
+use crate::geometry::{Int, Point, Rect, brief, cell_count};
+use crate::operations::{Argument, Field, positive, within};
+use crate::render::{Camera, Glyphs, Size, subject, text};
 use crate::rule::Rule;
-use crate::shell::commands::pictures::{positive, seconds};
-use crate::shell::commands::{Region, files};
-use crate::shell::style::{brief, cell_count};
-use crate::shell::{Reply, Shell, output};
+use crate::shell::reply::Reply;
+use crate::shell::screen::{colour_depth, room};
+use crate::shell::session::Shell;
 use crate::universe::Pattern;
 
 /// How often a pause between frames looks for Ctrl-C.
-const NAP: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
+/// Advance the pattern as an animation in the terminal, until Ctrl-C
 #[derive(clap::Args)]
-pub(crate) struct Play {
+pub(super) struct Play {
     /// Load this first. A number here is N
     pattern: Option<String>,
     /// Stop after this many generations
-    #[arg(value_name = "N", value_parser = positive)]
+    #[arg(value_name = "N", value_parser = generations)]
     generations: Option<Int>,
     /// How long each frame is shown
     #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = seconds)]
     delay: Duration,
     /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value = "1", value_parser = positive)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = generations)]
     step: Int,
-    #[command(flatten)]
-    region: Region,
+    /// Only this rectangle, such as -50,-50,100,100
+    #[arg(long, value_name = "X,Y,W,H")]
+    region: Option<Rect>,
+}
+
+fn generations(text: &str) -> Result<Int> {
+    let count: Int = text.parse()?;
+    positive(&count).map(|()| count)
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Duration::read(&Argument::Text(text.to_owned()))
 }
 
 impl Play {
-    pub(super) fn run(self, shell: &mut Shell) -> Result<Reply> {
+    pub(super) fn run(&self, shell: &mut Shell) -> Result<Reply> {
         if shell.is_capturing() {
             let hint = "in the viewer, the space bar runs the pattern; in Lua, use `advance`";
             return Err(Error::invalid("`play` needs the terminal to itself", hint));
         }
-        let (source, generations) = match (self.pattern, self.generations) {
-            (Some(word), None) if looks_like_number(&word) => (None, Some(positive(&word)?)),
+        let (source, count) = match (self.pattern.as_deref(), self.generations.clone()) {
+            (Some(word), None) if looks_like_number(word) => (None, Some(generations(word)?)),
             given => given,
         };
         if let Some(source) = source {
-            files::load(shell, shell.open(&source)?)?;
+            shell.load(shell.open(&source.into(), None)?)?;
         }
-        let last = generations.map(|generations| shell.universe().generation() + generations);
+        let last = count.map(|count| shell.universe().generation() + count);
 
-        let mut stage = Stage { region: self.region, camera: None, lines_shown: 0 };
+        let mut animation = Animation { region: self.region.clone(), camera: None, lines_shown: 0 };
         for frame in 0u64.. {
             let started = Instant::now();
-            stage.show(shell)?;
+            animation.show(shell)?;
             let mut universe = shell.universe().clone();
             if last.as_ref() == Some(universe.generation()) {
                 break;
@@ -68,7 +76,7 @@ impl Play {
             universe.goto(last.as_ref().map_or(&next, |last| last.min(&next)))?;
             while let Some(left) = self.delay.checked_sub(started.elapsed()) {
                 shell.control().check()?;
-                thread::sleep(left.min(NAP));
+                thread::sleep(left.min(POLL_INTERVAL));
             }
             // Only a frame that is shown counts, so Ctrl-C leaves the universe as on the screen.
             shell.control().check()?;
@@ -84,19 +92,18 @@ fn looks_like_number(word: &str) -> bool {
     word.contains(|found: char| found.is_ascii_digit()) && !has_letters
 }
 
-struct Stage {
-    region: Region,
+struct Animation {
+    region: Option<Rect>,
     camera: Option<Camera>,
     /// How many lines the frame before took.
     lines_shown: usize,
 }
 
-impl Stage {
+impl Animation {
     fn show(&mut self, shell: &Shell) -> Result<()> {
         let lines = self.frame(shell)?;
         let lines_before = std::mem::replace(&mut self.lines_shown, lines.len());
-        shell.console().clear_progress();
-        output::print(shell.control(), |output| {
+        shell.print(|output| {
             if !io::stdout().is_terminal() {
                 return lines.iter().try_for_each(|line| writeln!(output, "{line}"));
             }
@@ -118,17 +125,17 @@ impl Stage {
 
     /// The picture and its caption.
     fn frame(&mut self, shell: &Shell) -> Result<Vec<String>> {
-        let (universe, room, depth) = (shell.universe(), room(shell), colour_depth(shell));
-        let (pattern, rule) = (self.region.of(universe.pattern())?, universe.rule());
+        let (universe, room, depth) = (shell.universe(), room(false), colour_depth(false));
+        let (pattern, rule) = (within(universe.pattern(), self.region.as_ref())?, universe.rule());
         let camera = self.aim(&pattern, rule, room);
-        let mut lines =
-            depth.lines(text::draw(&pattern, rule, &camera, theme_for(&pattern, &camera, depth))?);
+        let frame = text::draw(&pattern, rule, &camera, text::theme_for(&pattern, &camera, depth))?;
+        let mut lines: Vec<String> = depth.lines(&frame).collect();
         let mut caption = format!(
             "generation {}, {}",
             brief(universe.generation()),
             cell_count(&pattern.population())
         );
-        caption.extend(scale_note(&camera).map(|note| format!("; {note}")));
+        caption.extend(camera.scale_note().map(|note| format!("; {note}")));
         lines.push(caption);
         self.camera = Some(camera);
         Ok(lines)
@@ -136,7 +143,7 @@ impl Stage {
 
     /// A region or a board stays put. Anything else is fitted anew whenever it leaves the picture.
     fn aim(&mut self, pattern: &Pattern, rule: &Rule, room: Size) -> Camera {
-        let (region, glyphs) = (self.region.region.clone(), Glyphs::for_pattern(pattern));
+        let (region, glyphs) = (self.region.clone(), Glyphs::for_pattern(pattern));
         let subject = region.clone().or_else(|| subject(pattern.bounds(), rule));
         let board = rule.grid().map(|grid| Point::new(grid.width(), grid.height()));
         let is_fixed = |subject: &&Rect| {
