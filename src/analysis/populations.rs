@@ -1,6 +1,6 @@
 //! The exact population of every generation in a span, which a tree would be slow to give.
 
-use super::cells::{Cell, Field, Physics};
+use super::cells::{Cell, CountedField, Physics};
 use super::work::{LEAF_STEP, Work};
 use crate::error::Result;
 
@@ -24,18 +24,12 @@ pub(super) fn each_population(
         }
         return Ok(true);
     }
-    let mut field = Field::new(physics, 1);
-    field.load(cells);
-    for time in 0..generations {
-        // Loading the cells afresh frees the empty tiles that ships leave behind.
-        if field.is_full() && time.is_multiple_of(2) {
-            field.load(&field.cells());
-            if field.is_full() || !work.spend_on_cells(field.population() as usize)? {
-                return Ok(false);
-            }
-        }
-        visit(field.population());
-        if !work.spend(LEAF_STEP * (1 + field.step() as u64))? {
+    let mut field = CountedField::new(physics, work.control())?;
+    field.load(cells)?;
+    for _ in 0..generations {
+        visit(field.population()?);
+        let tiles = field.advance(1, work.control())?;
+        if field.is_full() || !work.spend(LEAF_STEP * (1 + tiles))? {
             return Ok(false);
         }
     }

@@ -12,7 +12,6 @@
 
 mod algebra;
 mod batches;
-mod blueprint;
 mod fingerprint;
 mod jump;
 mod leaf;
@@ -34,7 +33,6 @@ mod transfer;
 mod tree;
 
 pub(crate) use algebra::Operation;
-pub(crate) use blueprint::Blueprint;
 pub(crate) use raster::Window;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;

@@ -23,7 +23,6 @@ mod logic;
 mod simd;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code)]
 mod window;
 
 use std::sync::Arc;
@@ -32,9 +31,8 @@ use parking_lot::Mutex;
 
 pub(crate) use bitmap::MIN_STRIDE;
 pub(crate) use cube::Face;
-pub(crate) use leaf::Leaf;
+pub(crate) use leaf::{Leaf, set_bits};
 pub(crate) use logic::STRIP_ROWS;
-#[allow(unused_imports)]
 pub(crate) use window::{Core, Readers, Towards, Windows};
 
 use crate::rule::Transition;
@@ -113,7 +111,6 @@ impl Kernel {
     }
 
     /// Makes the cores of some tiles from the other layer, and says where they changed.
-    #[allow(dead_code)]
     pub(crate) fn advance_windows(&self, windows: Windows<'_>, starts_odd: bool) {
         debug_assert!(windows.generations as usize <= Core::MARGIN);
         let words = windows.tiles.len() * windows.generations as usize * 16;

@@ -255,7 +255,7 @@ fn windows_advance_as_their_cells_do_and_report_their_changes() {
                 [(outside, outside), (inside, outside), (outside, inside), (inside, inside)];
             let mut olds = [expected; 5];
             olds.iter_mut().zip(cells).for_each(|(old, (x, y))| old.flip(y, 1 << x));
-            let readers = olds.map(|old| old.zip(&expected, |old, new| old ^ new).readers(towards));
+            let readers = olds.map(|old| (old ^ expected).readers(towards));
             assert_eq!(readers, [0b0001, 0b0011, 0b0101, 0b1111, 0]);
             for_each_kernel(rule, |kernel| {
                 let (mut targets, mut changes) = (olds, [0xff; 5]);

@@ -13,10 +13,10 @@
 //! A row is a 32-bit word, and a window is one quad in each of eight registers: register `k` has
 //! rows `k`, `k + 8`, `k + 16` and `k + 24`. So AVX2 steps two windows at once, and AVX-512 four.
 
-use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::lanes::{Lanes, Quad};
-use super::leaf::Leaf;
+use super::leaf::{Leaf, set_bits};
 use super::logic::{Algorithm, Interleaving, Logic, Strip};
 
 /// The cells that are left of a window, where they lie in it. The margin around them is empty.
@@ -42,23 +42,60 @@ impl Core {
         band
     }
 
+    #[inline(always)]
+    fn from_fn(row: impl Fn(usize, usize) -> u32) -> Self {
+        let mut core = Self::EMPTY;
+        for k in 0..8 {
+            for word in 0..4 {
+                core.0[k][word] = row(k, word);
+            }
+        }
+        core
+    }
+
+    /// The union of the eight quads.
+    #[inline(always)]
+    fn union(&self) -> Quad {
+        let mut any = [0; 4];
+        for k in 0..8 {
+            for (any, row) in any.iter_mut().zip(&self.0[k]) {
+                *any |= row;
+            }
+        }
+        any
+    }
+
     /// The first [`Core::SIDE`] rows and columns of a leaf.
     #[inline]
     pub(crate) fn from_leaf(leaf: &Leaf) -> Self {
         let row = |y: usize| leaf.0[y.wrapping_sub(Self::MARGIN) % 32] << Self::MARGIN;
-        Self(from_fn(|k| from_fn(|word| row(k + 8 * word) & Self::FULL.0[k][word])))
+        Self::from_fn(|k, word| row(k + 8 * word) & Self::FULL.0[k][word])
     }
 
     /// The cells, in the top-left corner of a leaf.
     #[inline]
     pub(crate) fn to_leaf(self) -> Leaf {
-        Leaf(from_fn(|y| if y < Self::SIDE { self.row(y) } else { 0 }))
+        Leaf::from_fn(|y| if y < Self::SIDE { self.row(y) } else { 0 })
     }
 
     /// A row counted from the top of the core, with bit 0 the core's leftmost cell.
     #[inline]
     pub(crate) fn row(&self, y: usize) -> u32 {
         self.0[(y + Self::MARGIN) % 8][(y + Self::MARGIN) / 8] >> Self::MARGIN
+    }
+
+    /// A bit for each row that has a live cell.
+    #[inline]
+    pub(crate) fn live_rows(&self) -> u32 {
+        let bits = Self::from_fn(|k, word| u32::from(self.0[k][word] != 0) << (k + 8 * word));
+        union(bits.union()) >> Self::MARGIN
+    }
+
+    /// The column and row of each live cell, row by row.
+    #[inline]
+    pub(crate) fn live_cells(self) -> impl Iterator<Item = (usize, usize)> {
+        let rows = set_bits(self.live_rows().into());
+        rows.flat_map(move |y| set_bits(self.row(y).into()).map(move |x| (x, y)))
     }
 
     /// Inverts these cells of a row. They must be within the core.
@@ -68,15 +105,15 @@ impl Core {
         self.0[(y + Self::MARGIN) % 8][(y + Self::MARGIN) / 8] ^= cells << Self::MARGIN;
     }
 
-    /// Combines two cores bit by bit, with logic that keeps zeros zero.
+    /// The cells that are not in `other`.
     #[inline]
-    pub(crate) fn zip(&self, other: &Self, logic: impl Fn(u32, u32) -> u32) -> Self {
-        Self(from_fn(|k| from_fn(|word| logic(self.0[k][word], other.0[k][word]))))
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self::from_fn(|k, word| self.0[k][word] & !other.0[k][word])
     }
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
+        union(self.union()) == 0
     }
 
     #[inline]
@@ -85,13 +122,29 @@ impl Core {
     }
 
     /// Which windows read any of these cells, if the core was made by going `towards`.
+    #[inline]
     pub(crate) fn readers(&self, towards: Towards) -> Readers {
-        let edge = self.zip(towards.shared_rows(), |cells, shared| cells & shared);
-        let [all, edge] = [self, &edge].map(|core| {
-            core.0.iter().fold([0; 4], |any: Quad, rows| from_fn(|word| any[word] | rows[word]))
-        });
-        towards.readers(all, edge)
+        towards.readers(self.union(), (*self & *towards.shared_rows()).union())
     }
+}
+
+macro_rules! cell_by_cell {
+    ($($name:ident $method:ident),*) => {$(
+        impl $name for Core {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self::from_fn(|k, word| self.0[k][word].$method(other.0[k][word]))
+            }
+        }
+    )*};
+}
+cell_by_cell!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+#[inline(always)]
+fn union(rows: Quad) -> u32 {
+    rows[0] | rows[1] | rows[2] | rows[3]
 }
 
 /// Where a window's other three cores lie. Steps go each way in turn.
@@ -125,8 +178,7 @@ impl Towards {
     /// From the union of all rows of some cells, and that of the shared rows.
     #[inline(always)]
     fn readers(self, all: Quad, edge: Quad) -> Readers {
-        let (all, edge) =
-            (all[0] | all[1] | all[2] | all[3], edge[0] | edge[1] | edge[2] | edge[3]);
+        let (all, edge) = (union(all), union(edge));
         let shared = ((1 << BORROWED) - 1) << self.shared_from();
         u8::from(all != 0)
             | u8::from(all & shared != 0) << 1
@@ -186,9 +238,13 @@ impl Windows<'_> {
             for quad in 0..V::QUADS {
                 // A group that is short repeats its last tile.
                 let tile = group[quad.min(group.len() - 1)] as usize;
-                let [beside, vertical, diagonal] = neighbours[tile].map(|tile| tile as usize);
-                cores[quad] =
-                    [&sources[tile], &sources[beside], &sources[vertical], &sources[diagonal]];
+                let [beside, vertical, diagonal] = neighbours[tile];
+                cores[quad] = [
+                    &sources[tile],
+                    &sources[beside as usize],
+                    &sources[vertical as usize],
+                    &sources[diagonal as usize],
+                ];
                 places[quad] = tile - first_target;
             }
             let mut window: Strip<V> = gather::<V, SOUTH_EAST>(&cores);

@@ -6,11 +6,11 @@ use ahash::AHashMap;
 
 use super::{Context, Pattern};
 use crate::colour::Colour;
-use crate::dense::Tile;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
 use crate::hashlife::LEAF_LEVEL;
 use crate::kernel::Leaf;
+use crate::tiles::Patch;
 
 /// Loose tiles are folded into the tree, where equal ones are shared, once they take this much.
 const MOST_LOOSE_BYTES: usize = 12 << 20;
@@ -20,7 +20,7 @@ const LONGEST_TILED_RUN: u64 = 1 << 13;
 
 pub(crate) struct Builder {
     built: Pattern,
-    tiles: Vec<Tile>,
+    tiles: Vec<Patch>,
     places: AHashMap<Point, usize>,
     /// The tile written last. Rows repeat the order of their tiles, so it or the next is likely.
     latest: usize,
@@ -90,7 +90,7 @@ impl Builder {
     }
 
     #[inline]
-    fn tile(&mut self, position: &Point) -> Result<&mut Tile> {
+    fn tile(&mut self, position: &Point) -> Result<&mut Patch> {
         let is_at =
             |place: usize| self.tiles.get(place).is_some_and(|tile| tile.position == *position);
         if is_at(self.latest + 1) {
@@ -110,9 +110,13 @@ impl Builder {
         }
         // A far tile may need a chain of nodes of its own, one for each bit of its position.
         let chain_bytes = position.x.bits().max(position.y.bits()).saturating_sub(32) as usize * 32;
-        self.loose_bytes += size_of::<Tile>() + chain_bytes;
+        self.loose_bytes += size_of::<Patch>() + chain_bytes;
         self.places.insert(position.clone(), self.tiles.len());
-        self.tiles.push(Tile { position: position.clone(), cells: Leaf::default(), colours: None });
+        self.tiles.push(Patch {
+            position: position.clone(),
+            cells: Leaf::default(),
+            colours: None,
+        });
         Ok(self.tiles.len() - 1)
     }
 

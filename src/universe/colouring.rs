@@ -9,11 +9,11 @@ use ahash::AHashMap;
 
 use super::{Context, Pattern};
 use crate::colour::Colour;
-use crate::dense::{Tile, set_bits};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::hashlife::{Blueprint, LEAF_LEVEL, Operation, Run, Tree, Window};
+use crate::hashlife::{LEAF_LEVEL, Operation, Run, Tree, Window};
 use crate::kernel::Leaf;
+use crate::tiles::Patch;
 
 const BITS: usize = 24;
 
@@ -77,7 +77,7 @@ impl Pattern {
         let white = self.painted(Colour::WHITE);
         white.check_tiles_fit()?;
         let mut tiles = white.tiles()?;
-        for Tile { position, cells, colours } in &mut tiles {
+        for Patch { position, cells, colours } in &mut tiles {
             self.control().check()?;
             let Some(colours) = colours else { continue };
             let corner = position.map(|at| at << LEAF_LEVEL);
@@ -161,10 +161,10 @@ impl Pattern {
     }
 
     /// Every tile that has a live cell. Check `tile_count` first.
-    pub(crate) fn tiles(&self) -> Result<Vec<Tile>> {
+    pub(crate) fn tiles(&self) -> Result<Vec<Patch>> {
         let white = || self.is_coloured().then(|| Box::new([Colour::WHITE; 1024]));
-        let tile = |(position, cells): (Point, Leaf)| Tile { position, cells, colours: white() };
-        let mut tiles: Vec<Tile> =
+        let tile = |(position, cells): (Point, Leaf)| Patch { position, cells, colours: white() };
+        let mut tiles: Vec<Patch> =
             self.cells.tiles(self.control())?.into_iter().map(tile).collect();
         let Some(Ink(planes)) = &self.ink else { return Ok(tiles) };
         let mut colours_at: AHashMap<&Point, &mut [Colour; 1024]> = tiles
@@ -185,20 +185,15 @@ impl Pattern {
     /// No two tiles may have the same position.
     pub(crate) fn from_tiles(
         context: &Context,
-        tiles: Vec<Tile>,
+        tiles: Vec<Patch>,
         is_coloured: bool,
     ) -> Result<Self> {
-        let layer = |leaf_of: &dyn Fn(&Tile) -> Leaf| {
-            let leaves = tiles.iter().map(|tile| (&tile.position, leaf_of(tile)));
-            let live = leaves.filter(|(_, leaf)| *leaf != Leaf::default());
-            let (places, leaves) = live.map(|(place, leaf)| (place.clone(), leaf)).unzip();
-            Tree::from_blueprint(
-                context.store(),
-                &Blueprint::from_tiles(places, leaves),
-                context.control(),
-            )
+        let layer = |leaf_of: &dyn Fn(&Patch) -> Leaf| {
+            let leaves = tiles.iter().map(|tile| (tile.position.clone(), leaf_of(tile)));
+            let live = leaves.filter(|(_, leaf)| !leaf.is_empty());
+            Tree::from_tiles(context.store(), live, context.control())
         };
-        let lacking = |tile: &Tile, bit: usize| {
+        let lacking = |tile: &Patch, bit: usize| {
             let mut leaf = Leaf::default();
             if let Some(colours) = &tile.colours {
                 for at in live_places(&tile.cells) {
@@ -260,5 +255,5 @@ impl Pattern {
 
 /// The live cells of a leaf, numbered row by row.
 fn live_places(leaf: &Leaf) -> impl Iterator<Item = usize> {
-    (0..).zip(&leaf.0).flat_map(|(y, row)| set_bits((*row).into()).map(move |x| y * 32 + x))
+    leaf.live_cells().map(|(x, y)| 32 * y + x)
 }

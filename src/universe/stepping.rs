@@ -5,6 +5,7 @@ use crate::dense;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::rule::Rule;
+use crate::tiles::Patch;
 
 /// Checks that the pattern can run under the rule, and drops the cells outside its grid.
 /// Gives what is left, and how many were dropped.
@@ -51,12 +52,20 @@ pub(super) fn advance(
     }
     check_patches_fit(pattern, rule)?;
     let context = pattern.context().clone();
+    // What was reached before Ctrl-C is to be kept.
+    let unstoppable = context.with_control(context.control().uninterruptible());
+    let mut memory =
+        unstoppable.control().reserve(Patch::bytes(pattern.tile_count(), is_coloured))?;
     let (mut tiles, mut reached) = (pattern.tiles()?, generation.clone());
-    let outcome =
-        dense::advance(&mut tiles, is_coloured, rule, &mut reached, target, context.control());
+    let outcome = dense::advance(
+        (&mut tiles, &mut memory),
+        is_coloured,
+        rule,
+        &mut reached,
+        target,
+        context.control(),
+    );
     if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
-        // What was reached before Ctrl-C is to be kept.
-        let unstoppable = context.with_control(context.control().uninterruptible());
         *pattern = Pattern::from_tiles(&unstoppable, tiles, is_coloured)?.in_context(&context)?;
         *generation = reached;
     }
@@ -66,6 +75,6 @@ pub(super) fn advance(
 impl Pattern {
     /// Refuses a pattern that is too large to be handled tile by tile.
     pub(crate) fn check_tiles_fit(&self) -> Result<()> {
-        dense::check_tiles_fit(self.tile_count(), self.is_coloured(), self.control())
+        dense::check_patches_fit(self.tile_count(), self.is_coloured(), self.control())
     }
 }

@@ -2,9 +2,10 @@
 
 use ahash::AHashSet;
 
-use super::Cell;
+use super::cell::Cell;
 use crate::geometry::Int;
-use crate::rule::{Grid, Rule, Topology, Transition};
+use crate::rule::{Rule, Transition};
+use crate::tiles::Edges;
 
 /// How far from its first cell an object that lies across an edge is followed.
 const MAX_UNFOLDED_RADIUS: i64 = 256;
@@ -95,9 +96,9 @@ impl Physics {
             None => scan(cells, apply),
             Some(edges) => {
                 let (shown, places_of_shown): (Vec<Cell>, Vec<u32>) =
-                    edges.with_images(cells).into_iter().unzip();
+                    with_images(cells, edges).into_iter().unzip();
                 scan(&shown, |centre, seen, places| {
-                    if edges.contains(centre) {
+                    if edges.contains(centre.into()) {
                         apply(centre, seen, &places.map(|place| places_of_shown[place as usize]));
                     }
                 });
@@ -116,9 +117,9 @@ impl Physics {
                 [(along, -radius), (along, radius), (-radius, along), (radius, along)]
             });
             let positions = ring.map(|(x, y)| first + Cell::new(x, y));
-            unfolded.extend(
-                positions.filter(|at| edges.cover(*at).is_some_and(|at| missing.remove(&at))),
-            );
+            unfolded.extend(positions.filter(|at| {
+                edges.reached((*at).into()).is_some_and(|at| missing.remove(&at.into()))
+            }));
             if missing.is_empty() {
                 unfolded.sort_unstable();
                 return Some(unfolded);
@@ -163,80 +164,13 @@ fn scan(cells: &[Cell], mut visit: impl FnMut(Cell, usize, &[u32; 9])) {
     }
 }
 
-/// A bounded grid, in the coordinates of a list.
-#[derive(Clone)]
-struct Edges {
-    grid: Grid,
-    corner: [i64; 2],
-    /// 0 is infinite.
-    lengths: [i64; 2],
-}
-
-impl Edges {
-    fn new(grid: &Grid) -> Self {
-        let corner = grid.corner();
-        let corner = [corner.x, corner.y].map(|at| at.to_i64().expect("a grid's side fits"));
-        Self { grid: *grid, corner, lengths: [grid.width() as i64, grid.height() as i64] }
+/// The cells, and their images just outside the edges, each with its place in `cells`.
+fn with_images(cells: &[Cell], edges: &Edges) -> Vec<(Cell, u32)> {
+    let mut shown: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
+    for (cell, place) in cells.iter().copied().zip(0..) {
+        shown.extend(edges.images(cell.into()).map(|image| (image.into(), place)));
     }
-
-    /// How far past the edges a position is along each axis, and which way.
-    fn overshoot(&self, cell: Cell) -> [i64; 2] {
-        [0, 1].map(|axis| {
-            let at = cell.coordinates()[axis] - self.corner[axis];
-            if self.lengths[axis] == 0 { 0 } else { at - at.clamp(0, self.lengths[axis] - 1) }
-        })
-    }
-
-    fn contains(&self, cell: Cell) -> bool {
-        self.overshoot(cell) == [0, 0]
-    }
-
-    fn source(&self, cell: Cell) -> Option<Cell> {
-        let [left, top] = self.corner;
-        let (i, j) = self.grid.source(cell.x() - left, cell.y() - top)?;
-        Some(Cell::new(i + left, j + top))
-    }
-
-    fn outside_neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let is_inland = [-1, 1].iter().all(|step| self.contains(cell + Cell::new(*step, *step)));
-        let places = if is_inland { 0..0 } else { 0..9 };
-        let neighbours = places.map(move |place| cell + Cell::new(place % 3 - 1, place / 3 - 1));
-        neighbours.filter(|neighbour| !self.contains(*neighbour))
-    }
-
-    /// The cells, and their images just outside the edges, each with its place in `cells`.
-    fn with_images(&self, cells: &[Cell]) -> Vec<(Cell, u32)> {
-        let mut shown: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
-        for (cell, place) in cells.iter().copied().zip(0..) {
-            // An image lies next to each cell that is a neighbour across an edge.
-            let across = self.outside_neighbours(cell).filter_map(|outside| self.source(outside));
-            let images = across.flat_map(|neighbour| self.outside_neighbours(neighbour));
-            let images = images.filter(|image| self.source(*image) == Some(cell));
-            shown.extend(images.map(|image| (image, place)));
-        }
-        shown.sort();
-        shown.dedup();
-        shown
-    }
-
-    /// The cell that is reached by walking over the edges to a position further outside.
-    fn cover(&self, cell: Cell) -> Option<Cell> {
-        let topology = self.grid.topology();
-        match self.overshoot(cell) {
-            [0, 0] => Some(cell),
-            [x, y] if x == 0 || y == 0 => {
-                let (outward, further) = (Cell::new(x.signum(), y.signum()), (x + y).abs() - 1);
-                let inward = match topology {
-                    Topology::Sphere => Cell::new(-y.signum(), -x.signum()),
-                    _ => outward,
-                };
-                Some(self.source(cell - outward.times(further))? + inward.times(further))
-            }
-            [x, _] if topology == Topology::Torus => {
-                let reached = self.cover(cell - Cell::new(x, 0)).filter(|at| self.contains(*at))?;
-                self.cover(reached + Cell::new(x, 0))
-            }
-            _ => None,
-        }
-    }
+    shown.sort();
+    shown.dedup();
+    shown
 }

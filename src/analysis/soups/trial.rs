@@ -1,7 +1,7 @@
 //! Runs one soup after another to its ash, with no tree.
 
 use crate::analysis::ash::{Ash, Sorter, Timeline, Verdict};
-use crate::analysis::cells::{Cell, Field, Listing, Physics, advanced};
+use crate::analysis::cells::{Cell, CountedField, Listing, Physics, advanced};
 use crate::analysis::explore::MAX_HORIZON;
 use crate::analysis::work::Work;
 use crate::control::Control;
@@ -9,16 +9,20 @@ use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::Rule;
 
-/// The most that the kernel does at once. Every period that divides it has a steady population.
-const STRIDE: u32 = 16;
+/// The population is sampled this often. It is an even number of the field's longest steps, so that
+/// ash stays asleep, and the common periods divide it, so that their populations are steady.
+const STRIDE: u64 = 24;
 
-/// Populations are watched for a rhythm of up to this many strides.
-const MAX_RHYTHM: usize = 32;
+/// The last look at a soup is at a multiple of this, so that results from every version merge.
+const LAST_LOOK_MULTIPLE: u64 = 16;
+
+/// Populations are watched for a period of up to this many strides.
+const MAX_LAG: usize = 32;
 
 /// The first look at a soup has this horizon, which is enough for blinkers and gliders.
 const FIRST_HORIZON: usize = 4;
 
-/// Past this generation, a soup is also looked at after each doubling, rhythm or none.
+/// Past this generation, a soup is also looked at after each doubling, whether its population repeats or not.
 const FIRST_FORCED_LOOK: u64 = 1 << 12;
 
 /// A forced look has a horizon of this share of the soup's age.
@@ -27,20 +31,20 @@ const AGE_PER_HORIZON: u64 = 128;
 /// A soup gets this much work for each generation that it may run, so that an explosion ends soon.
 const WORK_PER_GENERATION: u64 = 128;
 
-/// Advancing one leaf by a stride.
-const LEAF_STRIDE: u64 = 12;
+/// The work of computing two tiles.
+const WORK_PER_TWO_TILES: u64 = 3;
 
 /// What a worker keeps from soup to soup.
 pub(super) struct Bench<'a> {
     rule: &'a Rule,
-    field: Field,
+    /// Made for the first soup.
+    field: Option<CountedField>,
     pub(super) sorter: Sorter,
 }
 
 impl<'a> Bench<'a> {
     pub(super) fn new(rule: &'a Rule) -> Self {
-        let field = Field::new(&Physics::new(rule, &Int::ZERO), STRIDE);
-        Self { rule, field, sorter: Sorter::new(rule, &Int::ZERO) }
+        Self { rule, field: None, sorter: Sorter::new(rule, &Int::ZERO) }
     }
 
     /// The soup's ash, if it is proved to have settled within `max` generations.
@@ -52,21 +56,26 @@ impl<'a> Bench<'a> {
     ) -> Result<Option<Ash>> {
         let mut work =
             Work::new(control, WORK_PER_GENERATION.saturating_mul(max.max(FIRST_FORCED_LOOK)));
-        let mut pulse = Pulse::default();
+        let mut detector = PeriodDetector::default();
         let (mut horizon, mut next_look, mut next_forced_look) =
             (FIRST_HORIZON, 0, FIRST_FORCED_LOOK);
-        self.field.load(soup);
+        let field = match &mut self.field {
+            Some(field) => field,
+            none => none.insert(CountedField::new(&Physics::new(self.rule, &Int::ZERO), control)?),
+        };
+        field.load(soup)?;
+        let last_look = max - max % LAST_LOOK_MULTIPLE;
         loop {
-            let time = self.field.time();
-            let has_rhythm = pulse.has_rhythm_with(self.field.population());
-            let is_last = time + u64::from(STRIDE) > max;
-            let is_forced = is_last || time == next_forced_look;
+            let time = field.time();
+            let repeats = detector.repeats_with(field.population()?);
+            let is_last = time == last_look;
+            let is_forced = is_last || time >= next_forced_look;
             if is_forced {
                 horizon = horizon.max((time / AGE_PER_HORIZON) as usize);
                 next_forced_look *= 2;
             }
-            if is_forced || has_rhythm && time >= next_look {
-                let listing = Listing::in_place(self.field.cells());
+            if is_forced || repeats && time >= next_look {
+                let listing = Listing::in_place(field.cells());
                 let wait = match self.sorter.inspect(&listing, &time.into(), horizon, &mut work)? {
                     Verdict::Settled(ash) => return Ok(Some(ash)),
                     Verdict::QuietFor(quiet) => quiet.to().unwrap_or(0).min(max),
@@ -75,15 +84,16 @@ impl<'a> Bench<'a> {
                         4 * horizon as u64
                     }
                 };
-                next_look = time + wait.max(STRIDE.into());
+                next_look = time + wait.max(STRIDE);
             }
-            if !has_rhythm {
+            if !repeats {
                 horizon = FIRST_HORIZON;
             }
-            if is_last
-                || self.field.is_full()
-                || !work.spend(LEAF_STRIDE * self.field.step() as u64)?
-            {
+            if is_last || field.is_full() {
+                return Ok(None);
+            }
+            let tiles = field.advance(STRIDE.min(last_look - time), control)?;
+            if !work.spend(WORK_PER_TWO_TILES * tiles / 2)? {
                 return Ok(None);
             }
         }
@@ -105,27 +115,27 @@ impl<'a> Bench<'a> {
     }
 }
 
-/// The latest populations, a stride apart.
+/// Watches the latest populations, a stride apart, for a period.
 #[derive(Default)]
-struct Pulse {
+struct PeriodDetector {
     /// The latest first.
-    populations: [u32; MAX_RHYTHM],
+    populations: [u32; MAX_LAG],
     /// For each lag, how many samples running have equalled the one that far before.
-    streaks: [u32; MAX_RHYTHM],
+    streaks: [u32; MAX_LAG],
 }
 
-impl Pulse {
+impl PeriodDetector {
     /// Takes a sample, and tells whether the populations have begun to repeat.
-    fn has_rhythm_with(&mut self, population: u64) -> bool {
+    fn repeats_with(&mut self, population: u64) -> bool {
         let population = population as u32;
-        let mut has_rhythm = false;
+        let mut repeats = false;
         for (lag, (streak, earlier)) in (1..).zip(self.streaks.iter_mut().zip(self.populations)) {
             *streak = if earlier == population { *streak + 1 } else { 0 };
-            has_rhythm |= *streak > lag;
+            repeats |= *streak > lag;
         }
-        self.populations.copy_within(..MAX_RHYTHM - 1, 1);
+        self.populations.copy_within(..MAX_LAG - 1, 1);
         self.populations[0] = population;
-        has_rhythm
+        repeats
     }
 }
 

@@ -1,7 +1,5 @@
 //! A register that is a plain array, for any CPU. The compiler uses what vectors it is sure of.
 
-use std::array::from_fn;
-
 use crate::kernel::lanes::{Bits, Lanes, Quad};
 use crate::kernel::leaf::Leaf;
 
@@ -154,7 +152,8 @@ impl<const N: usize, const TERNARY: bool> Lanes for Array<N, TERNARY> {
 
     #[inline(always)]
     fn quad(self, place: usize) -> Quad {
-        from_fn(|index| self.word(4 * place + index))
+        let first = 4 * place;
+        [self.word(first), self.word(first + 1), self.word(first + 2), self.word(first + 3)]
     }
 
     #[inline(always)]

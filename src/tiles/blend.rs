@@ -1,14 +1,14 @@
 //! The colour of a newborn cell.
 
-use super::set_bits;
 use crate::colour::Colour;
+use crate::kernel::set_bits;
 
 /// The average of the live neighbours' colours, each channel rounded down.
 ///
 /// `rows` has the three rows of the neighbourhood, each in its low three bits, and `colour_at`
 /// takes a column and a row of it. Some neighbour is alive, since no rule with B0 has colour.
 #[inline]
-pub(super) fn newborn(rows: [u64; 3], colour_at: impl Fn(usize, usize) -> Colour) -> Colour {
+pub(crate) fn newborn_colour(rows: [u64; 3], colour_at: impl Fn(usize, usize) -> Colour) -> Colour {
     let parents = rows[0] & 7 | (rows[1] & 7) << 4 | (rows[2] & 7) << 8;
     let (mut sums, mut count) = ([0; 3], 0);
     for place in set_bits(parents) {

@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::Setting;
+use crate::control::Control;
 use crate::event::{Progress, WarningKind};
 use crate::geometry::Int;
+use crate::phrase::{Phrase, Term, phrase};
+use crate::rule::Rule;
 
 /// The pace is measured afresh this often, since it changes as a pattern grows or settles.
 const LAP: Duration = Duration::from_millis(250);
@@ -15,8 +17,10 @@ const LONG_RUN_SECONDS: f64 = 3600.0;
 /// A finite board often repeats within this time, and then there is nothing to warn of.
 const TIME_TO_REPEAT: Duration = Duration::from_secs(2);
 
-pub(super) struct Pace<'a> {
-    setting: &'a Setting<'a>,
+pub(super) struct Forecast<'a> {
+    rule: &'a Rule,
+    is_coloured: bool,
+    control: &'a Control,
     is_finite: bool,
     start: Instant,
     /// When the latest lap began, and how many generations had been stepped by then.
@@ -24,20 +28,19 @@ pub(super) struct Pace<'a> {
     has_warned: bool,
 }
 
-impl<'a> Pace<'a> {
-    pub(super) fn new(setting: &'a Setting, is_finite: bool) -> Self {
+impl<'a> Forecast<'a> {
+    pub(super) fn new(
+        rule: &'a Rule,
+        is_coloured: bool,
+        is_finite: bool,
+        control: &'a Control,
+    ) -> Self {
         let start = Instant::now();
-        Self { setting, is_finite, start, lap: (start, 0), has_warned: false }
+        Self { rule, is_coloured, control, is_finite, start, lap: (start, 0), has_warned: false }
     }
 
     /// To be called after each generation, with how many have been stepped.
-    pub(super) fn watch(
-        &mut self,
-        stepped: u64,
-        generation: &Int,
-        target: &Int,
-        memory: impl FnOnce() -> u64,
-    ) {
+    pub(super) fn watch(&mut self, stepped: u64, generation: &Int, target: &Int) {
         let now = Instant::now();
         let (lap_start, stepped_before) = self.lap;
         if now - lap_start < LAP {
@@ -49,26 +52,27 @@ impl<'a> Pace<'a> {
         let may_repeat_soon = self.is_finite && now - self.start < TIME_TO_REPEAT;
         if seconds > LONG_RUN_SECONDS && !may_repeat_soon && !self.has_warned {
             self.has_warned = true;
-            self.setting.control.warn(WarningKind::LongRun, self.warning(seconds));
+            self.control.warn(WarningKind::LongRun, self.warning(seconds));
         }
-        self.setting.control.report(|| Progress {
+        self.control.report(|| Progress {
             generation: Some(generation.clone()),
             fraction: Some(stepped as f64 / (stepped as f64 + left)),
             remaining: Duration::try_from_secs_f64(seconds).ok(),
-            memory: memory(),
+            memory: self.control.budget().taken(),
         });
     }
 
-    fn warning(&self, seconds: f64) -> String {
-        let (cause, way_out) = match (self.setting.rule.grid(), self.setting.is_coloured) {
-            (None, _) => ("colour", "`colour off` lets it jump"),
-            (Some(_), false) => ("a board", "`board infinite` lets it jump"),
-            (Some(_), true) => ("a board", "`colour off` is faster"),
+    fn warning(&self, seconds: f64) -> Phrase {
+        let (cause, way_out) = match (self.rule.grid(), self.is_coloured) {
+            (None, _) => ("colour", phrase![Term::ColourOff, " lets it jump"]),
+            (Some(_), false) => ("a board", phrase![Term::InfinitePlane, " lets it jump"]),
+            (Some(_), true) => ("a board", phrase![Term::ColourOff, " is faster"]),
         };
-        format!(
-            "{cause} steps one generation at a time: at this pace the run takes {}, unless the pattern repeats first. Ctrl-C stops it, and {way_out}",
+        let pace = format!(
+            "{cause} steps one generation at a time: at this pace the run takes {}, unless the pattern repeats first. Ctrl-C stops it, and ",
             roughly(seconds / 3600.0)
-        )
+        );
+        phrase![pace, way_out]
     }
 }
 
