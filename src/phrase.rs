@@ -5,7 +5,9 @@ mod suggestion;
 
 use std::fmt;
 
-pub(crate) use quoting::{excerpt, printable, quoted, shortened};
+#[cfg(feature = "pictures")]
+pub(crate) use quoting::shortened;
+pub(crate) use quoting::{excerpt, printable, quoted};
 pub(crate) use suggestion::{did_you_mean, nearest, nearest_all, plain};
 
 /// Something that a user can set or do, whose name depends on the front end.

@@ -51,10 +51,10 @@ impl<'a> Parser<'a> {
     }
 
     fn signed(&mut self) -> Result<Int> {
-        self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err(self.invalid("it is nested too deeply"));
         }
+        self.nesting += 1;
         let value = if self.take("-") {
             -self.signed()?
         } else {

@@ -15,7 +15,7 @@ use crate::geometry::{Int, Rect, Symmetry};
 use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Rule;
 
-/// A value that a user gave. Text serves for a parameter of any [`Kind`].
+/// A value that a user gave. Text serves for a parameter of any [`ParameterKind`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Argument {
@@ -40,7 +40,7 @@ pub enum Argument {
 /// What a parameter takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum ParameterKind {
     /// On or off.
     Switch,
     /// An integer.
@@ -80,7 +80,7 @@ impl Argument {
 
 /// A type that can be read from an argument.
 pub(crate) trait FromArgument: Sized {
-    const KIND: Kind;
+    const KIND: ParameterKind;
 
     fn from_argument(argument: &Argument) -> Result<Self>;
 
@@ -91,7 +91,7 @@ pub(crate) trait FromArgument: Sized {
 }
 
 /// The type of a field in an operation's options: a [`FromArgument`], or an `Option` of one.
-pub(crate) trait Field: Sized {
+pub(crate) trait OptionField: Sized {
     type Value: FromArgument;
 
     fn read(argument: &Argument) -> Result<Self>;
@@ -99,7 +99,7 @@ pub(crate) trait Field: Sized {
     fn given(&self) -> Option<&Self::Value>;
 }
 
-impl<T: FromArgument> Field for T {
+impl<T: FromArgument> OptionField for T {
     type Value = T;
 
     fn read(argument: &Argument) -> Result<Self> {
@@ -111,7 +111,7 @@ impl<T: FromArgument> Field for T {
     }
 }
 
-impl<T: FromArgument> Field for Option<T> {
+impl<T: FromArgument> OptionField for Option<T> {
     type Value = T;
 
     fn read(argument: &Argument) -> Result<Self> {
@@ -127,7 +127,7 @@ impl<T: FromArgument> Field for Option<T> {
 macro_rules! from_argument {
     ($($Type:ty: $kind:ident, $wanted:literal, $parse:expr $(, or $Variant:ident)?;)*) => {$(
         impl FromArgument for $Type {
-            const KIND: Kind = Kind::$kind;
+            const KIND: ParameterKind = ParameterKind::$kind;
 
             fn from_argument(argument: &Argument) -> Result<Self> {
                 $(if let Argument::$Variant(value) = argument {
@@ -156,7 +156,7 @@ from_argument! {
 }
 
 impl FromArgument for bool {
-    const KIND: Kind = Kind::Switch;
+    const KIND: ParameterKind = ParameterKind::Switch;
 
     fn from_argument(argument: &Argument) -> Result<Self> {
         match argument {
@@ -171,7 +171,7 @@ impl FromArgument for bool {
 }
 
 impl FromArgument for Vec<PathBuf> {
-    const KIND: Kind = Kind::Paths;
+    const KIND: ParameterKind = ParameterKind::Paths;
 
     fn from_argument(argument: &Argument) -> Result<Self> {
         match argument {
@@ -185,8 +185,8 @@ impl FromArgument for Vec<PathBuf> {
 macro_rules! choices {
     ($Type:ty { $($name:literal => $Variant:ident),+ $(,)? }) => {
         impl $crate::operations::argument::FromArgument for $Type {
-            const KIND: $crate::operations::argument::Kind =
-                $crate::operations::argument::Kind::Choice(&[$($name),+]);
+            const KIND: $crate::operations::argument::ParameterKind =
+                $crate::operations::argument::ParameterKind::Choice(&[$($name),+]);
 
             fn from_argument(
                 argument: &$crate::operations::argument::Argument,

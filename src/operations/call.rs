@@ -1,8 +1,8 @@
 //! Runs an operation that is chosen by name, with arguments that are given by name.
 
-use super::argument::{Argument, Field};
+use super::argument::{Argument, OptionField};
 use super::change::with_rule;
-use super::declaration::{Declaration, Options, Parameter, Role, options};
+use super::declaration::{Declaration, Parameter, Parameters, Role, options};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
@@ -24,7 +24,7 @@ options! {
 
 impl Preparation {
     /// The options as data.
-    pub const PARAMETERS: &'static [Parameter] = <Self as Options>::PARAMETERS;
+    pub const PARAMETERS: &'static [Parameter] = <Self as Parameters>::PARAMETERS;
 
     /// A copy of the universe in the rule, and at the generation.
     pub fn apply(&self, universe: &Universe) -> Result<Universe> {
@@ -101,7 +101,7 @@ impl Call {
 
     /// The operation's own arguments as its typed options.
     #[cfg(feature = "cli")]
-    pub(crate) fn options<O: Options>(&self) -> Result<O> {
+    pub(crate) fn options<O: Parameters>(&self) -> Result<O> {
         O::from_arguments(&self.arguments)
     }
 

@@ -21,14 +21,14 @@
 //! comments are the help in every front end. `where` names a check of the value, and
 //! `#[parameter]` calls the setters of [`Parameter`].
 
-use super::argument::{Argument, Kind};
+use super::argument::{Argument, ParameterKind};
 use super::value::{ToValue, Value};
 use crate::error::{Error, Result};
 use crate::phrase::{Phrase, Term, phrase};
 use crate::universe::Universe;
 
 /// The options of something that a user can ask. Only this crate implements it.
-pub trait Operation: Options {
+pub trait Operation: Parameters {
     /// What it gives.
     type Output: ToValue;
 
@@ -40,7 +40,7 @@ pub trait Operation: Options {
 }
 
 /// A struct with a field for each parameter. No other crate can name this, which seals [`Operation`].
-pub trait Options: Sized {
+pub trait Parameters: Sized {
     #[doc(hidden)]
     const PARAMETERS: &'static [Parameter];
 
@@ -96,7 +96,7 @@ pub struct Parameter {
     /// The name of its field, such as `cell_size`.
     pub name: &'static str,
     /// What it takes.
-    pub kind: Kind,
+    pub kind: ParameterKind,
     /// Whether it must be given.
     pub is_required: bool,
     /// Whether it is given by its place among the arguments, and not by name.
@@ -130,7 +130,7 @@ impl Parameter {
 
     pub(super) const fn new(
         name: &'static str,
-        kind: Kind,
+        kind: ParameterKind,
         is_required: bool,
         documentation: &'static str,
         check: fn(&Argument) -> Result<()>,
@@ -141,7 +141,7 @@ impl Parameter {
             is_required,
             is_positional: is_required,
             default: None,
-            value_name: if matches!(kind, Kind::Region) { Some("X,Y,W,H") } else { None },
+            value_name: if matches!(kind, ParameterKind::Region) { Some("X,Y,W,H") } else { None },
             negation: None,
             conflicts: &[],
             requires: None,
@@ -263,9 +263,9 @@ macro_rules! options {
 
         const _: () = {
             #[allow(unused_imports)]
-            use $crate::operations::argument::{Argument, Field, FromArgument};
+            use $crate::operations::argument::{Argument, OptionField, FromArgument};
             #[allow(unused_imports)]
-            use $crate::operations::declaration::{Options, Parameter, check_together, read_optional};
+            use $crate::operations::declaration::{Parameters, Parameter, check_together, read_optional};
             use $crate::error::Result;
 
             impl $Type {
@@ -280,22 +280,22 @@ macro_rules! options {
                 }
             }
 
-            impl Options for $Type {
+            impl Parameters for $Type {
                 const PARAMETERS: &'static [Parameter] = &[
                     $(Parameter::new(
                         stringify!($required),
                         <$Required as FromArgument>::KIND,
                         true,
                         concat!($($required_doc, "\n"),+),
-                        |argument| <$Required as Field>::read(argument).map(drop),
+                        |argument| <$Required as OptionField>::read(argument).map(drop),
                     )$($(.$required_key($required_value))+)?,)*
                     $(Parameter::new(
                         stringify!($optional),
-                        <<$Optional as Field>::Value as FromArgument>::KIND,
+                        <<$Optional as OptionField>::Value as FromArgument>::KIND,
                         false,
                         concat!($($optional_doc, "\n"),+),
                         |argument| {
-                            let _value = <$Optional as Field>::read(argument)?;
+                            let _value = <$Optional as OptionField>::read(argument)?;
                             $(_value.given().map_or(Ok(()), $check)?;)?
                             Ok(())
                         },
@@ -310,7 +310,7 @@ macro_rules! options {
                         $($required: {
                             let parameter = parameters.next().expect("one for each field");
                             let argument = arguments.next().flatten();
-                            Field::read(argument.ok_or_else(|| parameter.missing())?)?
+                            OptionField::read(argument.ok_or_else(|| parameter.missing())?)?
                         },)*
                         $($optional: read_optional(parameters.next(), arguments.next().flatten())?,)*
                     })
@@ -329,7 +329,7 @@ macro_rules! options {
 pub(super) use options;
 
 /// The argument's value; or else the parameter's default; or else `None` or `false`.
-pub(super) fn read_optional<T: super::argument::Field + Default>(
+pub(super) fn read_optional<T: super::argument::OptionField + Default>(
     parameter: Option<&Parameter>,
     argument: Option<&Argument>,
 ) -> Result<T> {
@@ -350,7 +350,7 @@ macro_rules! operation {
         $crate::operations::declaration::options! { $(#[doc = $doc])+ $Type; $($fields)+ }
 
         const _: () = {
-            use $crate::operations::declaration::{Declaration, Operation, Options, Role};
+            use $crate::operations::declaration::{Declaration, Operation, Parameters, Role};
             use $crate::operations::value::ToValue;
 
             impl Operation for $Type {

@@ -104,7 +104,7 @@ operation! {
         /// The colours of an SVG
         #[parameter(default = "dark")]
         theme: ThemeName,
-        /// In characters, at most this many
+        /// The size of a drawing in characters
         #[parameter(value_name = "COLUMNSxROWS", conflicts = &["output", "format"])]
         size: Option<(u64, u64)> where text_size,
     }

@@ -13,7 +13,7 @@ use super::declaration::operation;
 use crate::analysis::{Findings, Search};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
-use crate::phrase::{Term, excerpt, phrase, quoted};
+use crate::phrase::{Phrase, Term, excerpt, phrase, quoted};
 use crate::universe::Universe;
 
 /// A file of results is read this far at most.
@@ -135,7 +135,7 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-fn not_a_result_hint() -> crate::phrase::Phrase {
+fn not_a_result_hint() -> Phrase {
     phrase![
         Term::Operation("merge"),
         " takes the result of ",

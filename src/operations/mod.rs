@@ -52,7 +52,7 @@ mod time;
 mod value;
 
 pub use analysis::{Growth, Identify, Motion, Settle, Speed};
-pub use argument::{Argument, Kind};
+pub use argument::{Argument, ParameterKind};
 pub use call::{Call, Preparation};
 pub use census::{CensusEntry, Lifespan, SearchResult};
 pub use colour::{Direction, Paint, WithColour};
@@ -71,10 +71,10 @@ pub use time::{Advance, At, Edges, WithBoard, WithRule};
 pub use value::{Contents, List, Record, ToValue, Value};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    argument::{Field, positive},
+    argument::{OptionField, positive},
     change::{with_pattern, within},
-    declaration::Options,
-    source::{announce, read_options},
+    declaration::Parameters,
+    source::{STANDARD_INPUT, announce, read_options},
 };
 
 /// Every operation.

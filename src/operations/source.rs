@@ -1,6 +1,7 @@
 //! Where a pattern that an operation needs comes from.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::change::with_rule;
@@ -11,6 +12,9 @@ use crate::formats::{self, Loaded, ReadOptions};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
+/// What errors call it.
+pub(crate) const STANDARD_INPUT: &str = "standard input";
+
 /// A pattern, or the way to one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -19,6 +23,8 @@ pub enum Source {
     Text(String),
     /// A file, and nothing else.
     File(PathBuf),
+    /// All that is left of standard input.
+    StandardInput,
     /// A pattern that is already loaded.
     Universe(Box<Universe>),
 }
@@ -30,6 +36,9 @@ impl Source {
         match self {
             Self::Text(text) => catalogue::open(text, &options()).map(announce),
             Self::File(path) => formats::read_file(path, &options()).map(announce),
+            Self::StandardInput => {
+                formats::read_stream(io::stdin().lock(), STANDARD_INPUT, &options()).map(announce)
+            }
             Self::Universe(universe) => {
                 let universe = universe.in_context(current.context())?;
                 match rule {

@@ -6,7 +6,7 @@ use super::declaration::operation;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::phrase::quoted;
-use crate::rule::{Grid, Rule};
+use crate::rule::{Grid, Rule, rule_names};
 use crate::universe::Universe;
 
 operation! {
@@ -53,6 +53,11 @@ operation! {
 }
 
 impl WithRule {
+    /// The names that a rule can be given by, such as `HighLife`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        rule_names()
+    }
+
     fn perform(&self, universe: &Universe) -> Result<Universe> {
         with_rule(universe, self.rule.clone())
     }

@@ -37,10 +37,10 @@ pub(super) type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
 #[derive(Clone)]
 pub(super) struct Console {
     quiet: bool,
-    display: Arc<Mutex<Display>>,
+    state: Arc<Mutex<State>>,
 }
 
-struct Display {
+struct State {
     started: Instant,
     /// How many soups the work in hand has run, if it is a search.
     soups: Option<u64>,
@@ -58,46 +58,46 @@ pub(super) struct Restore {
 
 impl Drop for Restore {
     fn drop(&mut self) {
-        let mut display = self.console.display.lock();
-        (display.listener, display.vocabulary) = (self.listener.take(), self.vocabulary);
+        let mut state = self.console.state.lock();
+        (state.listener, state.vocabulary) = (self.listener.take(), self.vocabulary);
     }
 }
 
 impl Console {
     pub(super) fn new(quiet: bool) -> Self {
-        let display = Display {
+        let state = State {
             started: Instant::now(),
             soups: None,
             shows_progress: false,
             listener: None,
             vocabulary: Vocabulary::Commands,
         };
-        Self { quiet, display: Arc::new(Mutex::new(display)) }
+        Self { quiet, state: Arc::new(Mutex::new(state)) }
     }
 
     /// Sends everything to `listener` instead, for as long as the result is kept.
     #[must_use]
     pub(super) fn redirect(&self, listener: Listener) -> Restore {
         self.clear_progress();
-        self.changed(|display| display.listener = Some(listener))
+        self.changed(|state| state.listener = Some(listener))
     }
 
     /// Words warnings in these terms, for as long as the result is kept.
     #[must_use]
     pub(super) fn use_vocabulary(&self, vocabulary: Vocabulary) -> Restore {
-        self.changed(|display| display.vocabulary = vocabulary)
+        self.changed(|state| state.vocabulary = vocabulary)
     }
 
-    fn changed(&self, change: impl FnOnce(&mut Display)) -> Restore {
-        let mut display = self.display.lock();
-        let (listener, vocabulary) = (display.listener.clone(), display.vocabulary);
-        change(&mut display);
+    fn changed(&self, change: impl FnOnce(&mut State)) -> Restore {
+        let mut state = self.state.lock();
+        let (listener, vocabulary) = (state.listener.clone(), state.vocabulary);
+        change(&mut state);
         Restore { console: self.clone(), listener, vocabulary }
     }
 
     /// Passes on what an operation warns of.
     pub(super) fn relay(&self, warning: &Warning) {
-        let message = self.display.lock().vocabulary.word(&warning.message);
+        let message = self.state.lock().vocabulary.word(&warning.message);
         match warning.kind {
             WarningKind::Input | WarningKind::NewSeed | WarningKind::NoMatch => self.note(message),
             _ => self.warn(message),
@@ -141,12 +141,12 @@ impl Console {
     }
 
     fn listener(&self) -> Option<Listener> {
-        self.display.lock().listener.clone()
+        self.state.lock().listener.clone()
     }
 
     /// Shows how far work has come, once it has run for a while.
     pub(super) fn progress(&self, progress: &Progress) {
-        let Display { started, soups, .. } = *self.display.lock();
+        let State { started, soups, .. } = *self.state.lock();
         let elapsed = started.elapsed();
         if self.quiet || elapsed < PROGRESS_DELAY {
             return;
@@ -154,26 +154,26 @@ impl Console {
         if let Some(listener) = self.listener() {
             listener(Notice::Progress(describe(progress, soups, elapsed)));
         } else if io::stderr().is_terminal() {
-            let mut display = self.display.lock();
-            display.shows_progress = true;
+            let mut state = self.state.lock();
+            state.shows_progress = true;
             let bar = progress.fraction.map(bar).unwrap_or_default();
             rewrite_line(&format!("{bar}{}", describe(progress, soups, elapsed)));
         }
     }
 
     pub(super) fn count_soups(&self, count: u64) {
-        self.display.lock().soups = Some(count);
+        self.state.lock().soups = Some(count);
     }
 
     /// Starts the clock that progress is measured by.
     pub(super) fn start_clock(&self) {
-        let mut display = self.display.lock();
-        (display.started, display.soups) = (Instant::now(), None);
+        let mut state = self.state.lock();
+        (state.started, state.soups) = (Instant::now(), None);
     }
 
     /// Takes the progress line away, as anything that prints must do first.
     pub(super) fn clear_progress(&self) {
-        if std::mem::take(&mut self.display.lock().shows_progress) {
+        if std::mem::take(&mut self.state.lock().shows_progress) {
             rewrite_line("");
         }
     }

@@ -10,11 +10,11 @@ use super::grammar::{JSON_FLAG, Parsed};
 use super::input::{Gatherer, Piece};
 use super::lines::Lines;
 use super::manual;
-use super::output::STANDARD_INPUT;
 use super::reply::Reply;
 use super::session::Shell;
 use super::words::{Word, split};
 use crate::error::{Error, Result};
+use crate::operations::STANDARD_INPUT;
 
 /// How deeply scripts may run scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;

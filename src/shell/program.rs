@@ -16,9 +16,9 @@ use super::grammar::{Grammar, JSON_FLAG};
 use super::interpreter::Origin;
 use super::output::{self, is_closed_pipe};
 use super::session::Shell;
-use super::signals::{INTERRUPTED, Signals};
+use super::signals::{self, Signals};
 use super::subjects::{self, Subjects};
-use super::{manual, repl, syntax};
+use super::{lua, manual, repl, syntax};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
 use crate::operations::Preparation;
@@ -37,13 +37,18 @@ enum Failure {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let (error, code) = match run(std::env::args_os().collect()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Command(error)) if is_closed_pipe(&error) => return ExitCode::SUCCESS,
-        Err(Failure::Command(error @ Error::Interrupted)) => (error, INTERRUPTED.into()),
-        Err(Failure::Command(error)) => (error, ExitCode::FAILURE),
-        Err(Failure::Usage(error)) => (error, WRONG_USAGE.into()),
+        Ok(()) => (None, ExitCode::SUCCESS),
+        Err(Failure::Command(error)) if is_closed_pipe(&error) => (None, ExitCode::SUCCESS),
+        Err(Failure::Command(error)) => (Some(error), ExitCode::FAILURE),
+        Err(Failure::Usage(error)) => (Some(error), WRONG_USAGE.into()),
     };
-    Console::new(false).error(&error);
+    if let Some(error) = &error {
+        Console::new(false).error(error);
+    }
+    if matches!(error, Some(Error::Interrupted)) || signals::is_asked_to_end() {
+        lua::close();
+        signals::end_process();
+    }
     code
 }
 

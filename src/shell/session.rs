@@ -26,7 +26,9 @@ use crate::control::{Control, Options, Reservation};
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::formats;
-use crate::operations::{Argument, Call, Field, Kind, Role, Source, announce, read_options};
+use crate::operations::{
+    Argument, Call, OptionField, ParameterKind, Role, Source, announce, read_options,
+};
 use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Rule;
 use crate::universe::{Context, Pattern, Universe};
@@ -240,10 +242,8 @@ impl Shell {
     ) -> Result<Universe> {
         match source {
             Source::Text(text) if text == "-" => {
-                let input = self.standard_input("paste the pattern at the prompt to load it")?;
-                let options = read_options(current, rule);
-                let read = || formats::read_stream(input.lock(), output::STANDARD_INPUT, &options);
-                self.waiting(read).map(announce)
+                self.standard_input("paste the pattern at the prompt to load it")?;
+                self.waiting(|| Source::StandardInput.open(current, rule))
             }
             Source::Text(text) if text.starts_with('@') && !formats::names_a_file(text) => {
                 Source::from(self.recall(text)?).open(current, rule)
@@ -259,7 +259,9 @@ impl Shell {
         subject: &Universe,
     ) -> Result<Cow<'a, Call>> {
         let mut opened = Cow::Borrowed(call);
-        for parameter in call.parameters().filter(|parameter| parameter.kind == Kind::Pattern) {
+        for parameter in
+            call.parameters().filter(|parameter| parameter.kind == ParameterKind::Pattern)
+        {
             let Some(argument) = call.get(parameter.name) else { continue };
             // A pattern that is added to the subject, or sought in it, runs in the subject's rule.
             let rule = match call.declaration().role {

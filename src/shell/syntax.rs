@@ -8,7 +8,9 @@ use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use super::wording::flag_name;
 use crate::error::Result;
-use crate::operations::{Argument, Call, Declaration, Kind, Options, Parameter, Preparation};
+use crate::operations::{
+    Argument, Call, Declaration, Parameter, ParameterKind, Parameters, Preparation,
+};
 
 /// The parser's arguments for these parameters.
 pub(super) fn arguments(parameters: &'static [Parameter]) -> impl Iterator<Item = Arg> {
@@ -28,7 +30,7 @@ fn argument(parameter: &'static Parameter) -> Arg {
         .required_unless_present_any(parameter.required_unless);
     if !parameter.is_positional {
         argument = argument.long(flag_name(name)).aliases((name == "colour").then_some("color"));
-        if kind == Kind::Switch {
+        if kind == ParameterKind::Switch {
             return argument.action(ArgAction::SetTrue);
         }
     }
@@ -38,18 +40,18 @@ fn argument(parameter: &'static Parameter) -> Arg {
         argument.value_parser(PossibleValuesParser::new(names)).ignore_case(true)
     };
     match kind {
-        Kind::Switch => one_of(argument, &["on", "off"]),
-        Kind::Choice(names) => one_of(argument, names),
-        Kind::Path => argument.value_parser(value_parser!(PathBuf)),
-        Kind::Paths => {
+        ParameterKind::Switch => one_of(argument, &["on", "off"]),
+        ParameterKind::Choice(names) => one_of(argument, names),
+        ParameterKind::Path => argument.value_parser(value_parser!(PathBuf)),
+        ParameterKind::Paths => {
             argument.value_parser(value_parser!(PathBuf)).num_args(1..).action(ArgAction::Append)
         }
-        Kind::Pattern => argument.value_parser(OsStringValueParser::new()),
+        ParameterKind::Pattern => argument.value_parser(OsStringValueParser::new()),
         // A value that the parser refuses is wrong usage, which has an exit code of its own.
         _ => argument
             .value_parser(value_parser_for(parameter))
             // Left alone, the parser would take `-2^70` for a flag.
-            .allow_hyphen_values(matches!(kind, Kind::Integer | Kind::Region)),
+            .allow_hyphen_values(matches!(kind, ParameterKind::Integer | ParameterKind::Region)),
     }
 }
 
@@ -66,19 +68,19 @@ fn negation(parameter: &Parameter) -> Option<Arg> {
 
 /// What the user gave for a parameter. Several words for one value are joined by spaces.
 fn matched(parameter: &Parameter, matches: &ArgMatches) -> Option<Argument> {
-    if parameter.kind == Kind::Switch && !parameter.is_positional {
+    if parameter.kind == ParameterKind::Switch && !parameter.is_positional {
         let is_off =
             parameter.negation.is_some() && matches.get_flag(&format!("no_{}", parameter.name));
         return (is_off || matches.get_flag(parameter.name)).then_some(Argument::Bool(!is_off));
     }
     let words = matches.get_raw(parameter.name)?;
-    if parameter.kind == Kind::Paths {
+    if parameter.kind == ParameterKind::Paths {
         return Some(Argument::List(words.map(|word| Argument::Path(word.into())).collect()));
     }
     let text = words.collect::<Vec<&OsStr>>().join(OsStr::new(" "));
     Some(match parameter.kind {
-        Kind::Path => Argument::Path(text.into()),
-        Kind::Pattern => Argument::Pattern(text.as_os_str().into()),
+        ParameterKind::Path => Argument::Path(text.into()),
+        ParameterKind::Pattern => Argument::Pattern(text.as_os_str().into()),
         _ => Argument::Text(text.to_string_lossy().into()),
     })
 }

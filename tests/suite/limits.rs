@@ -32,6 +32,13 @@ fn numbers_are_refused_before_they_are_computed() {
 }
 
 #[test]
+fn brackets_nest_exactly_64_deep() {
+    let nested = |depth: usize| format!("set {}7{} 0; bbox", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(Folder::new().output(&nested(64)), "7 0 1 1");
+    assert_refused(&Folder::new(), &nested(65), &["nested too deeply"]);
+}
+
+#[test]
 fn files_are_refused_before_they_fill_the_memory() {
     let folder = Folder::new();
     let mut member = GzEncoder::new(Vec::new(), Compression::fast());

@@ -139,6 +139,31 @@ pub fn json(commands: &str) -> Value {
     Folder::new().json(commands)
 }
 
+/// A program, for a test that sends it signals. It would inherit those that this process ignores,
+/// as a shell's background job does Ctrl-C, but a handled signal starts afresh.
+pub fn with_default_signals(program: &str) -> std::process::Command {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        static HANDLERS: std::sync::Once = std::sync::Once::new();
+        HANDLERS.call_once(|| {
+            for signal in [SIGHUP, SIGINT, SIGTERM] {
+                let always = std::sync::Arc::new(true.into());
+                signal_hook::flag::register_conditional_default(signal, always).unwrap();
+            }
+        });
+    }
+    std::process::Command::new(program)
+}
+
+/// What a shell gives as `$?`.
+#[cfg(unix)]
+pub fn shell_status(status: std::process::ExitStatus) -> Option<i32> {
+    std::os::unix::process::ExitStatusExt::signal(&status)
+        .map(|signal| 128 + signal)
+        .or(status.code())
+}
+
 /// Does to a running program what Ctrl-C does.
 #[cfg(unix)]
 pub fn interrupt(child: &std::process::Child) {

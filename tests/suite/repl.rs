@@ -138,3 +138,17 @@ fn two_prompts_keep_each_others_history() {
         third.wait_for_typed(&format!("> step {step}"));
     }
 }
+
+#[test]
+fn a_bad_byte_in_the_history_loses_nothing_else() {
+    let folder = crate::program::Folder::new();
+    folder.write("history", b"#V2\ncaf\xe9\npop acorn\n");
+    let file = folder.path("history");
+    let mut terminal = Terminal::start_with(&[], &[("LIFELEAP_HISTORY", file.to_str().unwrap())]);
+    terminal.wait_for_prompt();
+    terminal.send(UP);
+    terminal.wait_for_typed("pop acorn");
+    terminal.send(" --at 5206\r");
+    terminal.wait_for("633");
+    assert!(folder.read("history").ends_with("\npop acorn\npop acorn --at 5206\n"));
+}

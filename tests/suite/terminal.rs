@@ -42,8 +42,13 @@ impl Terminal {
 
     /// As [`Terminal::start`], with these environment variables.
     pub fn start_with(arguments: &[&str], environment: &[(&str, &str)]) -> Self {
+        Self::start_program(PROGRAM, arguments, environment)
+    }
+
+    /// As [`Terminal::start_with`], for another program, such as a shell that runs ours.
+    pub fn start_program(program: &str, arguments: &[&str], environment: &[(&str, &str)]) -> Self {
         let folder = Folder::new();
-        let mut command = CommandBuilder::new(PROGRAM);
+        let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.cwd(folder.root());
         command.env("LIFELEAP_HISTORY", folder.path(".history"));
@@ -128,11 +133,19 @@ impl Terminal {
         }
     }
 
+    /// Whether the terminal echoes and gathers lines, as it does for a shell's other programs.
+    #[cfg(unix)]
+    pub fn is_in_line_mode(&self) -> bool {
+        use rustix::termios::LocalModes;
+        let modes = self.master.get_termios().unwrap().local_flags.bits();
+        LocalModes::from_bits_retain(modes).contains(LocalModes::ECHO | LocalModes::ICANON)
+    }
+
     pub fn process_id(&self) -> u32 {
         self.child.process_id().unwrap()
     }
 
-    /// Reads the output to its end, and gives the exit code.
+    /// Reads the output to its end, and gives the exit code, which a shell calls 130 after Ctrl-C.
     #[track_caller]
     pub fn wait_for_exit(&mut self) -> u32 {
         let deadline = Instant::now() + PATIENCE;
@@ -140,7 +153,10 @@ impl Terminal {
             match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(bytes) => self.parser.process(&bytes),
                 Err(mpsc::RecvTimeoutError::Disconnected) => {
-                    return self.child.wait().unwrap().exit_code();
+                    let status = self.child.wait().unwrap();
+                    let was_interrupted =
+                        status.signal().is_some_and(|it| it.starts_with("Interrupt"));
+                    return if was_interrupted { 130 } else { status.exit_code() };
                 }
                 Err(_) => panic!("the program has not ended. The screen:\n{}", self.text()),
             }

@@ -8,7 +8,7 @@ use super::adapter::Command;
 use super::files::saved;
 use super::play::Play;
 use crate::error::{Error, Result};
-use crate::operations::{Argument, Field, Plot, Show, ThemeName};
+use crate::operations::{Argument, OptionField, Plot, Show, ThemeName};
 use crate::shell::reply::Reply;
 use crate::shell::screen::{colour_depth, room};
 use crate::shell::session::Shell;

@@ -1,5 +1,6 @@
 //! `play`: an animation in place, which leaves its last frame among the terminal's other output.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use crossterm::{cursor, queue};
 
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect, brief, cell_count};
-use crate::operations::{Argument, Field, positive, within};
+use crate::operations::{Argument, OptionField, positive, within};
 use crate::render::{Camera, Glyphs, Size, subject, text};
 use crate::rule::Rule;
 use crate::shell::reply::Reply;
@@ -24,7 +25,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 #[derive(clap::Args)]
 pub(super) struct Play {
     /// Load this first. A number here is N
-    pattern: Option<String>,
+    pattern: Option<OsString>,
     /// Stop after this many generations
     #[arg(value_name = "N", value_parser = generations)]
     generations: Option<Int>,
@@ -55,7 +56,12 @@ impl Play {
             return Err(Error::invalid("`play` needs the terminal to itself", hint));
         }
         let (source, count) = match (self.pattern.as_deref(), self.generations.clone()) {
-            (Some(word), None) if looks_like_number(word) => (None, Some(generations(word)?)),
+            (Some(word), None)
+                if let Some(word) = word.to_str()
+                    && looks_like_number(word) =>
+            {
+                (None, Some(generations(word)?))
+            }
             given => given,
         };
         if let Some(source) = source {

@@ -1,5 +1,6 @@
 //! Commands that run scripts, and check what they found.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::mem;
@@ -58,7 +59,7 @@ struct Run {
     file: PathBuf,
     /// Its arguments
     #[arg(value_name = "ARG", trailing_var_arg = true, allow_hyphen_values = true)]
-    arguments: Vec<String>,
+    arguments: Vec<OsString>,
 }
 
 /// Run a line of Lua
@@ -110,7 +111,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-fn run_file(shell: &mut Shell, path: &Path, arguments: &[String]) -> Result<()> {
+fn run_file(shell: &mut Shell, path: &Path, arguments: &[OsString]) -> Result<()> {
     let name = path.to_string_lossy();
     if !path.exists() && name.parse::<Int>().is_ok() {
         let problem = format!("`run` runs a script, and there is no file {}", quoted(&name));
@@ -120,6 +121,14 @@ fn run_file(shell: &mut Shell, path: &Path, arguments: &[String]) -> Result<()> 
     if has_extension(path, "lua") {
         return lua::run_file(shell, path, arguments);
     }
+    let as_text = |argument: &OsString| {
+        argument.clone().into_string().map_err(|argument| {
+            let problem =
+                format!("{} is not UTF-8, as commands are", quoted(&argument.to_string_lossy()));
+            Error::invalid(problem, "rename the file, or give it to a Lua script")
+        })
+    };
+    let arguments = &arguments.iter().map(as_text).collect::<Result<Vec<String>>>()?;
     let file = shell.waiting(|| File::open(path)).map_err(|error| Error::io(path, error))?;
     shell.run_script(BufReader::new(file), Origin::File { name: &name, arguments })
 }

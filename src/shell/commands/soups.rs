@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::adapter::{Command, fields};
 use crate::error::Result;
-use crate::operations::{CensusEntry, Lifespan, Merge, Search, SearchResult, Soup};
+use crate::operations::{CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup};
 use crate::phrase::printable;
-use crate::shell::output::STANDARD_INPUT;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::style::{Style, labelled, table};

@@ -8,8 +8,10 @@ use super::host;
 use super::integer::Integer;
 use super::types::mismatch;
 use super::values::{Pattern, region_of, to_lua};
-use crate::error::Error;
-use crate::operations::{Argument, Call, Declaration, Kind, Operation, Parameter, Plot, Show};
+use crate::error::{Error, Result};
+use crate::operations::{
+    Argument, Call, Declaration, Operation, Parameter, ParameterKind, Plot, Show, Source,
+};
 use crate::shell::screen;
 use crate::shell::session::Shell;
 use crate::universe::Universe;
@@ -25,11 +27,12 @@ pub(super) fn read(
 ) -> mlua::Result<Call> {
     let mut call = Call::new(declaration);
     // A region that is all that an operation takes needs no name.
-    let is_lone_region = matches!(declaration.parameters, [only] if only.kind == Kind::Region);
+    let is_lone_region =
+        matches!(declaration.parameters, [only] if only.kind == ParameterKind::Region);
     let is_leading = |parameter: &&Parameter| parameter.is_positional || is_lone_region;
     for parameter in declaration.parameters.iter().filter(is_leading) {
         // The options may come early, when arguments are left out.
-        let takes_table = matches!(parameter.kind, Kind::Region | Kind::Paths);
+        let takes_table = matches!(parameter.kind, ParameterKind::Region | ParameterKind::Paths);
         let value =
             given.pop_front_if(|value| takes_table || !value.is_table()).unwrap_or_default();
         if !value.is_nil() || parameter.is_required {
@@ -80,18 +83,19 @@ pub(super) fn set(
     Ok(call.set(name, argument)?)
 }
 
-fn argument(lua: &Lua, kind: Kind, value: Value) -> mlua::Result<Argument> {
+fn argument(lua: &Lua, kind: ParameterKind, value: Value) -> mlua::Result<Argument> {
     Ok(match (kind, &value) {
-        (Kind::Integer, _) => Argument::Int(Integer::read(&value)?.value),
-        (Kind::Region, Value::Table(table)) => Argument::Region(region_of(table)?),
-        (Kind::Paths, Value::Table(table)) => {
-            let paths = table.sequence_values().map(|path| argument(lua, Kind::Path, path?));
+        (ParameterKind::Integer, _) => Argument::Int(Integer::read(&value)?.value),
+        (ParameterKind::Region, Value::Table(table)) => Argument::Region(region_of(table)?),
+        (ParameterKind::Paths, Value::Table(table)) => {
+            let paths =
+                table.sequence_values().map(|path| argument(lua, ParameterKind::Path, path?));
             Argument::List(paths.collect::<mlua::Result<_>>()?)
         }
-        (Kind::Path | Kind::Paths, Value::String(_)) => {
+        (ParameterKind::Path | ParameterKind::Paths, Value::String(_)) => {
             Argument::Path(PathBuf::from_lua(value, lua)?)
         }
-        (Kind::Pattern, Value::String(_)) => {
+        (ParameterKind::Pattern, Value::String(_)) => {
             Argument::Pattern(PathBuf::from_lua(value, lua)?.as_os_str().into())
         }
         (_, Value::String(text)) => Argument::Text(text.to_str()?.to_owned()),
@@ -110,14 +114,14 @@ fn argument(lua: &Lua, kind: Kind, value: Value) -> mlua::Result<Argument> {
     })
 }
 
-fn wanted(kind: Kind) -> &'static str {
+fn wanted(kind: ParameterKind) -> &'static str {
     match kind {
-        Kind::Switch => "true or false",
-        Kind::Integer | Kind::Number => "a number",
-        Kind::Text | Kind::Choice(_) => "text",
-        Kind::Path | Kind::Paths => "a file's name",
-        Kind::Region => "a region",
-        Kind::Pattern => "a pattern",
+        ParameterKind::Switch => "true or false",
+        ParameterKind::Integer | ParameterKind::Number => "a number",
+        ParameterKind::Text | ParameterKind::Choice(_) => "text",
+        ParameterKind::Path | ParameterKind::Paths => "a file's name",
+        ParameterKind::Region => "a region",
+        ParameterKind::Pattern => "a pattern",
     }
 }
 
@@ -139,14 +143,14 @@ pub(super) fn run(lua: &Lua, mut call: Call, subject: Option<&Universe>) -> mlua
 
 /// Such a call cannot be tried a second time.
 fn reads_standard_input(call: &Call) -> bool {
-    use crate::operations::Source::Text;
-    let patterns = call.declaration().parameters.iter().filter(|it| it.kind == Kind::Pattern);
+    let patterns =
+        call.declaration().parameters.iter().filter(|it| it.kind == ParameterKind::Pattern);
     let mut given = patterns.filter_map(|parameter| call.get(parameter.name));
-    given.any(|argument| matches!(argument, Argument::Pattern(Text(text)) if text == "-"))
+    given.any(|argument| matches!(argument, Argument::Pattern(Source::Text(text)) if text == "-"))
 }
 
 /// A drawing in characters that is given no size fits the terminal, as a command's does.
-fn fit_to_screen(call: &mut Call) -> crate::Result<()> {
+fn fit_to_screen(call: &mut Call) -> Result<()> {
     let is = |declaration: &Declaration| call.declaration().name == declaration.name;
     let has_none = |names: &[&str]| names.iter().all(|name| call.get(name).is_none());
     let size = if is(Show::DECLARATION) && has_none(&["size"]) {

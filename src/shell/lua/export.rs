@@ -1,5 +1,6 @@
 //! Writes Lua values as JSON and CSV.
 
+use std::borrow::Cow;
 use std::io;
 
 use mlua::{Lua, LuaString, Table, Value};
@@ -10,6 +11,7 @@ use super::integer::{Integer, MAX_EXACT_FLOAT};
 use super::types::type_of;
 use super::values::string_of;
 use crate::control::Control;
+use crate::error::Error;
 
 /// How deeply tables may nest. A table that holds itself gets here too.
 const MAX_DEPTH: usize = 100;
@@ -66,7 +68,7 @@ impl Json<'_> {
         }
         // Lua can lend only so many values at once, so the keys are kept as text.
         let mut names = Vec::new();
-        let too_large = |error: crate::Error| S::Error::custom(error.problem());
+        let too_large = |error: Error| S::Error::custom(error.problem());
         let mut memory = self.control.reserve(0).map_err(too_large)?;
         for key in keys() {
             if !key.is_string() && !key.is_integer() {
@@ -96,7 +98,7 @@ pub(super) fn csv(lua: &Lua, (rows, columns): (Table, Option<Table>)) -> mlua::R
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(output);
         let mut write_row = |fields: &mut dyn Iterator<Item = Value>| {
             for field in fields {
-                with_text(&field, |text| writer.write_field(text))
+                with_text(&field, |text| writer.write_field(&*inert(text, field.is_string())))
                     .map_err(unwritable)?
                     .map_err(cause)?;
             }
@@ -122,6 +124,13 @@ pub(super) fn csv(lua: &Lua, (rows, columns): (Table, Option<Table>)) -> mlua::R
         }
         writer.flush()
     })
+}
+
+/// A spreadsheet runs a text that starts as a formula does, unless an apostrophe comes first.
+fn inert(text: &str, is_string: bool) -> Cow<'_, str> {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_string && is_formula { format!("'{text}").into() } else { text.into() }
 }
 
 /// Keeps a failed write as it was, since it may wrap one of our own errors.

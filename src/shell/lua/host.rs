@@ -79,9 +79,9 @@ pub(super) fn out_of_memory(lua: &Lua) -> Error {
     Error::limit(problem, phrase!["allow more with ", Term::MemoryLimit, ", or keep less"])
 }
 
-/// Lua counts the bytes that it asks for, and the allocator takes about a quarter more.
+/// Lua counts the bytes that it asks for, and the allocator takes up to half as much again.
 fn with_overhead(bytes: u64) -> u64 {
-    bytes + bytes / 4
+    bytes + bytes / 2
 }
 
 /// Makes the reservation follow the heap. If there is no room, Lua's next allocations fail.
@@ -107,7 +107,7 @@ pub(super) fn limit_heap(lua: &Lua) -> mlua::Result<()> {
         let budget = host.context.control().budget();
         host.heap.borrow().reserved + budget.limit().saturating_sub(budget.taken())
     });
-    let limit = memory_limit(lua).min(room - room / 5 + UNCOUNTED_BYTES);
+    let limit = memory_limit(lua).min(room - room / 3 + UNCOUNTED_BYTES);
     lua.set_memory_limit(usize::try_from(limit).unwrap_or(usize::MAX)).map(drop)
 }
 

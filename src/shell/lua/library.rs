@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mlua::{Lua, MultiValue, Table, Value};
+use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use super::integer::Integer;
 use super::types::mismatch;
@@ -63,11 +63,11 @@ fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value
     let (in_life, current_rule) = host::with_shell(lua, |shell| {
         Ok((Universe::new(builder.finish()?, Rule::life())?, shell.universe().rule().clone()))
     })?;
-    let given = mlua::IntoLuaMulti::into_lua_multi((Pattern(in_life), options), lua)?;
+    let given = (Pattern(in_life), options).into_lua_multi(lua)?;
     let mut load: Load = calls::read(lua, Load::DECLARATION, given)?.options()?;
     load.rule.get_or_insert(current_rule);
     let universe = host::with_shell(lua, |shell| load.run(shell.universe()))?;
-    mlua::IntoLua::into_lua(Pattern(universe), lua)
+    Pattern(universe).into_lua(lua)
 }
 
 fn current(lua: &Lua, (): ()) -> mlua::Result<Pattern> {

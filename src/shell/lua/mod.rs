@@ -25,4 +25,4 @@ mod state;
 mod types;
 mod values;
 
-pub(super) use script::{run_code, run_file};
+pub(super) use script::{close, run_code, run_file};

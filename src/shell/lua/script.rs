@@ -1,6 +1,7 @@
 //! Reads and runs a script, or a line of code.
 
 use std::cell::Cell;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
@@ -30,19 +31,19 @@ thread_local! {
 pub(in crate::shell) fn run_file(
     shell: &mut Shell,
     path: &Path,
-    arguments: &[String],
+    arguments: &[OsString],
 ) -> Result<()> {
     let source = shell.waiting(|| read_script(shell, path))?;
     let name = path.to_string_lossy();
     let lua = state::start(shell)?;
     state::run(&lua, shell, &name, || {
-        let all = lua.create_sequence_from(arguments.iter().map(String::as_str))?;
-        all.raw_set(0, &*name)?;
+        let all = lua.create_sequence_from(arguments.iter().map(OsString::as_os_str))?;
+        all.raw_set(0, path)?;
         lua.globals().set("arg", all)?;
         look_for_modules_beside(&lua, path)?;
         let script = compile(&lua, without_shebang(source.bytes()), format!("@{name}"))?;
         drop(source);
-        script.call::<()>(arguments.iter().map(String::as_str).collect::<Variadic<_>>())
+        script.call::<()>(arguments.iter().map(OsString::as_os_str).collect::<Variadic<_>>())
     })
 }
 
@@ -56,6 +57,11 @@ pub(in crate::shell) fn run_code(shell: &mut Shell, code: &str) -> Result<()> {
     });
     TYPED_STATE.set(Some(lua));
     outcome
+}
+
+/// Closes what typed code has left open. A process that ends by a signal flushes no files itself.
+pub(in crate::shell) fn close() {
+    TYPED_STATE.take();
 }
 
 fn read_script(shell: &Shell, path: &Path) -> Result<Buffer> {
@@ -90,8 +96,8 @@ fn compile(lua: &Lua, source: &[u8], name: String) -> mlua::Result<Function> {
 
 fn look_for_modules_beside(lua: &Lua, script: &Path) -> mlua::Result<()> {
     let package: Table = lua.globals().get("package")?;
-    let (beside, usual) = (script.with_file_name("?.lua"), package.get::<String>("path")?);
-    package.set("path", format!("{};{usual}", beside.display()))
+    let (beside, usual) = (script.with_file_name("?.lua"), package.get::<OsString>("path")?);
+    package.set("path", [beside.into(), usual].join(OsStr::new(";")))
 }
 
 /// Prints values as `print` does, but a table as JSON where it can.

@@ -16,7 +16,7 @@ use super::{library, pattern};
 use crate::error::{Error, Result};
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
-use crate::shell::signals::exit_as_interrupted;
+use crate::shell::signals::end_process;
 use crate::shell::wording::Vocabulary;
 
 /// How often Lua looks for Ctrl-C. One instruction may be a long call, such as a sort.
@@ -115,7 +115,7 @@ fn start_watchdog(shell: &Shell) -> Option<mpsc::Sender<()>> {
         while ended.recv_timeout(WATCHDOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let is_raised = interrupt.load(Ordering::Relaxed);
             if was_raised && is_raised {
-                exit_as_interrupted();
+                end_process();
             }
             was_raised = is_raised;
         }

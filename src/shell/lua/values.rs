@@ -9,7 +9,7 @@ use super::integer::Integer;
 use super::types::mismatch;
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Rect};
+use crate::geometry::{self, Rect};
 use crate::operations::{self, List, Record};
 use crate::universe::Universe;
 
@@ -49,7 +49,7 @@ pub(super) fn to_lua(lua: &Lua, value: &operations::Value) -> mlua::Result<Value
         Null => Ok(Value::Nil),
         Bool(value) => Ok(Value::Boolean(*value)),
         Int(number) => Integer::from(number.clone()).into_lua(lua),
-        Count(count) => Integer::from(crate::Int::from(*count)).into_lua(lua),
+        Count(count) => Integer::from(geometry::Int::from(*count)).into_lua(lua),
         Number(number) => Ok(Value::Number(*number)),
         Text(text) => text.as_str().into_lua(lua),
         Region(region) => record_to_lua(lua, &region.into()),
@@ -94,7 +94,7 @@ pub(super) fn member<T: FromLua>(table: &Table, name: &str, position: usize) -> 
 
 /// `{x, y, width, height}`, with or without the names.
 pub(super) fn region_of(table: &Table) -> mlua::Result<Rect> {
-    let side = |name, position| member(table, name, position).map(|n: Integer| -> Int { n.value });
+    let side = |name, position| member(table, name, position).map(|n: Integer| n.value);
     let region = Rect::new(side("x", 1)?, side("y", 2)?, side("width", 3)?, side("height", 4)?);
     if region.is_empty() {
         let hint = "write {x, y, width, height}, with a width and height of at least 1";

@@ -13,8 +13,7 @@ use rustyline::hint::{Hint, Hinter};
 
 use crate::catalogue;
 use crate::geometry::Symmetry;
-use crate::operations::Save;
-use crate::rule::rule_names;
+use crate::operations::{Save, WithRule};
 use crate::shell::grammar::{Grammar, takes};
 use crate::shell::screen::wants_colour;
 use crate::shell::words::split;
@@ -124,7 +123,7 @@ impl Helper {
             }
             "COMMAND" | "QUERY" => self.grammar.names().collect(),
             "FORMAT" => Save::formats().collect(),
-            "RULE" => rule_names().collect(),
+            "RULE" => WithRule::names().collect(),
             _ => Vec::new(),
         };
         names.into_iter().map(String::from).collect()

@@ -2,8 +2,9 @@
 
 mod completion;
 
-use std::io;
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -15,6 +16,7 @@ use super::interpreter::Origin;
 use super::output::is_closed_pipe;
 use super::reply::Reply;
 use super::session::Shell;
+use super::signals::is_asked_to_end;
 use super::status::{introduce, summary};
 use super::words::split;
 use crate::error::{Error, Result};
@@ -42,6 +44,7 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
     let mut history_file = history_file();
     if let Some(file) = &history_file {
         // There is none before the first session.
+        let _ = repair_history(file);
         let _ = editor.load_history(file);
     }
     greet(shell)?;
@@ -50,7 +53,7 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
         if let Some(helper) = editor.helper_mut() {
             helper.stored_names = shell.stored_names();
         }
-        let text = match editor.readline(&prompt(shell, gatherer.awaiting())) {
+        let text = match read_line(shell, &mut editor, gatherer.awaiting()) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => {
                 gatherer = Gatherer::default();
@@ -74,7 +77,7 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
         shell.signals.forget_interrupt();
         match run_text(shell, &mut gatherer, &text) {
             Ok(()) => {}
-            Err(error) if is_closed_pipe(&error) => return Err(error),
+            Err(error) if is_closed_pipe(&error) || is_asked_to_end() => return Err(error),
             Err(Error::Interrupted) => {
                 // The line starts after the `^C` that the terminal has echoed.
                 say(shell, format!("\rinterrupted at {}", summary(shell.universe())))?;
@@ -96,6 +99,27 @@ fn editor(shell: &Shell) -> rustyline::Result<LineEditor> {
     Ok(editor)
 }
 
+fn read_line(
+    shell: &Shell,
+    editor: &mut LineEditor,
+    awaiting: Awaiting,
+) -> rustyline::Result<String> {
+    // The line editor changes the terminal's modes, and would not be there to put them back.
+    #[cfg(unix)]
+    let _guard = rustix::termios::tcgetattr(io::stdin()).map(|modes| {
+        use crossterm::{event::DisableBracketedPaste, execute, style::Print};
+        super::signals::TerminalGuard::new(move || {
+            let _ = rustix::termios::tcsetattr(
+                io::stdin(),
+                rustix::termios::OptionalActions::Now,
+                &modes,
+            );
+            let _ = execute!(io::stdout(), DisableBracketedPaste, Print('\n'));
+        })
+    });
+    shell.signals.at_prompt(|| editor.readline(&prompt(shell, awaiting)))
+}
+
 fn terminal_error(error: ReadlineError) -> Error {
     Error::io("the terminal", io::Error::other(error))
 }
@@ -108,13 +132,28 @@ fn history_file() -> Option<PathBuf> {
     }
 }
 
+/// The line editor gives up on a whole file for one byte that is not UTF-8.
+fn repair_history(file: &Path) -> Result<()> {
+    let failed = |error| Error::io(file, error);
+    // It may be a device, such as /dev/null.
+    if !file.is_file() {
+        return Ok(());
+    }
+    match String::from_utf8_lossy(&fs::read(file).map_err(failed)?) {
+        Cow::Borrowed(_) => Ok(()),
+        Cow::Owned(text) => formats::write_atomically(file, |output| {
+            output.write_all(text.as_bytes()).map_err(failed)
+        }),
+    }
+}
+
 /// Appends each line as it is typed, so that neither a crash nor another prompt loses it.
 fn remember(editor: &mut LineEditor, text: &str, file: Option<&PathBuf>) -> rustyline::Result<()> {
     if text.len() <= MAX_HISTORY_ENTRY_BYTES
         && editor.add_history_entry(text.trim())?
         && let Some(file) = file
     {
-        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        file.parent().map_or(Ok(()), fs::create_dir_all)?;
         editor.append_history(file)?;
     }
     Ok(())

@@ -17,8 +17,9 @@ use ratatui::{Frame, Terminal};
 
 use crate::error::{Error, Result};
 use crate::render::Size;
+use crate::shell::signals::TerminalGuard;
 
-/// Whether the terminal is ours. A process has one terminal, one panic hook and one set of signals.
+/// Whether the terminal is ours. A process has one terminal and one panic hook.
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 /// Room for a whole frame, which then reaches the terminal at once and does not tear.
@@ -28,7 +29,10 @@ const FRAME_BYTES: usize = 1 << 18;
 pub(super) const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 
 /// The terminal in full-screen mode, until this is dropped.
-pub(super) struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+pub(super) struct Screen {
+    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    _guard: TerminalGuard,
+}
 
 pub(super) fn terminal_error(error: io::Error) -> Error {
     Error::invalid(format!("cannot use the terminal: {error}"), "`show` and `save` need none")
@@ -36,14 +40,11 @@ pub(super) fn terminal_error(error: io::Error) -> Error {
 
 impl Screen {
     pub(super) fn open() -> Result<Self> {
-        static GUARDS: Once = Once::new();
-        GUARDS.call_once(|| {
-            restore_on_panic();
-            #[cfg(unix)]
-            restore_on_signals();
-        });
+        static PANIC_HOOK: Once = Once::new();
+        PANIC_HOOK.call_once(restore_on_panic);
         let output = BufWriter::with_capacity(FRAME_BYTES, io::stdout());
-        let screen = Self(Terminal::new(CrosstermBackend::new(output)).map_err(terminal_error)?);
+        let terminal = Terminal::new(CrosstermBackend::new(output)).map_err(terminal_error)?;
+        let screen = Self { terminal, _guard: TerminalGuard::new(restore) };
         IS_OPEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode().map_err(terminal_error)?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture).map_err(terminal_error)?;
@@ -53,14 +54,14 @@ impl Screen {
     }
 
     pub(super) fn size(&self) -> Result<Size> {
-        self.0.size().map(|size| Size::new(size.width, size.height)).map_err(terminal_error)
+        self.terminal.size().map(|size| Size::new(size.width, size.height)).map_err(terminal_error)
     }
 
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
         // Under the lock, no frame can land on a screen that another thread has just given back.
         let _output = io::stdout().lock();
         if IS_OPEN.load(Ordering::SeqCst) {
-            self.0.draw(draw).map_err(terminal_error)?;
+            self.terminal.draw(draw).map_err(terminal_error)?;
         }
         Ok(())
     }
@@ -68,7 +69,10 @@ impl Screen {
     /// Makes the next frame write every character, whatever the screen should hold.
     pub(super) fn forget(&mut self) -> Result<()> {
         // `Terminal::clear` would ask where the cursor is, and wait for the answer.
-        self.0.size().and_then(|size| self.0.resize(size.into())).map_err(terminal_error)
+        self.terminal
+            .size()
+            .and_then(|size| self.terminal.resize(size.into()))
+            .map_err(terminal_error)
     }
 }
 
@@ -99,24 +103,4 @@ fn restore_on_panic() {
         restore();
         report(details);
     }));
-}
-
-/// These signals still end the process. A thread of their own answers them, since the viewer's
-/// can be stuck reading a terminal that has hung up.
-#[cfg(unix)]
-fn restore_on_signals() {
-    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
-
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTERM]) else {
-        return;
-    };
-    let _ = std::thread::Builder::new().spawn(move || {
-        for signal in &mut signals {
-            // Later, standard output may be locked for as long as a command prints.
-            if IS_OPEN.load(Ordering::SeqCst) {
-                restore();
-            }
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    });
 }

@@ -180,7 +180,7 @@ fn ctrl_c_gives_the_totals_so_far() {
 
     // The signal may come before the first soup is done, so wait longer until one is.
     for wait in (0..8).map(|doublings| std::time::Duration::from_millis(100 << doublings)) {
-        let mut command = Command::new(PROGRAM);
+        let mut command = program::with_default_signals(PROGRAM);
         command.args(["--json", "-c", "pop; search --seed lifeleap --range 7..10^12"]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -189,7 +189,7 @@ fn ctrl_c_gives_the_totals_so_far() {
         program::interrupt(&child);
         let partial =
             lines.next().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(program::shell_status(child.wait().unwrap()), Some(130));
         if let Some(partial) = partial
             && let Some(end) = partial["ranges"][0]["end"].as_str()
         {

@@ -238,6 +238,9 @@ fn json_and_csv_keep_integers_exact_and_quote_text() {
     ]);
     let lists = "io.write(life.csv { { 'a,b', life.int('2^64') }, { true, 0.5 } })";
     assert_eq!(printed(lists), "\"a,b\",18446744073709551616\ntrue,0.5");
+    let formulas =
+        "io.write(life.csv { { '=1+1', ' @x', '-a', '+A1', '-5', -5, life.int('-2^64'), 'a=b' } })";
+    assert_eq!(printed(formulas), "'=1+1,' @x,'-a,'+A1,-5,-5,-18446744073709551616,a=b");
     assert_eq!(printed("io.write(life.csv({ { y = 2 } }, { 'x', 'y' }))"), "x,y\n,2");
 }
 

@@ -4,7 +4,7 @@
 #![cfg(unix)]
 
 use std::fs::File;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -92,7 +92,7 @@ fn mutated(line: &str, edits: &[(u8, Index, &str)]) -> String {
 fn check(line: &str) -> Result<(), TestCaseError> {
     let folder = Folder::new();
     folder.write("case.leap", format!("load lwss\n{line}\ninfo\n"));
-    let mut child = Command::new(PROGRAM)
+    let mut child = crate::program::with_default_signals(PROGRAM)
         .args(["--memory", "64M", "--threads", "1", "run", "case.leap", "3"])
         .current_dir(folder.root())
         .stdin(Stdio::null())

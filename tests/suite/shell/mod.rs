@@ -3,3 +3,5 @@
 mod commands;
 mod fuzz;
 mod process;
+#[cfg(unix)]
+mod signals;

@@ -108,13 +108,13 @@ fn the_program_describes_itself() {
 #[cfg(unix)]
 mod unix {
     use std::io::{BufRead, BufReader, Write};
-    use std::process::{Child, Command, Stdio};
+    use std::process::{Child, Stdio};
 
-    use crate::program::{Folder, Outcome, PROGRAM, interrupt};
+    use crate::program::{Folder, Outcome, PROGRAM, interrupt, shell_status, with_default_signals};
 
     /// Starts the program, and waits for its first line of output.
     fn started(arguments: &[&str], input: &str) -> Child {
-        let mut command = Command::new(PROGRAM);
+        let mut command = with_default_signals(PROGRAM);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
@@ -139,7 +139,11 @@ mod unix {
         for endless in ["rule B34/S34; paste pulsar 2 3; goto 2^40", "goto 5*10^9; cells"] {
             let child = started(&["-c", &format!("load gosper-gun; pop; {endless}")], "");
             interrupt(&child);
-            assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130), "{endless}");
+            assert_eq!(
+                shell_status(child.wait_with_output().unwrap().status),
+                Some(130),
+                "{endless}"
+            );
         }
     }
 
@@ -148,7 +152,37 @@ mod unix {
         let mut child = started(&[], "pop\n");
         let _still_open = child.stdin.take();
         interrupt(&child);
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(shell_status(child.wait().unwrap()), Some(130));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_whose_name_is_not_utf_8_goes_wherever_a_file_does() {
+        use std::ffi::OsStr;
+        use std::os::unix::ffi::OsStrExt;
+
+        let folder = Folder::new();
+        folder.write(
+            "count.lua",
+            "print(life.load(arg[1]):population(), life.load(life.files('.')[1]):population())",
+        );
+        folder.write("count.leap", "pop $1");
+        let run = |words: &[&str]| {
+            let word = |word: &&str| {
+                OsStr::from_bytes(if *word == "@" { b"caf\xe9.rle" } else { word.as_bytes() })
+                    .to_owned()
+            };
+            Outcome::of(
+                crate::program::lifeleap().current_dir(folder.root()).args(words.iter().map(word)),
+            )
+        };
+        run(&["convert", "acorn", "@"]).output();
+        assert_eq!(run(&["pop", "@", "glider"]).output(), "7\n5");
+        assert_eq!(run(&["@", "-c", "pop"]).output(), "7");
+        assert_eq!(run(&["find", "@", "acorn", "--count"]).output(), "1");
+        assert_eq!(run(&["--json", "pop", "@"]).objects()[0]["input"], "caf\u{fffd}.rle");
+        assert_eq!(run(&["run", "count.lua", "@"]).output(), "7\t7");
+        assert!(run(&["run", "count.leap", "@"]).failure().contains("not UTF-8"));
     }
 
     #[test]
