@@ -1,10 +1,14 @@
-//! Micro-benchmarks of the memory, the kernel and the index, and of whole jumps.
+//! Micro-benchmarks of the memory, the kernel and the index, of whole jumps, and of how work
+//! grows with the number of files and results.
 //!
 //! The kernel and the index are private, so each is reached by the public call that does least else.
 
+use std::fs;
 use std::hint::black_box;
+use std::process::{Command, Stdio};
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use lifeleap::operations::{Merge, Operation, Search, ToValue};
 use lifeleap::{Int, Options, Pattern, Rule, Symmetry, Universe};
 
 /// A random square. Its leaves are all different, so nothing is found in the cache.
@@ -62,6 +66,60 @@ fn jumps(criterion: &mut Criterion) {
     }
 }
 
+/// A jump that is remembered, with a step of a glider in the same memory before each. The glider's
+/// rule should not matter.
+fn rules(criterion: &mut Criterion) {
+    let rabbits = cold(&Universe::load("rabbits").unwrap());
+    let mut group = criterion.benchmark_group("rules");
+    for (name, rule) in [("one rule", "B3/S23"), ("two rules in turn", "B36/S23")] {
+        let mut glider = Universe::load("glider").unwrap().in_context(rabbits.context()).unwrap();
+        glider.set_rule(rule.parse().unwrap()).unwrap();
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| (glider.advanced(64).unwrap(), rabbits.advanced(1 << 20).unwrap()));
+        });
+    }
+}
+
+/// The whole program, asked about many files. The throughput should not fall with their number.
+fn one_shot(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut group = criterion.benchmark_group("one-shot");
+    group.sample_size(10);
+    for count in [500, 5000] {
+        let names: Vec<String> = (0..count).map(|number| format!("{number}.rle")).collect();
+        names.iter().for_each(|name| fs::write(folder.path().join(name), "bo$2bo$3o!").unwrap());
+        let mut program = Command::new(env!("CARGO_BIN_EXE_lifeleap"));
+        program.arg("pop").args(names).current_dir(folder.path()).stdout(Stdio::null());
+        group.throughput(Throughput::Elements(count));
+        group.bench_function(BenchmarkId::new("files", count), |bencher| {
+            bencher.iter(|| assert!(program.status().unwrap().success()));
+        });
+    }
+}
+
+/// Results of one soup each, last first and with gaps between them, so that no ranges join.
+fn merge(criterion: &mut Criterion) {
+    let (folder, life) = (tempfile::tempdir().unwrap(), Universe::default());
+    let mut search = Search::new();
+    (search.seed, search.range) = (Some("bench".to_owned()), 0..1);
+    let mut first = Vec::new();
+    search.run(&life).unwrap().to_value().write_json(&mut first).unwrap();
+    let first = String::from_utf8(first).unwrap();
+    let range = |soup: u64| format!(r#""start":"{soup}","end":"{}""#, soup + 1);
+    let mut group = criterion.benchmark_group("merge");
+    group.sample_size(10);
+    for count in [2000, 20_000] {
+        let results = (0..count).rev().map(|number| first.replace(&range(0), &range(2 * number)));
+        let file = folder.path().join("results.json");
+        fs::write(&file, results.collect::<String>()).unwrap();
+        let merge = Merge::new([file]);
+        group.throughput(Throughput::Elements(count));
+        group.bench_function(BenchmarkId::new("results", count), |bencher| {
+            bencher.iter(|| assert_eq!(merge.run(&life).unwrap().soups(), count));
+        });
+    }
+}
+
 /// What this machine allows: reads at random in 256 MB, each waiting for the last or not.
 fn memory(criterion: &mut Criterion) {
     const BITS: u32 = 28;
@@ -88,5 +146,5 @@ fn memory(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, memory, kernel, index, jumps);
+criterion_group!(benches, memory, kernel, index, jumps, rules, one_shot, merge);
 criterion_main!(benches);

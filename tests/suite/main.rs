@@ -8,6 +8,7 @@ mod editing;
 mod engine;
 mod formats;
 mod golly;
+mod library;
 mod limits;
 mod lua;
 mod manual;
