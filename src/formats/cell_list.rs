@@ -25,6 +25,13 @@ fn parse_cell(line: &Line) -> Result<Option<(Point, Option<Colour>)>> {
     Ok(line.point(position)?.filter(|_| colour != Some(None)).map(|cell| (cell, colour.flatten())))
 }
 
+/// The fast path, for two small numbers and one space.
+#[inline]
+fn parse_plain_cell(text: &str) -> Option<Point> {
+    let (x, y) = text.split_at(text.bytes().position(|byte| byte == b' ')?);
+    Some(Point::new(x.parse::<i64>().ok()?, y[1..].parse::<i64>().ok()?))
+}
+
 pub(super) fn is_cell(line: &Line) -> bool {
     !matches!(parse_cell(line), Ok(None))
 }
@@ -54,6 +61,10 @@ pub(super) fn starts_list(line: &Line) -> bool {
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let mut builder = reading.builder();
     while let Some(line) = lines.next()? {
+        if let Some(cell) = parse_plain_cell(line.start()) {
+            builder.add_cell(&cell)?;
+            continue;
+        }
         if is_tag(&line) && !is_spreadsheet_error(&line) {
             tags::read(&line, reading)?;
             continue;

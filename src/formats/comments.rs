@@ -1,10 +1,9 @@
 //! Names, authors and comments. Their text stays text: it can neither drive a terminal nor become
 //! a header in a saved file.
 
-use std::borrow::Cow;
-
 use super::output::Output;
 use crate::error::Result;
+use crate::phrase::printable;
 use crate::universe::Description;
 
 /// Later comment lines are skipped: each costs far more in memory than in the file.
@@ -25,19 +24,6 @@ pub(super) enum Field {
 pub(super) type Marks = [&'static str; 3];
 
 pub(super) const HASH_MARKS: Marks = ["#N", "#O", "#C"];
-
-/// The text on one line, without anything that a terminal would obey.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |found: char| {
-        // Line separators, and the marks that reverse the direction of text.
-        found.is_control() || matches!(found, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let kept = text.chars().filter(|found| found.is_whitespace() || !is_unsafe(*found));
-    kept.map(|found| if is_unsafe(found) { ' ' } else { found }).collect()
-}
 
 /// The field and the text of a line that starts with `#`.
 pub(super) fn split_hash_line(line: &str) -> (Field, &str) {

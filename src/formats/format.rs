@@ -5,8 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::phrase::{Term, phrase};
-use crate::rule::excerpt;
+use crate::phrase::{Term, excerpt, phrase};
 
 /// A format that a universe can be written in. Reading needs none, as the contents tell.
 ///

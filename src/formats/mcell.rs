@@ -8,7 +8,8 @@ use super::tags;
 use super::text::{Line, Lines, after, is_space, trim};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
-use crate::rule::{Grid, excerpt};
+use crate::phrase::excerpt;
+use crate::rule::Grid;
 use crate::universe::Pattern;
 
 /// The keywords that bear on the rule. `#GOLLY` is a whole rule, and overrides the game.

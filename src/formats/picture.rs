@@ -221,6 +221,14 @@ impl Reader {
 
     fn read_cells(&mut self, line: &Line, mut cells: &str) -> Result<()> {
         let y = &self.corner.y + self.row.unwrap_or(0);
+        // The fast path takes a word of cells at once, for as long as they are the usual marks.
+        while let Some(bits) = cells.as_bytes().first_chunk().and_then(plain_cells) {
+            if bits != 0 {
+                self.builder.add_bits(&self.x, &y, bits)?;
+            }
+            self.x += u64::BITS;
+            cells = &cells[u64::BITS as usize..];
+        }
         while let Some(&first) = cells.as_bytes().first() {
             let (mark, length, taken) = if first.is_ascii_digit() {
                 let (digits, rest) = span(cells, |found| found.is_ascii_digit());
@@ -241,6 +249,12 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// A bit for each mark, the first the lowest; `None` unless all are `.`, `O` or `*`.
+fn plain_cells(marks: &[u8; 64]) -> Option<u64> {
+    let is_plain = marks.iter().fold(true, |all, mark| all & matches!(mark, b'.' | b'O' | b'*'));
+    is_plain.then(|| marks.iter().rev().fold(0, |bits, mark| bits << 1 | u64::from(*mark != b'.')))
 }
 
 fn parse_count(line: &Line, digits: &str) -> Result<u64> {

@@ -1,13 +1,14 @@
 //! What a file says besides its cells, gathered as it is read, and the universe that results.
 
 use super::colours::Colours;
-use super::comments::{Field, MAX_COMMENT_LINES, printable};
+use super::comments::{Field, MAX_COMMENT_LINES};
 use super::placement::{Placement, place};
 use super::text::{Line, Place};
 use super::written_rule::{self, WrittenRule};
 use crate::control::Reservation;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
+use crate::phrase::printable;
 use crate::rule::{Grid, Overlay, Rule};
 use crate::universe::{Builder, Context, Description, Pattern, Universe};
 

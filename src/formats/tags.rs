@@ -8,7 +8,7 @@ use super::text::{Line, Lines, after, is_space, span, trim};
 use super::written_rule::{self, WrittenRule};
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
-use crate::rule::excerpt;
+use crate::phrase::excerpt;
 
 /// A line that names its file's format.
 #[derive(Clone, Copy)]

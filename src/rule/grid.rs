@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::excerpt::excerpt;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect};
+use crate::phrase::excerpt;
 
 /// Leaves room in an `i64` for any sum of a position, a side and a shift.
 const MAX_GRID_SIDE: i64 = 1 << 60;

@@ -5,7 +5,6 @@
 
 mod birth_survival;
 mod definition;
-mod excerpt;
 mod grid;
 mod hensel;
 mod map;
@@ -15,7 +14,6 @@ mod state;
 mod transition;
 
 pub use definition::Rule;
-pub(crate) use excerpt::excerpt;
 pub(crate) use grid::{Grid, Topology};
 pub(crate) use names::rule_names;
 pub(crate) use notation::Overlay;

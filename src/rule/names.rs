@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use ahash::AHashMap;
 
+use crate::phrase;
+
 const NAMES: [(&str, &str); 54] = [
     ("Life", "b3/s23"),
     ("Conway", "b3/s23"),
@@ -61,9 +63,6 @@ const NAMES: [(&str, &str); 54] = [
     ("Walled Cities", "b45678/s2345"),
 ];
 
-/// The most slips of the finger that still earn a suggestion.
-const MAX_TYPOS: usize = 2;
-
 /// Every name that a rule can be given by.
 pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
     NAMES.into_iter().map(|(name, _)| name)
@@ -73,8 +72,7 @@ pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
 /// name, as in `Conway--`.
 fn plain(name: &str) -> String {
     let words = name.trim_end_matches('-');
-    let letters = words.to_lowercase().replace([' ', '-', '_', '\'', '’'], "");
-    letters.replace('&', "and") + &name[words.len()..]
+    phrase::plain(words).replace('&', "and") + &name[words.len()..]
 }
 
 /// The birth/survival notation, in lower case, of a named rule.
@@ -82,14 +80,6 @@ pub(super) fn definition(name: &str) -> Option<&'static str> {
     static BY_PLAIN_NAME: LazyLock<AHashMap<String, &str>> =
         LazyLock::new(|| NAMES.into_iter().map(|(name, rule)| (plain(name), rule)).collect());
     BY_PLAIN_NAME.get(&plain(name)).copied()
-}
-
-/// The name that was probably meant.
-pub(super) fn nearest(name: &str) -> Option<&'static str> {
-    let name = plain(name);
-    let scored = NAMES.map(|(known, _)| (strsim::osa_distance(&plain(known), &name), known));
-    let (typos, known) = scored.into_iter().min()?;
-    (typos <= MAX_TYPOS && 2 * typos < name.len()).then_some(known)
 }
 
 /// The family of a rule that is not run, from lower-case text with no spaces.

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use super::definition::Rule;
-use super::excerpt::excerpt;
 use super::map::HexagonalOrder;
 use super::{birth_survival, grid, map, names};
 use crate::error::{Error, Result};
+use crate::phrase::{excerpt, nearest};
 
 /// Far above the longest real rule, a Hensel rule of about 110 characters with a grid.
 const MAX_RULE_BYTES: usize = 1000;
@@ -46,7 +46,7 @@ fn parse(text: &str) -> Result<(Rule, Option<Overlay>)> {
     let (written, suffix) = compact.split_once(':').unwrap_or((&compact, ""));
     let (base, overlay) = split_overlay(written);
     let Some(rule) = parse_base(base, overlay) else {
-        let hint = names::nearest(base).map(|name| format!("did you mean {name}?"));
+        let hint = nearest(base, names::rule_names()).map(|name| format!("did you mean {name}?"));
         let reason = match base {
             "" => "it is empty",
             _ => "unknown rule, and rule tables are not supported",

@@ -10,9 +10,8 @@ use zip::result::ZipError;
 use super::source::{Seekable, Source, read_failure};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
-use crate::formats::comments::printable;
 use crate::formats::limits::{MAX_FILE_BYTES, too_large};
-use crate::rule::excerpt;
+use crate::phrase::{excerpt, printable};
 
 /// The most entries of an archive that a message lists.
 const LISTED_ENTRIES: usize = 100;

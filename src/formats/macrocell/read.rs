@@ -9,6 +9,7 @@ use crate::formats::text::{Line, Lines, after};
 use crate::geometry::Int;
 use crate::hashlife::{Import, LEAF_LEVEL, Link, MAX_LEVEL};
 use crate::kernel::Leaf;
+use crate::phrase::excerpt;
 use crate::universe::{Context, Pattern};
 
 const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0 2`";
@@ -164,7 +165,7 @@ impl Tree {
                     let fault = wrong.map_or("is not defined yet".into(), |child| {
                         format!("has level {}, where level {} is needed", child.level, level - 1)
                     });
-                    let problem = format!("node {} {fault}", crate::rule::excerpt(word));
+                    let problem = format!("node {} {fault}", excerpt(word));
                     return Err(line.error(word, problem, DAMAGE_HINT));
                 }
             }

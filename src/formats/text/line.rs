@@ -8,8 +8,7 @@ use super::words::{is_space, trim};
 use crate::error::{Error, Result};
 use crate::formats::limits::MAX_NUMBER_BITS;
 use crate::geometry::{Int, MAX_TYPED_BITS, Point};
-use crate::phrase::Phrase;
-use crate::rule::excerpt;
+use crate::phrase::{Phrase, excerpt};
 
 /// A digit is worth more than three bits, so this spares the parsing of a hopeless number.
 pub(in crate::formats) const MAX_NUMBER_DIGITS: usize = MAX_NUMBER_BITS as usize / 3;

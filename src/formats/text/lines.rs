@@ -37,6 +37,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    #[inline(always)]
     pub(in crate::formats) fn next(&mut self) -> Result<Option<Line>> {
         let line = match self.ahead.pop_front() {
             Some(line) => {
@@ -124,10 +125,13 @@ impl<'a> Lines<'a> {
         self.ahead.extend(line);
     }
 
+    /// Inlined, like its callers and the scanner, so that a line is made in place and not copied.
+    #[inline(always)]
     fn scan(&mut self) -> Result<Option<Line>> {
         while !self.is_scanned {
             match self.scanner.next()? {
                 Some(line) if line.text.eq_ignore_ascii_case(FORUM_LABEL) => {}
+                Some(line) if self.closing_mark.is_none() => return Ok(Some(line)),
                 Some(line) => return Ok(self.cut_at_closing_mark(line).0),
                 None => self.is_scanned = true,
             }

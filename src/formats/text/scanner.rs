@@ -54,7 +54,36 @@ impl<'a> Scanner<'a> {
         self.reader.has_replaced()
     }
 
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Result<Option<Line>> {
+        let Some(length) = self.clean_line_length() else { return self.next_in_general() };
+        let text = &self.buffer[self.scanned + 1..][..length];
+        self.scanned += 1 + length;
+        self.place.line += 1;
+        (self.place.column, self.indentation) = (1, 0);
+        Ok(Some(Line {
+            text: text.into(),
+            place: self.place.clone(),
+            indentation: 0,
+            blank_lines_before: 0,
+            first_byte: *self.first_byte.insert(text.as_bytes()[0]),
+            is_continuation: false,
+        }))
+    }
+
+    /// The length of the next line, if it follows at once, is all in the buffer, and needs no
+    /// cleaning. Nearly every line of a large file is like that.
+    #[inline]
+    fn clean_line_length(&self) -> Option<usize> {
+        let rest = self.buffer.as_bytes()[self.scanned..].strip_prefix(b"\n")?;
+        let line = &rest[..find_line_end(&rest[..rest.len().min(PART_BYTES)])?];
+        let (first, last) = (*line.first()?, *line.last()?);
+        let is_clean = first.is_ascii_graphic() && first != b'>' && last.is_ascii_graphic();
+        (is_clean && self.first_byte.is_some()).then_some(line.len())
+    }
+
+    #[inline(never)]
+    fn next_in_general(&mut self) -> Result<Option<Line>> {
         while self.skip_to_text()? {
             let length = self.part_length()?;
             let part = &self.buffer[self.scanned..][..length];
@@ -116,7 +145,7 @@ impl<'a> Scanner<'a> {
         loop {
             let rest = &self.buffer[self.scanned..];
             let part = &rest[..rest.floor_char_boundary(PART_BYTES)];
-            if let Some(end) = part[searched..].find('\n') {
+            if let Some(end) = find_line_end(&part.as_bytes()[searched..]) {
                 return Ok(searched + end);
             }
             searched = part.len();
@@ -133,6 +162,11 @@ impl<'a> Scanner<'a> {
         let chunk = chunk.map_err(|error| read_failure(&self.place.file, None, error))?;
         let was_after_return = std::mem::replace(&mut self.is_after_return, chunk.ends_with('\r'));
         let text = chunk.strip_prefix('\n').filter(|_| was_after_return).unwrap_or(chunk);
+        // Without a branch, so that it runs on vectors.
+        if text.bytes().fold(true, |all, byte| all & byte.is_ascii() & (byte != b'\r')) {
+            self.buffer.push_str(text);
+            return Ok(!chunk.is_empty());
+        }
         for (index, stretch) in text.split('\r').enumerate() {
             if index > 0 && !stretch.starts_with('\n') {
                 self.buffer.push('\n');
@@ -145,6 +179,22 @@ impl<'a> Scanner<'a> {
         }
         Ok(!chunk.is_empty())
     }
+}
+
+/// Where the first LF is. This tests eight bytes at once, and on short lines beats `str::find`.
+#[inline]
+fn find_line_end(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, rest) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        // An LF becomes a zero byte, and the lowest of those is the first to borrow.
+        let word = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'\n'));
+        let borrows = word.wrapping_sub(ONES) & !word & (ONES << 7);
+        if borrows != 0 {
+            return Some(8 * index + borrows.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|byte| *byte == b'\n').map(|at| 8 * words.len() + at)
 }
 
 /// Drops a zero-width space, and makes any other kind of space a plain one.
