@@ -295,21 +295,20 @@ fn transform(
     } else {
         let children = writer.children(id);
         node_from(writer, |writer, at| {
-            let (x, y) =
-                ((at % 2) ^ usize::from(moves.negate_x), (at / 2) ^ usize::from(moves.negate_y));
-            transform(
-                writer,
-                children[if moves.swap { x * 2 + y } else { y * 2 + x }],
-                moves,
-                known,
-            )
+            transform(writer, children[transformed_place(at, moves)], moves, known)
         })?
     };
     known.insert(id, image)?;
     Ok(image)
 }
 
-fn transform_leaf(Leaf(mut rows): Leaf, moves: Moves) -> Leaf {
+/// Which child of a node goes to the place `at` of its image.
+pub(super) fn transformed_place(at: usize, moves: Moves) -> usize {
+    let (x, y) = ((at % 2) ^ usize::from(moves.negate_x), (at / 2) ^ usize::from(moves.negate_y));
+    if moves.swap { x * 2 + y } else { y * 2 + x }
+}
+
+pub(super) fn transform_leaf(Leaf(mut rows): Leaf, moves: Moves) -> Leaf {
     if moves.swap {
         // Swap the off-diagonal quarters of the whole, then of each quarter, and so on.
         for size in [16, 8, 4, 2, 1] {

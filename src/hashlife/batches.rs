@@ -55,6 +55,8 @@ pub(super) struct Job<'a, R> {
     pub(super) batch: usize,
     pub(super) may_use_threads: bool,
     pub(super) tally: &'a Tally,
+    /// The solver halts once its tally has this many nodes.
+    pub(super) pause_at: u64,
     /// Hears the fraction of the step that is done.
     pub(super) report: &'a (dyn Fn(&Arena, f64) + Sync),
     /// After a halt: the squares that were in hand and their results, for a collection to spare.
@@ -405,8 +407,11 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
 
     /// Counts a batch, looks for an interruption, and now and then reports progress.
     fn count(&mut self, total: &AtomicU64, size: usize, at: Option<Portion>) -> Result<(), Halt> {
-        total.fetch_add(size as u64, Relaxed);
+        let before = total.fetch_add(size as u64, Relaxed);
         if let Some(portion) = at {
+            if before >= self.job.pause_at {
+                return Err(Halt::Paused);
+            }
             self.batches += 1;
             if self.batches.is_multiple_of(BATCHES_PER_REPORT) {
                 (self.job.report)(self.writer.arena, portion.start);

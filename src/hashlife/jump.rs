@@ -1,17 +1,20 @@
 //! Advances a tree by any number of generations, in pieces that survive an interruption.
 
+use std::mem::replace;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::BLOCK_LEVEL;
 use super::batches::{BATCH, Job, Tally, result_of};
+use super::choice::{Choice, mirror_for};
+use super::cubes::{CubeTally, Cubes, Skewed};
 use super::pace::Plan;
 use super::square::Square;
 use super::store::{Arena, Halt, RuleHandle, WriteLock, Writer};
 use super::tree::Tree;
+use super::{BLOCK_LEVEL, LEAF_LEVEL};
 use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
 use crate::event::{Progress, WarningKind};
@@ -20,14 +23,15 @@ use crate::kernel::Kernel;
 use crate::phrase::{Term, phrase};
 use crate::rule::Transition;
 
-/// Pieces double up to 2 to this power. Whatever gets that far is regular, and the rest is quick.
+/// Pieces double up to 2 to this power. Only a regular pattern gets that far, so the rest of the jump
+/// is quick enough to be one piece.
 const LAST_DOUBLING: u32 = 64;
 
 /// Each thread needs room for batches of its own.
 const LEAST_BYTES_PER_THREAD: u64 = 4 << 20;
 
 /// A jump that has filled the memory this often is mostly redoing forgotten work.
-const COLLECTIONS_WHEN_THRASHING: u32 = 40;
+const COLLECTIONS_WHEN_THRASHING: u64 = 40;
 
 impl Tree {
     /// Advances from `generation` to `target` under the transitions for even and odd generations.
@@ -39,120 +43,231 @@ impl Tree {
         target: &Int,
         control: &Control,
     ) -> Result<()> {
-        let store = self.store().clone();
-        let mut jump = Jump {
-            lock: store.lock(control)?,
-            control,
-            kernel: Kernel::of(rule),
-            start: generation.clone(),
-            length: target - &*generation,
-            batch: BATCH,
-            tally: Tally::default(),
-            collections: 0,
-            unwarned_since: Some(Instant::now()),
-        };
-        while *generation < *target && !self.is_empty() {
-            let starts_odd = rule[0] != rule[1] && generation.is_odd();
-            let done = &*generation - &jump.start;
-            let piece = if starts_odd { Int::ONE } else { jump.next_piece(self, &done) };
-            let square = jump.take_piece(self, &done, &piece, starts_odd)?;
-            *self = Self::keep(&store, &mut jump.lock, square);
-            *generation += piece;
-        }
-        *generation = target.clone();
-        Ok(())
+        let mut jump = Jump::new(rule, generation, target, control);
+        let outcome = jump.run(self);
+        *generation += jump.done;
+        outcome
     }
 }
 
-struct Jump<'a> {
-    lock: WriteLock<'a>,
+pub(super) struct Jump<'a> {
     control: &'a Control,
+    rule: [Transition; 2],
     kernel: Arc<Kernel>,
     start: Int,
     length: Int,
+    pub(super) done: Int,
     batch: usize,
-    tally: Tally,
-    collections: u32,
+    pub(super) tally: Tally,
+    pub(super) choice: Choice,
+    /// What cubes have done in this jump.
+    pub(super) cubes_solved: u64,
+    pub(super) collections: u64,
     unwarned_since: Option<Instant>,
 }
 
-impl Jump<'_> {
+impl<'a> Jump<'a> {
+    pub(super) fn new(
+        rule: [Transition; 2],
+        start: &Int,
+        target: &Int,
+        control: &'a Control,
+    ) -> Self {
+        Self {
+            control,
+            rule,
+            kernel: Kernel::of(rule),
+            start: start.clone(),
+            length: target - start,
+            done: Int::ZERO,
+            batch: BATCH,
+            tally: Tally::default(),
+            choice: Choice::default(),
+            cubes_solved: 0,
+            collections: 0,
+            unwarned_since: Some(Instant::now()),
+        }
+    }
+
+    pub(super) fn run(&mut self, tree: &mut Tree) -> Result<()> {
+        let store = tree.store().clone();
+        // The lock is taken for each piece, so that other work on the store can come between.
+        while self.done < self.length && !tree.is_empty() {
+            let mut lock = store.lock(self.control)?;
+            let left = &self.length - &self.done;
+            let starts_odd = self.rule[0] != self.rule[1] && (&self.start + &self.done).is_odd();
+            if !starts_odd
+                && self.choice.admits_cubes(tree, &left)
+                && let Some(cubes) = Cubes::that_have_met(tree, self.rule, &mut lock)
+            {
+                self.in_cubes(cubes, &mut lock, tree)?;
+                continue;
+            }
+            let piece = if starts_odd { Int::ONE } else { self.next_piece(tree.level) };
+            if let Some(square) = self.in_batches(&mut lock, tree, &piece, starts_odd)? {
+                *tree = Tree::keep(&store, &mut lock, square);
+                self.done += piece;
+                continue;
+            }
+            let work = [&self.tally.nodes, &self.tally.blocks].map(|count| count.load(Relaxed));
+            if self.choice.prefers_cubes(tree, &left, work, self.control.threads()) && !starts_odd {
+                let cubes = Cubes::of(self.rule, mirror_for(tree), &mut lock, self.control);
+                self.in_cubes(cubes, &mut lock, tree)?;
+            }
+        }
+        self.done = self.length.clone();
+        Ok(())
+    }
+
     /// A long jump passes through each power of two anyway, so stopping there costs little. A step
     /// shorter than the tree is wide would have to rebuild the tree's upper levels at every stop.
-    fn next_piece(&self, tree: &Tree, done: &Int) -> Int {
-        let left = &self.length - done;
-        let exponent = match done.bits() {
-            0 | 1 => tree.level.max(10),
+    fn next_piece(&self, level: u32) -> Int {
+        let left = &self.length - &self.done;
+        let exponent = match self.done.bits() {
+            0 | 1 => level.max(10),
             bits => bits - 1,
         };
         if exponent >= LAST_DOUBLING { left } else { left.min(Int::power_of_two(exponent)) }
     }
 
-    fn take_piece(
+    fn report(&self, piece: &Int, fraction_of_piece: f64, memory: impl FnOnce() -> u64) {
+        let fraction = |part: &Int| (part.log2() - self.length.log2()).exp2();
+        self.control.report(|| Progress {
+            generation: Some(&self.start + &self.done),
+            fraction: Some(fraction(&self.done) + fraction(piece) * fraction_of_piece),
+            memory: memory(),
+            ..Progress::default()
+        });
+    }
+
+    /// Takes one piece, unless the solver pauses for the choice of solver to be made again.
+    fn in_batches(
         &mut self,
+        lock: &mut WriteLock<'_>,
         tree: &Tree,
-        done: &Int,
         piece: &Int,
         starts_odd: bool,
-    ) -> Result<Square> {
+    ) -> Result<Option<Square>> {
         // The result is the root's central half. With the cells in the central quarter, that leaves
         // an eighth of the root on each side for them to grow into, at one cell a generation.
         let level = (tree.level + 2).max((piece - 1).bits() + 3);
-        let (control, reached, length) = (self.control, &self.start + done, self.length.clone());
-        let report = |arena: &Arena, share_of_piece: f64| {
-            let share = |part: &Int| (part.log2() - length.log2()).exp2();
-            control.report(|| Progress {
-                generation: Some(reached.clone()),
-                fraction: Some(share(done) + share(piece) * share_of_piece),
-                remaining: None,
-                memory: arena.memory_in_use(),
-            });
-        };
+        let threads_need = LEAST_BYTES_PER_THREAD * self.control.threads() as u64;
         loop {
-            let rule = self.lock.select_rule(&(self.kernel.clone() as RuleHandle))?;
-            let plan = Plan::new(piece, starts_odd, [BLOCK_LEVEL, level], self.lock.steps(), rule);
-            let solved_before = self.tally.nodes.load(Relaxed);
+            let rule = lock.select_rule(&(self.kernel.clone() as RuleHandle))?;
+            let plan = Plan::new(piece, starts_odd, [BLOCK_LEVEL, level], lock.steps(), rule);
             let job = Job {
                 plan: &plan,
                 rule: &*self.kernel,
                 batch: self.batch,
-                may_use_threads: self.batch == BATCH
-                    && control.budget().allows(LEAST_BYTES_PER_THREAD * control.threads() as u64),
+                may_use_threads: self.batch == BATCH && self.control.budget().allows(threads_need),
                 tally: &self.tally,
-                report: &report,
+                pause_at: self.choice.next_look,
+                report: &|arena: &Arena, done: f64| {
+                    self.report(piece, done, || arena.memory_in_use())
+                },
                 pinned: Mutex::default(),
             };
-            let advance = |writer: &mut Writer<'_>| {
+            let solved_before = self.tally.nodes.load(Relaxed);
+            let outcome = lock.attempt(level, |writer: &mut Writer<'_>| {
                 let root = tree.square(writer).padded(writer, level)?;
                 let id = result_of(writer, &job, root.id, level)?;
                 let quarter = Int::power_of_two(level - 2);
                 Square { id, level: level - 1, corner: root.corner.map(|at| at + &quarter) }
                     .trimmed(writer)
-            };
-            let outcome = self.lock.attempt(level, advance);
-            self.lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
+            });
+            let mut pinned = job.pinned.into_inner();
+            lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
             match outcome {
-                Err(Halt::ShortOf(bytes)) => self.lock.leave_more_free(bytes)?,
-                Ok(square) => return Ok(square),
+                Ok(square) => {
+                    // A shorter step makes no results at full speed, which are the ones worth keeping.
+                    if piece.bits() > BLOCK_LEVEL - 2 {
+                        lock.value_growth();
+                    }
+                    return Ok(Some(square));
+                }
+                Err(Halt::Paused) => {
+                    lock.value_growth();
+                    return Ok(None);
+                }
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Full(kind)) if self.lock.grow(kind)? => {}
+                Err(Halt::ShortOf(bytes)) => lock.leave_more_free(bytes)?,
+                Err(Halt::Full(kind)) if lock.grow(kind)? => {}
                 Err(Halt::Full(kind)) => {
-                    match self.lock.reclaim(kind, &mut job.pinned.into_inner(), true) {
+                    match lock.reclaim(kind, &mut pinned, true) {
                         // The work in hand is too much. Narrower batches have less of it.
                         Err(Error::OutOfMemory { .. }) if self.batch > 1 => {
                             self.batch = self.batch.div_ceil(16);
-                            self.lock.reclaim(kind, &mut [], false)?;
+                            lock.reclaim(kind, &mut [], false)?;
                         }
                         outcome => outcome?,
                     }
-                    self.count_collection();
+                    self.count_collections(1);
                 }
             }
         }
     }
 
-    fn count_collection(&mut self) {
-        self.collections += 1;
+    /// Takes pieces until the jump is done, or cubes turn out to be the wrong choice.
+    fn in_cubes(
+        &mut self,
+        mut cubes: Box<Cubes>,
+        lock: &mut WriteLock<'_>,
+        tree: &mut Tree,
+    ) -> Result<()> {
+        let (done_before, solved_before) = (self.done.clone(), cubes.tally.cubes);
+        self.choice.start_cubes(cubes.tally);
+        let mut outcome = Ok(false);
+        if let Some(mut pattern) = cubes.import(tree, lock)? {
+            outcome = self.take_skewed_pieces(&mut cubes, &mut pattern, lock);
+            // After an interruption too, what was reached is kept.
+            let done = replace(&mut self.done, done_before);
+            if done > self.done {
+                let control = self.control.uninterruptible();
+                let square =
+                    lock.with_control(&control, |lock| cubes.export(&mut pattern, lock))?;
+                (*tree, self.done) = (Tree::keep(tree.store(), lock, square), done);
+                cubes.meet(tree);
+            }
+        }
+        let solved = cubes.tally.cubes - solved_before;
+        self.cubes_solved += solved;
+        match outcome {
+            Ok(false) => self.choice.go_back(self.tally.nodes.load(Relaxed), solved),
+            _ => cubes.keep_in(lock),
+        }
+        outcome.map(drop)
+    }
+
+    /// Says whether it got to the end of the jump.
+    fn take_skewed_pieces(
+        &mut self,
+        cubes: &mut Cubes,
+        pattern: &mut Skewed,
+        lock: &mut WriteLock<'_>,
+    ) -> Result<bool> {
+        let control = self.control;
+        let (mut spent, mut collections) = (cubes.tally.cubes, cubes.tally.collections);
+        while self.done < self.length {
+            let most: u128 = self.next_piece(pattern.level()).to().expect("the choice checked it");
+            let piece = if most < 1 << LEAF_LEVEL { most } else { 1 << most.ilog2() };
+            let watch = |tally: CubeTally, fraction: f64| {
+                self.report(&piece.into(), fraction, || control.budget().taken());
+                self.count_collections(
+                    tally.collections - replace(&mut collections, tally.collections),
+                );
+                control.spend((tally.cubes - replace(&mut spent, tally.cubes)) as usize)?;
+                Ok(self.choice.keeps_cubes(tally))
+            };
+            if !cubes.step(pattern, piece, lock, watch)? {
+                return Ok(false);
+            }
+            self.done += piece;
+        }
+        Ok(true)
+    }
+
+    fn count_collections(&mut self, count: u64) {
+        self.collections += count;
         // A jump that ends within moments needs no advice.
         if self.collections >= COLLECTIONS_WHEN_THRASHING
             && self.unwarned_since.take_if(|began| began.elapsed().as_secs() >= 2).is_some()

@@ -8,10 +8,13 @@
 //! half will be 2^(n-2) generations later. That square is the node's *result*. It is worked out
 //! once, and looked up whenever the same node appears again, anywhere and at any time.
 //!
-//! To learn the algorithm, read `textbook`, then `square`, `batches` and `jump`. `store` holds the nodes.
+//! To learn the algorithm, read `textbook`, then `square`, `batches`, `cubes` and `jump`. `store`
+//! holds the nodes.
 
 mod algebra;
 mod batches;
+mod choice;
+mod cubes;
 mod fingerprint;
 mod jump;
 mod leaf;
@@ -37,7 +40,6 @@ pub(crate) use raster::Window;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;
 pub(crate) use store::Store;
-#[allow(unused_imports)]
 pub(crate) use transfer::{Export, Import, Link};
 pub(crate) use tree::Tree;
 

@@ -12,8 +12,13 @@ pub(super) struct Grandchildren([[Id; 4]; 4]);
 impl Grandchildren {
     #[inline(always)]
     pub(super) fn of(nodes: Records<'_, Node>, [nw, ne, sw, se]: Quad) -> Self {
-        let [nw, ne] = [nodes.get(nw).children, nodes.get(ne).children];
-        let [sw, se] = [nodes.get(sw).children, nodes.get(se).children];
+        let children = |node: Id| nodes.get(node).children;
+        Self::from([children(nw), children(ne), children(sw), children(se)])
+    }
+
+    /// From the children of each of four nodes.
+    #[inline(always)]
+    pub(super) fn from([nw, ne, sw, se]: [Quad; 4]) -> Self {
         Self([
             [nw[0], nw[1], ne[0], ne[1]],
             [nw[2], nw[3], ne[2], ne[3]],
@@ -41,7 +46,7 @@ impl Grandchildren {
     }
 
     /// The row and column of a quad that holds every live cell. The centre is preferred.
-    fn quad_with_everything(&self) -> Option<(usize, usize)> {
+    pub(super) fn quad_with_everything(&self) -> Option<(usize, usize)> {
         let start = |is_live: &dyn Fn(usize, usize) -> bool| {
             let live = |line: usize| (0..4).any(|along| is_live(line, along));
             let holds_all =

@@ -12,7 +12,7 @@ use crate::geometry::{Int, Point, Rect};
 #[derive(Clone)]
 pub(crate) struct Tree {
     store: Store,
-    root: Root,
+    pub(super) root: Root,
     pub(super) level: u32,
     /// The root's top-left cell. It can be anywhere, so a shift rebuilds nothing.
     pub(super) corner: Point,

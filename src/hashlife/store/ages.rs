@@ -30,7 +30,7 @@ impl Ages {
     }
 
     /// The positions of the nodes that were used recently, newest first.
-    pub(super) fn recently_used(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn recently_used(&self) -> impl Iterator<Item = usize> + Clone {
         (1..self.0.len()).rev().filter(|position| self.0[*position].load(Relaxed) < MAX_AGE)
     }
 

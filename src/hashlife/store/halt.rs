@@ -20,6 +20,8 @@ pub(in crate::hashlife) enum Halt {
     Full(Kind),
     /// The work needs this many bytes of the budget for itself.
     ShortOf(u64),
+    /// A solver has done as much as it was allowed before its caller looks again.
+    Paused,
     Failed(Error),
 }
 

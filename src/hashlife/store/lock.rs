@@ -1,5 +1,8 @@
 //! The right to add to a store, which is also the right to make room in it.
 
+use std::any::Any;
+use std::mem::{replace, take};
+
 use parking_lot::{Mutex, MutexGuard, RwLock};
 
 use super::arena::Arena;
@@ -16,6 +19,8 @@ use crate::hashlife::MAX_LEVEL;
 /// After this many trees are dropped, a large store is tidied without waiting for the limit, so
 /// that a long script runs in flat memory.
 const DROPS_BEFORE_TIDYING: usize = 4096;
+/// Far fewer will do if most of the store was made by edits and single steps.
+const DROPS_BEFORE_TIDYING_CHEAP: usize = 16;
 const BYTES_BEFORE_TIDYING: u64 = 32 << 20;
 
 /// Recursion this deep fits any thread's stack.
@@ -28,7 +33,12 @@ pub(super) struct WriteState {
     steps: Steps,
     /// What the last collection kept.
     surviving_bytes: u64,
-    collections: u64,
+    /// What the records took when the lock was last taken, or their growth last valued.
+    counted_bytes: u64,
+    /// How much of the growth since the last collection holds no results worth keeping.
+    cheap_bytes: u64,
+    /// What solvers with arenas of their own keep between jumps. The one used last is at the end.
+    caches: Vec<Box<dyn Any + Send>>,
 }
 
 /// Held by the one operation that may add to the arena.
@@ -36,7 +46,7 @@ pub(in crate::hashlife) struct WriteLock<'a> {
     pub(super) arena: &'a RwLock<Arena>,
     pub(super) roots: &'a Mutex<Roots>,
     pub(super) state: MutexGuard<'a, WriteState>,
-    pub(super) control: &'a Control,
+    pub(super) control: Control,
     /// What the tables must leave of the budget for this operation's own needs.
     pub(super) keep_free: u64,
 }
@@ -48,13 +58,13 @@ impl WriteLock<'_> {
         level: u32,
         work: impl FnOnce(&mut Writer<'_>) -> Result<T, Halt> + Send,
     ) -> Result<T, Halt> {
-        let control = self.control;
+        self.prepare()?;
+        let control = &self.control;
         if level > MAX_LEVEL {
             let problem =
                 format!("the pattern would be wider than the limit of 2^{MAX_LEVEL} cells");
             return Err(Error::limit(problem, "keep its parts closer together").into());
         }
-        self.prepare()?;
         let arena = self.arena.read();
         let arena: &Arena = &arena;
         let run = || work(&mut Writer::new(arena, control));
@@ -73,7 +83,7 @@ impl WriteLock<'_> {
         if self.arena.read().is_prepared() {
             return Ok(());
         }
-        self.arena.write().prepare(self.control)
+        self.arena.write().prepare(&self.control)
     }
 
     /// Runs `work` until it completes, making room as needed. It may run again from its start, with
@@ -89,6 +99,7 @@ impl WriteLock<'_> {
             match self.attempt(level, &mut work) {
                 Ok(value) => return Ok(value),
                 Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Paused) => unreachable!("only a jump sets a pause"),
                 Err(Halt::ShortOf(bytes)) => self.leave_more_free(bytes)?,
                 Err(Halt::Full(kind)) if self.grow(kind)? => {}
                 Err(Halt::Full(kind)) => {
@@ -106,7 +117,13 @@ impl WriteLock<'_> {
 
     /// Makes room in a full table by taking more memory, if the limit allows.
     pub(in crate::hashlife) fn grow(&mut self, kind: Kind) -> Result<bool> {
-        self.arena.write().grow(kind, self.keep_free, self.control)
+        loop {
+            let has_grown = self.arena.write().grow(kind, self.keep_free, &self.control)?;
+            if has_grown || self.state.caches.is_empty() {
+                return Ok(has_grown);
+            }
+            self.state.caches.remove(0);
+        }
     }
 
     /// Makes room in a full table by collecting garbage, sparing `pinned`.
@@ -141,6 +158,7 @@ impl WriteLock<'_> {
     /// Shrinks the tables until the budget has `bytes` free, and keeps it so while this lock is held.
     pub(in crate::hashlife) fn leave_free(&mut self, bytes: u64) -> Result<()> {
         self.keep_free = bytes;
+        self.state.caches.clear();
         self.arena.write().forget_measures();
         let (in_use, mut room) = {
             let arena = self.arena.read();
@@ -156,6 +174,18 @@ impl WriteLock<'_> {
             Some(shares) if arena.resize(shares) => Ok(()),
             _ => Err(self.control.out_of_memory()),
         }
+    }
+
+    /// Frees memory for a solver with an arena of its own. Says whether there was any to free.
+    pub(in crate::hashlife) fn give_up_all_it_can(&mut self) -> Result<bool> {
+        let had_caches = !take(&mut self.state.caches).is_empty();
+        if self.arena.read().is_tight(self.state.surviving_bytes) {
+            return Ok(had_caches);
+        }
+        self.collect(&mut [], 0)?;
+        let mut arena = self.arena.write();
+        let least = arena.share_out(arena.lens(), arena.bytes_of_records());
+        Ok(least.is_some_and(|least| arena.resize(least)))
     }
 
     /// Collects, and gives the bytes that records may take. Fails if the survivors crowd them.
@@ -181,23 +211,35 @@ impl WriteLock<'_> {
         let mut roots = self.roots.lock();
         let mut ids = roots.ids();
         ids.extend(&*pinned);
-        let (survivors, needed) = arena.collect(&ids, room, self.control)?;
+        let (survivors, needed) = arena.collect(&ids, room, &self.control)?;
         roots.renumber(|id| survivors.renumbered(id));
         pinned.iter_mut().for_each(|id| *id = survivors.renumbered(*id));
         self.state.surviving_bytes = arena.bytes_of_records();
-        self.state.collections += 1;
+        (self.state.counted_bytes, self.state.cheap_bytes) = (self.state.surviving_bytes, 0);
         Ok(needed)
     }
 
     /// Collects if much has been dropped, and the arena has grown a good deal since the last time.
     pub(super) fn tidy(&mut self) -> Result<()> {
-        if self.roots.lock().dropped >= DROPS_BEFORE_TIDYING
-            && let in_use = self.arena.read().bytes_of_records()
-            && in_use > BYTES_BEFORE_TIDYING.max(self.state.surviving_bytes * 3)
-        {
+        let in_all = self.arena.read().memory_in_use();
+        let (in_use, dropped) = (self.arena.read().bytes_of_records(), self.roots.lock().dropped);
+        let state = &mut *self.state;
+        state.cheap_bytes += in_use.saturating_sub(replace(&mut state.counted_bytes, in_use));
+        let is_much = |part: u64, whole: u64| part > BYTES_BEFORE_TIDYING.max(whole / 3 * 2);
+        let is_stale = dropped >= DROPS_BEFORE_TIDYING
+            && is_much(in_all.saturating_sub(state.surviving_bytes), in_all);
+        if is_stale {
+            state.caches.clear();
+        }
+        if is_stale || dropped >= DROPS_BEFORE_TIDYING_CHEAP && is_much(state.cheap_bytes, in_use) {
             self.collect(&mut [], in_use / 2)?;
         }
         Ok(())
+    }
+
+    /// Notes that what was added under this lock holds results that are worth keeping.
+    pub(in crate::hashlife) fn value_growth(&mut self) {
+        self.state.counted_bytes = self.arena.read().bytes_of_records();
     }
 
     /// Makes a rule the current one, and gives the name of its step at full speed.
@@ -225,9 +267,38 @@ impl WriteLock<'_> {
         &mut self.state.steps
     }
 
-    /// How often the store has collected.
-    #[allow(dead_code)]
-    pub(in crate::hashlife) fn collections(&self) -> u64 {
-        self.state.collections
+    /// Takes out a cache that `is_wanted` accepts.
+    pub(in crate::hashlife) fn take_cache<T: Any>(
+        &mut self,
+        is_wanted: impl Fn(&T, &Arena) -> bool,
+    ) -> Option<Box<T>> {
+        let (arena, caches) = (self.arena.read(), &mut self.state.caches);
+        let place = caches
+            .iter()
+            .position(|kept| kept.downcast_ref().is_some_and(|kept| is_wanted(kept, &arena)))?;
+        caches.remove(place).downcast().ok()
+    }
+
+    /// Keeps a cache until memory is short, or `most` others have been kept since.
+    pub(in crate::hashlife) fn keep_cache(&mut self, cache: Box<dyn Any + Send>, most: usize) {
+        let caches = &mut self.state.caches;
+        caches.push(cache);
+        caches.drain(..caches.len().saturating_sub(most));
+    }
+
+    pub(in crate::hashlife) fn control(&self) -> &Control {
+        &self.control
+    }
+
+    /// Does some work on other terms than those that the lock was taken on.
+    pub(in crate::hashlife) fn with_control<T>(
+        &mut self,
+        control: &Control,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = replace(&mut self.control, control.clone());
+        let value = work(self);
+        self.control = own;
+        value
     }
 }

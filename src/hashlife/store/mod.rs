@@ -10,6 +10,7 @@
 mod ages;
 mod arena;
 mod collect;
+mod cubes;
 mod halt;
 mod id;
 mod index;
@@ -30,6 +31,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
 
 pub(super) use arena::{Arena, Measures};
+pub(super) use cubes::{CubeArena, LEAST_ROOM, Sides};
 pub(super) use halt::Halt;
 pub(super) use id::{Id, Quad};
 pub(super) use lock::WriteLock;
@@ -67,7 +69,13 @@ impl Locks {
         state: MutexGuard<'a, WriteState>,
         control: &'a Control,
     ) -> WriteLock<'a> {
-        WriteLock { arena: &self.arena, roots: &self.roots, state, control, keep_free: 0 }
+        WriteLock {
+            arena: &self.arena,
+            roots: &self.roots,
+            state,
+            control: control.clone(),
+            keep_free: 0,
+        }
     }
 }
 
@@ -117,7 +125,7 @@ impl Store {
             match outcome {
                 Ok(value) => return Ok(value),
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Full(_)) => unreachable!("a reader fills no table"),
+                Err(Halt::Full(_) | Halt::Paused) => unreachable!("a reader solves nothing"),
                 Err(Halt::ShortOf(bytes)) => {
                     let held = lock.take().map_or_else(|| self.lock(control), Ok)?;
                     lock.insert(held).leave_more_free(bytes)?;

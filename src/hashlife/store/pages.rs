@@ -3,6 +3,8 @@
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use memmap2::MmapMut;
 
@@ -22,13 +24,18 @@ struct CacheLine(#[expect(dead_code, reason = "it is read as records")] [u8; 64]
 /// All-zero bytes must be a valid value, and the type must need no drop.
 pub(in crate::hashlife) unsafe trait Zeroed {}
 
+// SAFETY: any bits are an integer.
+unsafe impl Zeroed for u32 {}
+
 /// A slice of `T` in memory of its own.
 pub(super) struct Pages<T> {
     start: NonNull<T>,
     len: usize,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it owns the memory"))]
-    map: Option<MmapMut>,
+    map: Option<Arc<MmapMut>>,
     _heap: Vec<CacheLine>,
+    /// Shares `map` while it runs.
+    toucher: Option<JoinHandle<()>>,
 }
 
 // SAFETY: `start` points into `map` or `_heap`, which this value owns as a `Box<[T]>` would.
@@ -38,7 +45,7 @@ unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T> Default for Pages<T> {
     fn default() -> Self {
-        Self { start: NonNull::dangling(), len: 0, map: None, _heap: Vec::new() }
+        Self { start: NonNull::dangling(), len: 0, map: None, _heap: Vec::new(), toucher: None }
     }
 }
 
@@ -49,13 +56,21 @@ impl<T: Zeroed> Pages<T> {
             return Ok(Self::from_map(MmapMut::map_anon(bytes)?, len));
         }
         let mut heap = vec![CacheLine([0; 64]); bytes.div_ceil(64)];
-        Ok(Self { start: NonNull::from(&mut heap[..]).cast(), len, map: None, _heap: heap })
+        Ok(Self {
+            start: NonNull::from(&mut heap[..]).cast(),
+            len,
+            map: None,
+            _heap: heap,
+            toucher: None,
+        })
     }
 
     /// Changes the length and keeps the values. On failure nothing has changed.
     pub(super) fn resize(&mut self, len: usize) -> io::Result<()> {
+        self.wait_for_toucher();
         #[cfg(target_os = "linux")]
-        if let Some(mut map) = self.map.take() {
+        if let Some(map) = self.map.take() {
+            let mut map = Arc::into_inner(map).expect("no other thread has the map");
             let options = memmap2::RemapOptions::new().may_move(true);
             // SAFETY: the map is anonymous, so no file can be shorter than it, and `&mut self`
             // rules out references into it.
@@ -68,6 +83,27 @@ impl<T: Zeroed> Pages<T> {
         resized[..kept].swap_with_slice(&mut self[..kept]);
         *self = resized;
         Ok(())
+    }
+
+    /// Has another thread take the page faults from the value at `start` on. The system clears each
+    /// page on its first touch, which is up to a fifth of a sparse jump.
+    pub(super) fn touch_in_background(&mut self, start: usize) {
+        self.wait_for_toucher();
+        let skipped = (start * size_of::<T>()).next_multiple_of(HUGE_PAGE_BYTES);
+        #[cfg(target_os = "linux")]
+        if let Some(map) = self.map.clone().filter(|map| map.len() > skipped) {
+            // The advice changes no byte. It is only a hint, and may be refused.
+            let touch = move || {
+                drop(map.advise_range(memmap2::Advice::PopulateWrite, skipped, map.len() - skipped))
+            };
+            self.toucher = std::thread::Builder::new().stack_size(64 << 10).spawn(touch).ok();
+        }
+        let _ = skipped;
+    }
+
+    pub(super) fn zero(&mut self) {
+        // SAFETY: the memory holds `len` values, and all zeros is a valid one.
+        unsafe { self.start.write_bytes(0, self.len) }
     }
 
     fn bytes_for(len: usize) -> usize {
@@ -83,7 +119,21 @@ impl<T: Zeroed> Pages<T> {
         if map.len() >= HUGE_PAGE_BYTES {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
-        Self { start: NonNull::from(&mut map[..]).cast(), len, map: Some(map), _heap: Vec::new() }
+        Self {
+            start: NonNull::from(&mut map[..]).cast(),
+            len,
+            map: Some(Arc::new(map)),
+            _heap: Vec::new(),
+            toucher: None,
+        }
+    }
+}
+
+impl<T> Pages<T> {
+    fn wait_for_toucher(&mut self) {
+        if let Some(thread) = self.toucher.take() {
+            let _ = thread.join();
+        }
     }
 }
 

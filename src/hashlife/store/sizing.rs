@@ -43,6 +43,11 @@ impl Arena {
         self.bytes(self.lens())
     }
 
+    /// Whether the tables are no larger than `needed` bytes of records make them.
+    pub(super) fn is_tight(&self, needed: u64) -> bool {
+        self.share.bytes() <= needed + self.bytes(LEAST_ROOM)
+    }
+
     /// All that counts against the limit, less the tables' untouched capacity.
     pub(in crate::hashlife) fn memory_in_use(&self) -> u64 {
         self.taken_by_others() + self.bytes_of_records()

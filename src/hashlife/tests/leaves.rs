@@ -1,18 +1,21 @@
-//! The batched solver against the textbook, with two kinds of leaf.
+//! The fast solvers against the textbook, and the batches with another kind of leaf.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
+use super::{cells_of, noise, soup, transitions, tree_of};
 use crate::control::Control;
 use crate::geometry::Int;
 use crate::hashlife::batches::{BATCH, Job, Tally, result_of};
+use crate::hashlife::jump::Jump;
 use crate::hashlife::leaf::{Block, LeafRule};
 use crate::hashlife::pace::Plan;
+use crate::hashlife::square::Square;
 use crate::hashlife::square::node_from;
 use crate::hashlife::store::{Halt, Id, RuleHandle, Store, Writer};
 use crate::hashlife::textbook::Textbook;
+use crate::hashlife::tree::Tree;
 use crate::kernel::{Kernel, Leaf};
-use crate::rule::Rule;
 
 /// Brian's Brain, on leaves of 4x4 cells with a word for each: dead, firing or resting.
 struct Brain;
@@ -48,11 +51,6 @@ impl LeafRule for Brain {
     }
 }
 
-fn noise(seed: usize) -> u32 {
-    let stir = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (stir(stir(seed as u64 + 1)) >> 32) as u32
-}
-
 /// The square whose leaves, by their top-left cells, `leaf_at` gives.
 fn square<R: LeafRule>(
     writer: &mut Writer<'_>,
@@ -81,7 +79,16 @@ fn check<R: LeafRule>(
     let name = lock.select_rule(&(Arc::new(()) as RuleHandle)).unwrap();
     let plan = Plan::new(&Int::from(generations), false, [R::LEVEL + 1, level], lock.steps(), name);
     let (tally, pinned, report) = (&Tally::default(), Default::default(), &|_: &_, _| ());
-    let job = Job { plan: &plan, rule, batch: BATCH, may_use_threads: true, tally, report, pinned };
+    let job = Job {
+        plan: &plan,
+        rule,
+        batch: BATCH,
+        may_use_threads: true,
+        tally,
+        pause_at: u64::MAX,
+        report,
+        pinned,
+    };
     let outcome = lock.complete(level, |writer| {
         let node = square::<R>(writer, (0, 0, level), leaf_at)?;
         Ok((result_of(writer, &job, node, level)?, expected(writer, node)?))
@@ -103,11 +110,10 @@ fn check_against_textbook<R: LeafRule>(
 #[test]
 fn batches_agree_with_the_textbook() {
     for rule in ["B3/S23", "B36/S23", "B2-a/S12"] {
-        let rule: Rule = rule.parse().unwrap();
-        let kernel = Kernel::of([rule.transition(false); 2]);
+        let kernel = Kernel::of(transitions(rule));
         for level in 6..=9 {
-            let soup = |x: usize, y: usize| Leaf(from_fn(|row| noise(x << 16 | (y + row))));
-            check_against_textbook(&*kernel, level, &soup);
+            let leaves = |x: usize, y: usize| Leaf(from_fn(|row| noise(x << 16 | (y + row))));
+            check_against_textbook(&*kernel, level, &leaves);
         }
     }
 }
@@ -116,15 +122,33 @@ fn batches_agree_with_the_textbook() {
 fn the_same_solver_runs_three_states_on_another_leaf() {
     let row = |y: usize| (0..64).map(|x| noise(x << 16 | y) % 3).collect();
     let start: Vec<Vec<u32>> = (0..64).map(row).collect();
-    let soup = |x: usize, y: usize| brain_leaf(&start, x, y);
-    check_against_textbook(&Brain, 6, &soup);
+    let leaves = |x: usize, y: usize| brain_leaf(&start, x, y);
+    check_against_textbook(&Brain, 6, &leaves);
     let mut cells = start.clone();
     for generations in 1..=16 {
         cells = brain_step(&cells);
         let margin = 16 - generations as usize;
         let later = |x: usize, y: usize| brain_leaf(&cells, x + margin, y + margin);
-        check(&Brain, (6, generations), &soup, |writer, _| {
+        check(&Brain, (6, generations), &leaves, |writer, _| {
             square::<Brain>(writer, (0, 0, 5), &later)
         });
     }
+}
+
+#[test]
+fn cubes_agree_with_the_textbook() {
+    let (rule, level) = (transitions("B3/S23"), 22);
+    let (start, control) = tree_of(&soup(1, 20), None, 1);
+    let expected = Tree::build(start.store(), level, &control, |writer| {
+        let Square { id, corner, .. } = start.square(writer).padded(writer, level)?;
+        let mut textbook = Textbook { writer, rule: &*Kernel::of(rule), results: <_>::default() };
+        let corner = corner.map(|at| at + (1 << (level - 2)));
+        Ok(Square { id: textbook.result(id, level)?, level: level - 1, corner })
+    });
+    let mut jump = Jump::new(rule, &Int::ZERO, &Int::power_of_two(level - 2), &control);
+    (jump.choice.next_look, jump.choice.forced_turn) = (0, Some(u64::MAX));
+    let mut actual = start.clone();
+    jump.run(&mut actual).unwrap();
+    assert!(jump.cubes_solved > 0);
+    assert_eq!(cells_of(&actual), cells_of(&expected.unwrap()));
 }

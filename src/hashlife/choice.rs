@@ -1,0 +1,121 @@
+//! Chooses between batches and cubes, by counted work. The answer is the same either way.
+//!
+//! Cubes solve a third as many squares, but one at a time and on one thread, and they have to learn
+//! the pattern afresh. So they suit a long jump whose work is look-ups. Batches suit the rest: little
+//! work, short steps, and dense patterns, where the work is in the kernel and threads can share it.
+
+use super::cubes::CubeTally;
+use super::store::Id;
+use super::tree::Tree;
+use crate::geometry::{Int, Symmetry};
+
+/// Batches solve this many nodes before the choice is first made. Most jumps are over by then.
+const FIRST_LOOK: u64 = 2048;
+
+/// With 2 to this power generations left, the cubes have time to repay what they must learn.
+const LONG_JUMP_BITS: u32 = 14;
+
+/// A shorter jump must show that it is sparse, with this many nodes in all and for each block.
+const SHORTEST_JUMP_BITS: u32 = 10;
+const LEAST_SPARSE_NODES: u64 = 50_000;
+const NODES_PER_BLOCK: u64 = 8;
+
+/// Cubes take a step a bit at a time, and count generations in 128 bits.
+const MOST_BITS: u32 = 120;
+
+/// Every pattern starts with many new leaves, so cubes are judged over this many at a time.
+const LEAVES_PER_TRIAL: u64 = 60_000;
+
+/// A level of this many distinct squares is enough to tell which way a pattern lies.
+const SQUARES_TO_SAMPLE: usize = 2048;
+
+/// The state of the choice within one jump.
+pub(super) struct Choice {
+    /// The batches pause when they have solved this many nodes.
+    pub(super) next_look: u64,
+    /// After cubes have lost once, length alone does not bring them back.
+    cubes_have_lost: bool,
+    /// The cubes' tally when their present trial began.
+    trial_start: CubeTally,
+    /// Tests hold the choice to cubes, and end each turn of theirs after this many.
+    pub(super) forced_turn: Option<u64>,
+}
+
+impl Default for Choice {
+    fn default() -> Self {
+        let trial_start = CubeTally::default();
+        Self { next_look: FIRST_LOOK, cubes_have_lost: false, trial_start, forced_turn: None }
+    }
+}
+
+impl Choice {
+    /// Whether cubes are able to take a tree this far, and the step is not too short for them.
+    pub(super) fn admits_cubes(&self, tree: &Tree, left: &Int) -> bool {
+        let is_long_enough = left.bits() > SHORTEST_JUMP_BITS || self.forced_turn.is_some();
+        is_long_enough && left.bits().max(tree.level) <= MOST_BITS
+    }
+
+    /// Whether to change to cubes, now that the batches have paused with this tally.
+    pub(super) fn prefers_cubes(
+        &mut self,
+        tree: &Tree,
+        left: &Int,
+        [nodes, blocks]: [u64; 2],
+        threads: usize,
+    ) -> bool {
+        self.next_look = 2 * nodes.max(1);
+        let is_long = left.bits() > LONG_JUMP_BITS && !self.cubes_have_lost;
+        let is_sparse = nodes >= LEAST_SPARSE_NODES.max(NODES_PER_BLOCK * blocks);
+        // A pattern that is wider than the step is long has parts that threads can run side by side.
+        let gains_more_from_threads = threads > 3 && tree.level > left.bits() + 2;
+        self.admits_cubes(tree, left)
+            && (self.forced_turn.is_some() || (is_long || is_sparse) && !gains_more_from_threads)
+    }
+
+    pub(super) fn start_cubes(&mut self, tally: CubeTally) {
+        self.trial_start = tally;
+    }
+
+    /// Whether cubes should go on. They should not once most of what they solve is leaves.
+    pub(super) fn keeps_cubes(&mut self, tally: CubeTally) -> bool {
+        let cubes = tally.cubes - self.trial_start.cubes;
+        let leaves = tally.leaves - self.trial_start.leaves;
+        if let Some(turn) = self.forced_turn {
+            return cubes < turn;
+        }
+        if leaves >= LEAVES_PER_TRIAL {
+            self.trial_start = tally;
+            return leaves * 8 < cubes * 5;
+        }
+        true
+    }
+
+    /// Notes that cubes gave up. The batches then do as much work before they are considered again.
+    pub(super) fn go_back(&mut self, nodes: u64, cubes: u64) {
+        self.cubes_have_lost = true;
+        self.next_look = self.next_look.max(nodes).saturating_add(4 * cubes);
+    }
+}
+
+/// The reflection that lays a pattern along the direction of the skew.
+///
+/// Still cells drift south-east in the sliding frame. A stream on that diagonal stays in the cubes
+/// that it is in, while one across it sweeps through twice as many.
+pub(super) fn mirror_for(tree: &Tree) -> Symmetry {
+    let arena = tree.store().read();
+    let mut nodes: Vec<Id> = vec![tree.square(&arena).id];
+    let (mut along, mut across) = (0, 0);
+    while nodes.len() < SQUARES_TO_SAMPLE && nodes.first().is_some_and(|id| !id.is_leaf()) {
+        let mut below: Vec<Id> = Vec::new();
+        for children in nodes.iter().map(|node| arena.children(*node)) {
+            let [nw, ne, sw, se] = children.map(|child| !child.is_empty());
+            along += usize::from(nw && se && !(ne && sw));
+            across += usize::from(ne && sw && !(nw && se));
+            below.extend(children.into_iter().filter(|child| !child.is_empty()));
+        }
+        below.sort_unstable();
+        below.dedup();
+        nodes = below;
+    }
+    if across > along { Symmetry::FlipX } else { Symmetry::Identity }
+}

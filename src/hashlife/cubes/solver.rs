@@ -1,0 +1,272 @@
+//! The recursion: a cube is eight cubes of half its size, each fed by those before it.
+//!
+//! ```text
+//!      early          late          Each takes its cells from the cube before it in time, its
+//!    +---+---+     +---+---+        west face from the cube to its left, and its north face
+//!    | a | b |     | e | f |        from the cube above. Those on the outside take a quarter
+//!    +---+---+     +---+---+        of the whole cube's input instead. A face's quarters are
+//!    | c | d |     | g | h |        early first, early second, late first, late second.
+//!    +---+---+     +---+---+
+//! ```
+//!
+//! A square that is wider than the step is long is a *slab*, and has only the early four.
+
+use crate::hashlife::LEAF_LEVEL;
+use crate::hashlife::store::{CubeArena, Id, Quad, Sides};
+use crate::kernel::{Face, Kernel, Leaf};
+
+/// Cubes solved between two looks at the memory, the interrupt flag and the clock.
+const STINT: usize = 256;
+
+/// No square has a level this high.
+const LEVELS: usize = 128;
+
+/// The solver has stopped short. Its watcher knows why, or else the arena is full.
+pub(super) struct Stop;
+
+/// What the solver has done.
+#[derive(Clone, Copy, Default)]
+pub(in crate::hashlife) struct CubeTally {
+    /// Cubes and slabs that were solved, at any level.
+    pub(in crate::hashlife) cubes: u64,
+    /// Those of them that were advanced cell by cell.
+    pub(in crate::hashlife) leaves: u64,
+    pub(in crate::hashlife) collections: u64,
+}
+
+/// Hears what is done and an estimate of the step's fraction that this is, and may stop the solver.
+pub(super) type Watcher<'a> = &'a mut dyn FnMut(CubeTally, f64) -> Result<(), Stop>;
+
+pub(super) struct Solver<'a> {
+    arena: &'a mut CubeArena,
+    kernel: &'a Kernel,
+    watcher: Watcher<'a>,
+    pub(super) tally: CubeTally,
+    /// After a stop: the cubes that were in hand and their outputs, for a collection to spare.
+    pub(super) pinned: Vec<Id>,
+    /// A power of two, or less than a leaf's width.
+    generations: u128,
+    top_level: u32,
+    /// Cubes that may be solved before the next look round.
+    left_in_stint: usize,
+    /// By level, which part of its parent is being solved, to report progress.
+    part_in_hand: [u8; LEVELS],
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(
+        arena: &'a mut CubeArena,
+        kernel: &'a Kernel,
+        tally: CubeTally,
+        watcher: Watcher<'a>,
+    ) -> Self {
+        let (pinned, generations, top_level, left_in_stint) = Default::default();
+        let part_in_hand = [0; LEVELS];
+        Self {
+            arena,
+            kernel,
+            watcher,
+            tally,
+            pinned,
+            generations,
+            top_level,
+            left_in_stint,
+            part_in_hand,
+        }
+    }
+
+    /// Advances a square with nothing around it, from which nothing may leave.
+    pub(super) fn advance(&mut self, state: Id, level: u32, generations: u128) -> Result<Id, Stop> {
+        (self.generations, self.top_level) = (generations, level);
+        let outputs = self.slab(Sides { state, ..Sides::default() }, level, 0)?;
+        debug_assert!(outputs.columns.is_empty() && outputs.rows.is_empty());
+        Ok(outputs.state)
+    }
+
+    /// The outputs of a cube, which is number `part` of the one above it.
+    #[inline(always)]
+    fn cube(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+        let outputs = match self.arena.result_in_owner(inputs) {
+            Some(outputs) => outputs,
+            None => self.find_or_solve(inputs, level, part)?,
+        };
+        self.arena.prefetch_all(&outputs.ids());
+        Ok(outputs)
+    }
+
+    #[inline(never)]
+    fn find_or_solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+        match self.arena.result_in_overflow(inputs) {
+            Some(outputs) => Ok(outputs),
+            None => self.solve(inputs, level, part),
+        }
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+        self.count(level, part)?;
+        let outputs = if level == LEAF_LEVEL {
+            self.advance_leaf(inputs, 1 << LEAF_LEVEL)
+        } else {
+            let mut parts = [Sides::default(); 8];
+            self.eight_cubes(inputs, level - 1, &mut parts)
+                .inspect_err(|_| self.pin(inputs, &parts))?;
+            let [_, b, c, d, e, f, g, h] = parts;
+            self.join(
+                [e.state, f.state, g.state, h.state],
+                [b.columns, d.columns, f.columns, h.columns],
+                [c.rows, d.rows, g.rows, h.rows],
+            )
+        };
+        self.arena.keep_result(inputs, outputs);
+        Ok(outputs)
+    }
+
+    #[inline(always)]
+    fn eight_cubes(
+        &mut self,
+        whole: Sides,
+        level: u32,
+        parts: &mut [Sides; 8],
+    ) -> Result<(), Stop> {
+        let [state, west, north] = self.quarters(whole);
+        let [a, b, c, d, e, f, g, h] = parts;
+        // Cubes that do not depend on each other are all asked for first, so that their misses overlap.
+        *a = self.cube(self.ask(state[0], west[0], north[0]), level, 0)?;
+        let into_b = self.ask(state[1], a.columns, north[1]);
+        let into_c = self.ask(state[2], west[1], a.rows);
+        let into_e = self.ask(a.state, west[2], north[2]);
+        *b = self.cube(into_b, level, 1)?;
+        *c = self.cube(into_c, level, 2)?;
+        let into_d = self.ask(state[3], c.columns, b.rows);
+        *e = self.cube(into_e, level, 3)?;
+        let into_f = self.ask(b.state, e.columns, north[3]);
+        let into_g = self.ask(c.state, west[3], e.rows);
+        *d = self.cube(into_d, level, 4)?;
+        *f = self.cube(into_f, level, 5)?;
+        *g = self.cube(into_g, level, 6)?;
+        *h = self.cube(self.ask(d.state, g.columns, f.rows), level, 7)?;
+        Ok(())
+    }
+
+    /// A cube's inputs. Its result starts loading.
+    #[inline(always)]
+    fn ask(&self, state: Id, columns: Id, rows: Id) -> Sides {
+        let inputs = sides(state, columns, rows);
+        self.arena.prefetch_overflow(inputs);
+        inputs
+    }
+
+    /// The outputs of a square of `level` over the whole step.
+    fn slab(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+        if inputs == Sides::default() || self.generations == 1 << level {
+            return self.cube(inputs, level, part);
+        }
+        if let Some(outputs) = self.arena.slab_result(inputs) {
+            return Ok(outputs);
+        }
+        self.count(level, part)?;
+        let outputs = if level == LEAF_LEVEL {
+            self.advance_leaf(inputs, self.generations as u32)
+        } else {
+            let mut parts = [Sides::default(); 4];
+            self.four_slabs(inputs, level - 1, &mut parts)
+                .inspect_err(|_| self.pin(inputs, &parts))?;
+            let [a, b, c, d] = parts;
+            self.join(
+                [a.state, b.state, c.state, d.state],
+                [b.columns, d.columns, Id::EMPTY, Id::EMPTY],
+                [c.rows, d.rows, Id::EMPTY, Id::EMPTY],
+            )
+        };
+        self.arena.keep_slab_result(inputs, outputs);
+        Ok(outputs)
+    }
+
+    fn four_slabs(&mut self, whole: Sides, level: u32, parts: &mut [Sides; 4]) -> Result<(), Stop> {
+        let [state, west, north] = self.quarters(whole);
+        let [a, b, c, d] = parts;
+        *a = self.slab(sides(state[0], west[0], north[0]), level, 0)?;
+        *b = self.slab(sides(state[1], a.columns, north[1]), level, 1)?;
+        *c = self.slab(sides(state[2], west[1], a.rows), level, 2)?;
+        *d = self.slab(sides(state[3], c.columns, b.rows), level, 3)?;
+        Ok(())
+    }
+
+    /// The base case: the kernel advances a leaf cell by cell.
+    #[inline(never)]
+    fn advance_leaf(&mut self, inputs: Sides, generations: u32) -> Sides {
+        self.tally.leaves += 1;
+        let arena = &mut *self.arena;
+        inputs.ids().into_iter().for_each(|leaf| arena.prefetch_leaf(leaf));
+        let (west, north) = (Face(arena.leaf(inputs.columns)), Face(arena.leaf(inputs.rows)));
+        let (state, east, south) =
+            self.kernel.advance_cube(&Leaf(arena.leaf(inputs.state)), &west, &north, generations);
+        // Each is hashed before any is looked up, so that their misses overlap.
+        let keys = [arena.leaf_key(&state.0), arena.leaf_key(&east.0), arena.leaf_key(&south.0)];
+        Sides {
+            state: arena.make_leaf(&keys[0]),
+            columns: arena.make_leaf(&keys[1]),
+            rows: arena.make_leaf(&keys[2]),
+        }
+    }
+
+    /// The children of each input. Their records, which hold their results, start loading.
+    #[inline(always)]
+    fn quarters(&self, Sides { state, columns, rows }: Sides) -> [Quad; 3] {
+        let arena = &*self.arena;
+        let quarters = [arena.children(state), arena.children(columns), arena.children(rows)];
+        arena.prefetch_all(quarters.as_flattened());
+        quarters
+    }
+
+    #[inline(always)]
+    fn join(&mut self, state: Quad, columns: Quad, rows: Quad) -> Sides {
+        let arena = &mut *self.arena;
+        arena.prefetch_node(state);
+        arena.prefetch_node(columns);
+        arena.prefetch_node(rows);
+        Sides {
+            state: arena.make_node(state),
+            columns: arena.make_node(columns),
+            rows: arena.make_node(rows),
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, level: u32, part: u8) -> Result<(), Stop> {
+        self.part_in_hand[level as usize % LEVELS] = part;
+        if self.left_in_stint == 0 {
+            self.start_stint()?;
+        }
+        self.left_in_stint -= 1;
+        self.tally.cubes += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn start_stint(&mut self) -> Result<(), Stop> {
+        // Each level has one cube in hand, which has yet to make its outputs.
+        if !self.arena.make_room(STINT + self.top_level as usize) {
+            return Err(Stop);
+        }
+        let fraction = (LEAF_LEVEL..self.top_level).fold(0.0, |below: f64, level| {
+            let parts = if self.generations > 1 << level { 8.0 } else { 4.0 };
+            (f64::from(self.part_in_hand[level as usize]) + below) / parts
+        });
+        (self.watcher)(self.tally, fraction)?;
+        self.left_in_stint = STINT;
+        Ok(())
+    }
+
+    /// Saves work in hand from a collection, so that the restart is sure to get further.
+    #[cold]
+    fn pin(&mut self, inputs: Sides, parts: &[Sides]) {
+        self.pinned.extend(parts.iter().chain([&inputs]).flat_map(|sides| sides.ids()));
+    }
+}
+
+#[inline(always)]
+fn sides(state: Id, columns: Id, rows: Id) -> Sides {
+    Sides { state, columns, rows }
+}

@@ -1,0 +1,302 @@
+//! Finding and adding squares, faces and results.
+
+use std::hint::select_unpredictable;
+
+use super::flat::FlatTable;
+use super::record::{Indexed, Packed, Record, Sides, Slot, Solved, hash_of_ids};
+use crate::budget::{Budget, Share};
+use crate::hashlife::store::ages::Ages;
+use crate::hashlife::store::id::{Id, Quad};
+use crate::hashlife::store::pages::{Pages, prefetch};
+
+/// The most words in a leaf.
+pub(super) const LEAF_WORDS: usize = 68;
+
+/// The newest records, which seldom overflow.
+const YOUNG_RECORDS: usize = 1 << 14;
+
+/// The squares and faces of one thread's cubes. Nothing may be added without
+/// [`make_room`](Self::make_room).
+pub(in crate::hashlife) struct CubeArena {
+    /// By id, so the oldest come first. Record 0 is the empty square.
+    pub(super) records: Pages<Record>,
+    pub(super) len: usize,
+    /// The contents of the leaves.
+    pub(super) words: Pages<u32>,
+    pub(super) words_len: usize,
+    pub(super) index: FlatTable<Indexed>,
+    pub(super) overflow: FlatTable<Solved>,
+    /// The results of slabs, which hold only for one length of step.
+    pub(super) slabs: FlatTable<Solved>,
+    pub(super) ages: Ages,
+    pub(super) share: Share,
+    /// Whether another thread may clear pages ahead of the solver.
+    pub(in crate::hashlife) has_spare_thread: bool,
+}
+
+impl CubeArena {
+    pub(in crate::hashlife) fn new(budget: &Budget) -> Self {
+        let (records, words, index, overflow, slabs, ages) = Default::default();
+        let (len, words_len, share) = (1, 0, budget.share());
+        Self {
+            records,
+            len,
+            words,
+            words_len,
+            index,
+            overflow,
+            slabs,
+            ages,
+            share,
+            has_spare_thread: false,
+        }
+    }
+
+    #[inline(always)]
+    fn record(&self, id: Id) -> &Record {
+        &self.records[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn children(&self, node: Id) -> Quad {
+        self.record(node).children
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch(&self, id: Id) {
+        prefetch(self.records.as_ptr().wrapping_add(id.0 as usize));
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch_all(&self, ids: &[Id]) {
+        for id in ids {
+            self.prefetch(*id);
+        }
+    }
+
+    /// The outputs of a cube, if its owner has them. The empty square has those of the empty cube, so
+    /// the only branch is whether it is a hit.
+    #[inline(always)]
+    pub(in crate::hashlife) fn result_in_owner(&self, inputs: Sides) -> Option<Sides> {
+        let owner = inputs.owner();
+        let ([first, second], key) = (&self.record(owner).slots, Slot::key(inputs, owner));
+        self.ages.note_use(&[owner]);
+        let slot = select_unpredictable(first.key == key, first, second);
+        (slot.key == key).then_some(slot.outputs)
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn result_in_overflow(&self, inputs: Sides) -> Option<Sides> {
+        let [_, second] = &self.record(inputs.owner()).slots;
+        if second.key == 0 { None } else { find(&self.overflow, inputs) }
+    }
+
+    /// Starts loading a cube's place in the overflow, unless its owner is too young to have filled up.
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch_overflow(&self, inputs: Sides) {
+        let is_old = inputs.owner().0 as usize + YOUNG_RECORDS < self.len;
+        self.overflow.prefetch(select_unpredictable(is_old, inputs.hash(), 0));
+    }
+
+    /// The result must be new.
+    #[inline(always)]
+    pub(in crate::hashlife) fn keep_result(&mut self, inputs: Sides, outputs: Sides) {
+        let owner = inputs.owner();
+        let slots = &mut self.records[owner.0 as usize].slots;
+        if slots[1].key == 0 {
+            slots[usize::from(slots[0].key != 0)] = Slot { key: Slot::key(inputs, owner), outputs };
+        } else {
+            self.overflow.insert(Solved { inputs, outputs });
+        }
+    }
+
+    pub(in crate::hashlife) fn slab_result(&self, inputs: Sides) -> Option<Sides> {
+        find(&self.slabs, inputs)
+    }
+
+    pub(in crate::hashlife) fn keep_slab_result(&mut self, inputs: Sides, outputs: Sides) {
+        self.slabs.insert(Solved { inputs, outputs });
+    }
+
+    pub(in crate::hashlife) fn forget_slab_results(&mut self) {
+        self.slabs.clear();
+    }
+
+    /// Starts the loads that making this node will wait for.
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch_node(&self, children: Quad) {
+        let parents = self.record(youngest(children)).parents;
+        self.prefetch_all(&parents);
+        self.index.prefetch(select_unpredictable(parents[1].is_empty(), 0, hash_of_ids(children)));
+    }
+
+    /// A free place among the parents names the empty node, so that needs no branch of its own.
+    #[inline(always)]
+    pub(in crate::hashlife) fn make_node(&mut self, children: Quad) -> Id {
+        let owner = youngest(children);
+        let [first, second] = self.record(owner).parents;
+        let parent = select_unpredictable(same(self.children(first), children), first, second);
+        if same(self.children(parent), children) {
+            parent
+        } else if second.is_empty() {
+            let id = self.push(Record::new(children));
+            self.records[owner.0 as usize].parents[usize::from(!first.is_empty())] = id;
+            id
+        } else {
+            self.make_indexed_node(children)
+        }
+    }
+
+    #[inline(never)]
+    fn make_indexed_node(&mut self, children: Quad) -> Id {
+        let hash = hash_of_ids(children);
+        let is_it = |entry: &Indexed| entry.hash == hash && same(self.children(entry.id), children);
+        match self.index.find(hash, is_it) {
+            Some(entry) => entry.id,
+            None => self.push_indexed(Record::new(children), hash),
+        }
+    }
+
+    /// Packs a leaf of cells or of a face, and starts the load that making it will wait for.
+    #[inline(always)]
+    pub(in crate::hashlife) fn leaf_key<const N: usize>(&self, words: &[u32; N]) -> LeafKey {
+        const { assert!(N <= LEAF_WORDS) };
+        let mut key = LeafKey { mask: 0, hash: 0, packed: [0; LEAF_WORDS] };
+        let mut count = 0;
+        for (half, words) in words.chunks(64).enumerate() {
+            let mut mask = live_words(words);
+            key.mask |= u128::from(mask) << (64 * half);
+            while mask != 0 {
+                key.packed[count] = words[mask.trailing_zeros() as usize];
+                (count, mask) = (count + 1, mask & (mask - 1));
+            }
+        }
+        key.hash = hash_of_leaf(key.mask, &key.packed[..count]);
+        self.index.prefetch(key.hash);
+        key
+    }
+
+    pub(in crate::hashlife) fn make_leaf(&mut self, key: &LeafKey) -> Id {
+        if key.mask == 0 {
+            return Id::EMPTY;
+        }
+        let leaf = Packed { mask: key.mask, start: self.words_len };
+        let words = &key.packed[..leaf.words().len()];
+        let is_it = |other: Packed| other.mask == key.mask && self.words[other.words()] == *words;
+        let is_match = |entry: &Indexed| {
+            entry.hash == key.hash && self.record(entry.id).as_leaf().is_some_and(is_it)
+        };
+        if let Some(entry) = self.index.find(key.hash, is_match) {
+            return entry.id;
+        }
+        self.words[leaf.words()].copy_from_slice(words);
+        self.words_len = leaf.words().end;
+        self.push_indexed(leaf.record(), key.hash)
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn prefetch_leaf(&self, id: Id) {
+        let start = self.record(id).as_leaf().map_or(0, |leaf| leaf.start);
+        prefetch(self.words.as_ptr().wrapping_add(start));
+        prefetch(self.words.as_ptr().wrapping_add(start + 16));
+    }
+
+    #[inline(always)]
+    pub(in crate::hashlife) fn leaf<const N: usize>(&self, id: Id) -> [u32; N] {
+        let mut words = [0; N];
+        if let Some(leaf) = self.record(id).as_leaf() {
+            let mut packed = self.words[leaf.words()].iter();
+            for (words, mut mask) in
+                words.chunks_mut(64).zip([0, 64].map(|at| (leaf.mask >> at) as u64))
+            {
+                while mask != 0
+                    && let Some(word) = packed.next()
+                {
+                    words[mask.trailing_zeros() as usize] = *word;
+                    mask &= mask - 1;
+                }
+            }
+        }
+        words
+    }
+
+    #[inline(always)]
+    fn push(&mut self, record: Record) -> Id {
+        self.records[self.len] = record;
+        self.len += 1;
+        Id(self.len as u32 - 1)
+    }
+
+    #[inline(always)]
+    fn push_indexed(&mut self, record: Record, hash: u32) -> Id {
+        let id = self.push(record);
+        self.index.insert(Indexed { hash, id });
+        id
+    }
+
+    /// Makes a record findable again, after a collection has cleared the parents and the index.
+    pub(super) fn enter(&mut self, id: Id) {
+        let record = *self.record(id);
+        let hash = match record.as_leaf() {
+            Some(leaf) => hash_of_leaf(leaf.mask, &self.words[leaf.words()]),
+            None => {
+                let parents = &mut self.records[youngest(record.children).0 as usize].parents;
+                if let Some(free) = parents.iter_mut().find(|parent| parent.is_empty()) {
+                    *free = id;
+                    return;
+                }
+                hash_of_ids(record.children)
+            }
+        };
+        self.index.insert(Indexed { hash, id });
+    }
+}
+
+/// A leaf that is ready to be looked up.
+pub(in crate::hashlife) struct LeafKey {
+    /// As in [`Packed`].
+    mask: u128,
+    hash: u32,
+    packed: [u32; LEAF_WORDS],
+}
+
+/// A bit for each word that is not zero, of at most 64.
+#[inline(always)]
+fn live_words(words: &[u32]) -> u64 {
+    let mut flags = [0_u8; 64];
+    for (flag, word) in flags.iter_mut().zip(words) {
+        *flag = u8::from(*word != 0);
+    }
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gathered =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gathered(eight))
+}
+
+fn hash_of_leaf(mask: u128, words: &[u32]) -> u32 {
+    static HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 9, 7, 0);
+    (HASHER.hash_one((mask, words)) >> 32) as u32
+}
+
+#[inline(always)]
+fn find(table: &FlatTable<Solved>, inputs: Sides) -> Option<Sides> {
+    let is_match = |entry: &Solved| {
+        let [[a, b, c], [x, y, z]] = [entry.inputs.ids(), inputs.ids()];
+        (a.0 ^ x.0) | (b.0 ^ y.0) | (c.0 ^ z.0) == 0
+    };
+    table.find(inputs.hash(), is_match).map(|entry| entry.outputs)
+}
+
+#[inline(always)]
+fn same(first: Quad, second: Quad) -> bool {
+    let bits = |[a, b, c, d]: Quad| {
+        [u64::from(a.0) | u64::from(b.0) << 32, u64::from(c.0) | u64::from(d.0) << 32]
+    };
+    let ([top, bottom], [other_top, other_bottom]) = (bits(first), bits(second));
+    (top ^ other_top) | (bottom ^ other_bottom) == 0
+}
+
+#[inline(always)]
+fn youngest([a, b, c, d]: Quad) -> Id {
+    a.max(b).max(c.max(d))
+}
