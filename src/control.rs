@@ -111,6 +111,7 @@ impl Control {
         self.changed(|terms| terms.allowance = Some(allowance))
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn interrupt(&self) -> &Arc<AtomicBool> {
         &self.0.interrupt
     }

@@ -41,4 +41,5 @@ pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
 pub(crate) use reading::{Loaded, ReadOptions};
 pub(crate) use saving::{save, write};
+#[cfg(feature = "cli")]
 pub(crate) use text::{REPLACED_NOTE, TextReader};

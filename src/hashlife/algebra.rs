@@ -155,6 +155,7 @@ impl Tree {
     }
 
     /// The same cells, on the same grid of squares as `other`.
+    #[cfg(feature = "pictures")]
     pub(crate) fn aligned_with(&self, other: &Self, control: &Control) -> Result<Self> {
         let level = other.level_enclosing(&self.area());
         let margin = Int::power_of_two(level - 1);

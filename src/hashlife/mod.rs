@@ -22,6 +22,7 @@ mod measure;
 mod occurrences;
 mod overwrite;
 mod pace;
+#[cfg(feature = "pictures")]
 mod raster;
 mod runs;
 mod search;
@@ -36,6 +37,7 @@ mod transfer;
 mod tree;
 
 pub(crate) use algebra::Operation;
+#[cfg(feature = "pictures")]
 pub(crate) use raster::Window;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;

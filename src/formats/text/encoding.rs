@@ -35,6 +35,7 @@ impl<R: BufRead> TextReader<R> {
     }
 
     /// Takes no more from the source than the line being read, so another reader can have the rest.
+    #[cfg(feature = "cli")]
     pub(crate) fn by_line(source: R) -> Self {
         Self { stops_at_line_ends: true, ..Self::new(source) }
     }
