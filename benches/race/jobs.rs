@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use lifeleap::{Point, Universe};
 
-use crate::process::{bgolly, check_agreement, fastest, lifeleap, measure};
+use crate::process::{check_agreement, fastest, measure};
 use crate::tables::print_header;
 use crate::workload::soup;
 use crate::{Race, Result};
@@ -13,26 +13,33 @@ use crate::{Race, Result};
 const GIANTS: [&str; 4] = ["waterbear", "centipede", "caterpillar", "half-baked-knightship"];
 
 pub fn all(race: &Race, scratch: &Path) -> Result<()> {
-    print_header(&["job", "lifeleap", "Golly", "× Golly"]);
+    print_header(&["job", "lifeleap", race.rival(), "ratio"]);
     let extra = |name: &str| {
         let path = race.extra.as_ref()?.join(format!("{name}.mc.gz"));
         path.exists().then(|| path.display().to_string())
     };
     let against_golly = |name: &str, file: &str, rule: &str, generations: &str, algorithm: &str| {
-        let ours = lifeleap(["pop", file, "--rule", rule, "--at", generations]);
-        let mut theirs = bgolly(["-a", algorithm, "-M", "8000", "-r", rule, "-m", generations]);
-        theirs.args(["-i", generations.max("1"), file]);
-        let [ours, theirs] = fastest(race.runs, [ours, theirs])?;
+        let arguments = ["pop", file, "--rule", rule, "--at", generations];
+        let mut golly = race.bgolly(["-a", algorithm, "-M", "8000", "-r", rule, "-m", generations]);
+        golly.args(["-i", generations.max("1"), file]);
+        let [ours, theirs] = fastest(race.runs, [race.lifeleap(arguments), race.baseline(arguments).unwrap_or(golly)])?;
         check_agreement(name, None, &[&ours, &theirs])?;
-        println!("| {name} | {ours} | {theirs} | {:.1} |", theirs.seconds / ours.seconds);
+        println!("| {name} | {ours} | {theirs} | {} |", theirs.over(&ours));
         Result::Ok(())
     };
     let with_flags = |flags: &[&str], script: &str, name: &str| {
         if race.includes(name) {
-            let mut command = lifeleap(["-c", script]);
-            command.args(flags).current_dir(scratch);
-            let [ours] = fastest(race.runs, [command])?;
-            println!("| {name} | {ours} | | |");
+            let arguments = [&["-c", script], flags].concat();
+            let mut command = race.lifeleap(&arguments);
+            command.current_dir(scratch);
+            if let Some(mut baseline) = race.baseline(&arguments) {
+                baseline.current_dir(scratch);
+                let [ours, theirs] = fastest(race.runs, [command, baseline])?;
+                println!("| {name} | {ours} | {theirs} | {} |", theirs.over(&ours));
+            } else {
+                let [ours] = fastest(race.runs, [command])?;
+                println!("| {name} | {ours} | | |");
+            }
         }
         Result::Ok(())
     };
@@ -43,7 +50,7 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
             against_golly("load the caterpillar", &file, "B3/S23", "0", "HashLife")?;
         }
         for side in ["1620", "5120"] {
-            let file = soup(side, scratch)?;
+            let file = soup(race, side, scratch)?;
             let name =
                 format!("load an RLE of {:.0} MB", std::fs::metadata(&file)?.len() as f64 / 1e6);
             against_golly(&name, &file, "B3/S23", "0", "QuickLife")?;
@@ -52,7 +59,7 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
     if race.includes("torus") {
         let (file, rule) = (scratch.join("torus.rle").display().to_string(), "B3/S23:T1024,1024");
         let script = format!("rule {rule}; soup --size 1024x1024 --seed race; save '{file}'");
-        measure(&mut lifeleap(["-c", &script]))?;
+        measure(&mut race.lifeleap(["-c", &script]))?;
         against_golly("1024×1024 torus, 2,000 generations", &file, rule, "2000", "QuickLife")?;
     }
     alone("load gosper-gun; goto 2^40; pop", "Gosper gun to 2^40")?;

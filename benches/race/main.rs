@@ -1,14 +1,17 @@
-//! Races the `lifeleap` program against Golly's `bgolly`, timing whole processes side by side.
+//! Races the `lifeleap` program against Golly's `bgolly` or an earlier build, timing whole processes side by side.
 
 mod jobs;
 mod process;
 mod tables;
 mod workload;
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::process::Command;
 
 use clap::{Parser, ValueEnum};
 
+use process::limited;
 use workload::Workload;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -17,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Table {
     /// One jump for each workload, on one thread and on all
     Jumps,
-    /// A jump to a power of ten against one to the next power of two
+    /// A jump to a power of ten
     Awkward,
     /// Many small steps in a row
     Steps,
@@ -27,7 +30,7 @@ enum Table {
     Jobs,
 }
 
-/// Races lifeleap against bgolly, and fails if their populations differ
+/// Races lifeleap against bgolly or a baseline, and fails if their populations differ
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench race --")]
 struct Race {
@@ -45,6 +48,12 @@ struct Race {
     /// A folder with the large patterns that Golly lacks, such as gemini.mc.gz
     #[arg(long)]
     extra: Option<PathBuf>,
+    /// Another build of lifeleap, to race against in place of Golly
+    #[arg(long)]
+    baseline: Option<PathBuf>,
+    /// Seconds after which any run is stopped
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    limit: u32,
     /// How often to run each process. The fastest run counts
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -54,6 +63,22 @@ struct Race {
 }
 
 impl Race {
+    fn rival(&self) -> &'static str {
+        if self.baseline.is_some() { "baseline" } else { "Golly" }
+    }
+
+    fn lifeleap(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        limited(self.limit, env!("CARGO_BIN_EXE_lifeleap"), arguments)
+    }
+
+    fn baseline(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Option<Command> {
+        Some(limited(self.limit, self.baseline.as_ref()?, arguments))
+    }
+
+    fn bgolly(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        limited(self.limit, "bgolly", arguments)
+    }
+
     fn includes(&self, name: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|word| name.contains(word))
     }

@@ -1,5 +1,6 @@
 //! Runs a program, and measures its time and its peak resident memory.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
@@ -12,6 +13,7 @@ use crate::Result;
 /// What `timeout` exits with when the time is up.
 const TIMED_OUT: i32 = 124;
 
+#[derive(Clone)]
 pub struct Measured {
     pub seconds: f64,
     pub megabytes: f64,
@@ -22,8 +24,13 @@ pub struct Measured {
 impl Measured {
     /// How many times as long this took as `other`.
     pub fn over(&self, other: &Self) -> String {
-        let bound = if self.output.is_none() { "over " } else { "" };
-        format!("{bound}{:.1}", self.seconds / other.seconds)
+        let bound = match (&self.output, &other.output) {
+            (None, None) => return "unknown".to_owned(),
+            (None, Some(_)) => "over ",
+            (Some(_), None) => "under ",
+            (Some(_), Some(_)) => "",
+        };
+        format!("{bound}{:.2}", self.seconds / other.seconds)
     }
 
     /// The last word printed, which for both programs is the population.
@@ -39,16 +46,14 @@ impl fmt::Display for Measured {
     }
 }
 
-pub fn lifeleap<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lifeleap"));
-    command.args(arguments);
-    command
-}
-
-/// bgolly, stopped after 20 seconds.
-pub fn bgolly<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
+/// A program that is stopped after this many seconds.
+pub fn limited(
+    seconds: u32,
+    program: impl AsRef<OsStr>,
+    arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+) -> Command {
     let mut command = Command::new("timeout");
-    command.args(["20", "bgolly"]).args(arguments);
+    command.arg(seconds.to_string()).arg(program).args(arguments);
     command
 }
 
@@ -61,7 +66,7 @@ pub fn fastest<const N: usize>(runs: u32, mut commands: [Command; N]) -> Result<
     for _ in 0..runs {
         for (command, best) in &mut turns {
             // Noise hardly matters to a run this long.
-            if best.seconds.is_finite() && best.seconds > 15.0 {
+            if best.seconds.is_finite() && (best.seconds > 15.0 || best.output.is_none()) {
                 continue;
             }
             let measured = measure(command)?;
@@ -99,7 +104,7 @@ pub fn check_agreement(name: &str, expected: Option<&str>, runs: &[&Measured]) -
     populations.extend(expected.map(|population| Some(population.to_owned())));
     populations.dedup();
     match populations[..] {
-        [Some(_)] => Ok(()),
+        [] | [Some(_)] => Ok(()),
         _ => Err(format!("{name}: the populations differ: {populations:?}").into()),
     }
 }

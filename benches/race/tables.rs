@@ -1,10 +1,13 @@
 //! The races on the workloads, each printed as a Markdown table. Times are `seconds (megabytes)`.
+//!
+//! The rival is Golly, or the baseline if there is one. A ratio is its time over ours.
 
 use std::path::Path;
+use std::process::Command;
 
 use lifeleap::{Int, Universe};
 
-use crate::process::{bgolly, check_agreement, fastest, lifeleap, measure};
+use crate::process::{Measured, check_agreement, fastest, measure};
 use crate::workload::Workload;
 use crate::{Race, Result};
 
@@ -20,109 +23,112 @@ fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
     (ratios.map(f64::ln).sum::<f64>() / count).exp()
 }
 
+/// The fastest runs of the rival and of lifeleap with these arguments. Golly's command is its own.
+fn duel(race: &Race, arguments: &[String], golly: Command) -> Result<[Measured; 2]> {
+    let rival = race.baseline(arguments).unwrap_or(golly);
+    fastest(race.runs, [rival, race.lifeleap(arguments)])
+}
+
 pub fn jumps(race: &Race, workloads: &[Workload]) -> Result<()> {
-    let ratios =
-        ["1 thread × Golly", "all threads × Golly", "gain from threads", "memory ÷ HashLife's"];
-    print_header(&[["workload", "Golly", "1 thread", "all threads"], ratios].concat());
-    let cells = |[one, all, gain, memory]: [f64; 4]| {
-        format!("{one:.1} | {all:.1} | {gain:.2} | {memory:.2}")
-    };
+    let times = ["workload", race.rival(), "1 thread", "all threads"];
+    print_header(&[&times[..], &["ratio, 1 thread", "ratio, all", "our memory ÷ theirs"]].concat());
     for (group, is_life) in [("Life", true), ("other rules", false)] {
-        let mut rows: Vec<[f64; 4]> = Vec::new();
+        let mut rows: Vec<[f64; 3]> = Vec::new();
         for workload in workloads.iter().filter(|workload| workload.is_life() == is_life) {
-            let Workload { name, generations, population, algorithm, .. } = workload;
-            let [golly, one, all] = fastest(
-                race.runs,
-                [
-                    workload.bgolly(algorithm, AMPLE_MEGABYTES),
-                    workload.lifeleap(generations, &ONE_THREAD),
-                    workload.lifeleap(generations, &[]),
-                ],
-            )?;
-            check_agreement(name, population.as_deref(), &[&golly, &one, &all])?;
-            let (mark, hashlife_megabytes) = match algorithm.as_str() {
-                "HashLife" => ("", golly.megabytes),
-                _ => (
-                    " QuickLife",
-                    measure(&mut workload.bgolly("HashLife", AMPLE_MEGABYTES))?.megabytes,
-                ),
-            };
-            let speed = [golly.seconds / one.seconds, golly.seconds / all.seconds];
-            let row =
-                [speed[0], speed[1], one.seconds / all.seconds, all.megabytes / hashlife_megabytes];
-            println!("| {name} | {golly}{mark} | {one} | {all} | {} |", cells(row));
-            rows.push(row);
+            rows.push(jump(race, workload)?);
         }
         if !rows.is_empty() {
-            let means =
-                std::array::from_fn(|column| geometric_mean(rows.iter().map(|row| row[column])));
-            println!("| **{group}, geometric mean** | | | | {} |", cells(means));
+            let mean = |column: usize| geometric_mean(rows.iter().map(|row| row[column]));
+            let [one, all, memory] = [0, 1, 2].map(mean);
+            println!("| **{group}, geometric mean** | | | | {one:.2} | {all:.2} | {memory:.2} |");
         }
     }
     Ok(())
 }
 
+/// Prints one row, and gives its ratios.
+fn jump(race: &Race, workload: &Workload) -> Result<[f64; 3]> {
+    let Workload { name, generations, population, algorithm, .. } = workload;
+    let [alone, together] = [&ONE_THREAD[..], &[]].map(|flags| workload.jump(generations, flags));
+    let golly = |algorithm: &str| workload.bgolly(race, algorithm, AMPLE_MEGABYTES);
+    let [theirs, one] = duel(race, &alone, golly(algorithm))?;
+    let (theirs_on_all, all, mark, megabytes);
+    if race.baseline.is_some() {
+        [theirs_on_all, all] = duel(race, &together, golly(algorithm))?;
+        (mark, megabytes) = (format!(", {:.3} on all", theirs_on_all.seconds), theirs_on_all.megabytes);
+    } else {
+        [all] = fastest(race.runs, [race.lifeleap(&together)])?;
+        theirs_on_all = theirs.clone();
+        // Memory is always compared with Golly's HashLife.
+        (mark, megabytes) = match algorithm.as_str() {
+            "HashLife" => (String::new(), theirs.megabytes),
+            other => (format!(" {other}"), measure(&mut golly("HashLife"))?.megabytes),
+        };
+    }
+    check_agreement(name, population.as_deref(), &[&theirs, &one, &all])?;
+    let (ratios, memory) = ([theirs.over(&one), theirs_on_all.over(&all)], all.megabytes / megabytes);
+    println!("| {name} | {theirs}{mark} | {one} | {all} | {} | {memory:.2} |", ratios.join(" | "));
+    Ok([theirs.seconds / one.seconds, theirs_on_all.seconds / all.seconds, memory])
+}
+
 pub fn awkward(race: &Race, workloads: &[Workload]) -> Result<()> {
-    print_header(&["workload", "generations", "power of ten", "power of two", "ratio"]);
+    print_header(&["workload", "generations", race.rival(), "lifeleap", "ratio"]);
     for workload in workloads.iter().filter(|workload| workload.is_life()) {
         let digits = workload.generations.to_string().len() - 1;
-        let ten: Int = format!("10^{digits}").parse()?;
-        let bits = (0..).find(|bits| Int::ONE << *bits >= ten).unwrap_or_default();
-        let commands =
-            [ten, Int::ONE << bits].map(|generations| workload.lifeleap(&generations, &[]));
-        let [ten, two] = fastest(race.runs, commands)?;
-        let ratio = ten.seconds / two.seconds;
-        println!("| {} | 10^{digits}, 2^{bits} | {ten} | {two} | {ratio:.2} |", workload.name);
+        let generations: Int = format!("10^{digits}").parse()?;
+        let workload = Workload { generations, ..workload.clone() };
+        let golly = workload.bgolly(race, &workload.algorithm, AMPLE_MEGABYTES);
+        let [theirs, ours] = duel(race, &workload.jump(&workload.generations, &[]), golly)?;
+        let name = &workload.name;
+        check_agreement(name, None, &[&theirs, &ours])?;
+        println!("| {name} | 10^{digits} | {theirs} | {ours} | {} |", theirs.over(&ours));
     }
     Ok(())
 }
 
 pub fn steps(race: &Race, workloads: &[Workload], scratch: &Path) -> Result<()> {
-    print_header(&["workload", "steps", "Golly's HashLife", "lifeleap", "× Golly"]);
+    print_header(&["workload", "steps", race.rival(), "lifeleap", "ratio"]);
     let [script, saved] =
         ["steps.leap", "steps.mc"].map(|name| scratch.join(name).display().to_string());
-    for Workload { name, file, rule, .. } in workloads.iter().filter(|workload| workload.is_life())
-    {
-        // Fewer steps for the patterns on which Golly would take minutes.
-        let is_large = Universe::load(file)?.pattern().population() > 100_000;
-        for (step, count) in if is_large { [(1, 20), (1000, 2)] } else { [(1, 3000), (1000, 20)] } {
+    // For each step, how many for a small pattern and for one on which Golly would take minutes.
+    for (step, [many, few]) in [(1, [3000, 20]), (1000, [20, 2])] {
+        let mut ratios: Vec<f64> = Vec::new();
+        for Workload { name, file, rule, .. } in workloads.iter().filter(|row| row.is_life()) {
+            let count = if Universe::load(file)?.pattern().population() > 100_000 { few } else { many };
             let steps = format!("step {step}\n").repeat(count);
             std::fs::write(&script, format!("load '{file}' --rule {rule}\n{steps}pop\n"))?;
             let (increment, end) = (step.to_string(), (step * count).to_string());
             let golly = |flags: &[&str]| {
-                let mut command = bgolly(["-a", "HashLife", "-M", "8000", "-r", rule, "-q", "-q"]);
-                command.args(["-i", &increment, "-m", &end]).args(flags).arg(file);
+                let mut command = race.bgolly(["-a", "HashLife", "-M", "8000", "-r", rule]);
+                command.args(["-q", "-q", "-i", &increment, "-m", &end]).args(flags).arg(file);
                 command
             };
-            let [theirs, ours] = fastest(race.runs, [golly(&[]), lifeleap(["run", &script])])?;
-            // Golly is timed without counting at every step, so its population takes another run.
-            if theirs.output.is_some() && measure(&mut golly(&["-o", &saved]))?.output.is_some() {
-                check_agreement(name, None, &[&ours, &measure(&mut lifeleap(["pop", &saved]))?])?;
+            let [theirs, ours] = duel(race, &["run".to_owned(), script.clone()], golly(&[]))?;
+            if race.baseline.is_some() {
+                check_agreement(name, None, &[&ours, &theirs])?;
+            } else if theirs.output.is_some() && measure(&mut golly(&["-o", &saved]))?.output.is_some() {
+                // Golly is timed without counting at every step, so its population takes another run.
+                check_agreement(name, None, &[&ours, &measure(&mut race.lifeleap(["pop", &saved]))?])?;
             }
             println!("| {name} | {count} × {step} | {theirs} | {ours} | {} |", theirs.over(&ours));
+            ratios.push(theirs.seconds / ours.seconds);
         }
+        println!("| **geometric mean** | of {step} | | | {:.2} |", geometric_mean(ratios.into_iter()));
     }
     Ok(())
 }
 
 pub fn pressure(race: &Race, workloads: &[Workload]) -> Result<()> {
-    print_header(&[
-        "workload",
-        "unlimited",
-        "limit, MB",
-        "Golly's HashLife",
-        "lifeleap",
-        "× Golly",
-    ]);
+    print_header(&["workload", "unlimited", "limit, MB", race.rival(), "lifeleap", "ratio"]);
     for workload in workloads.iter().filter(|workload| workload.is_life()) {
         let Workload { name, generations, population, .. } = workload;
-        let free = measure(&mut workload.lifeleap(generations, &[]))?;
+        let free = measure(&mut race.lifeleap(workload.jump(generations, &[])))?;
         // bgolly raises any lower limit to 10 MB.
         let limit = (free.megabytes as u32 / 4).max(10);
-        let limited = workload.lifeleap(generations, &["--memory", &format!("{limit}M")]);
-        let [golly, ours] = fastest(race.runs, [workload.bgolly("HashLife", limit), limited])?;
-        check_agreement(name, population.as_deref(), &[&golly, &ours, &free])?;
-        println!("| {name} | {free} | {limit} | {golly} | {ours} | {} |", golly.over(&ours));
+        let limited = workload.jump(generations, &["--memory", &format!("{limit}M")]);
+        let [theirs, ours] = duel(race, &limited, workload.bgolly(race, "HashLife", limit))?;
+        check_agreement(name, population.as_deref(), &[&theirs, &ours, &free])?;
+        println!("| {name} | {free} | {limit} | {theirs} | {ours} | {} |", theirs.over(&ours));
     }
     Ok(())
 }

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use lifeleap::{Int, Universe};
 
-use crate::process::{bgolly, lifeleap, measure};
+use crate::process::measure;
 use crate::{Race, Result};
 
+#[derive(Clone)]
 pub struct Workload {
     pub name: String,
     pub file: String,
@@ -23,16 +24,16 @@ impl Workload {
         self.rule == "B3/S23"
     }
 
-    pub fn lifeleap(&self, generations: &Int, flags: &[&str]) -> Command {
+    /// lifeleap's arguments for a jump.
+    pub fn jump(&self, generations: &Int, flags: &[&str]) -> Vec<String> {
         let generations = generations.to_string();
-        let mut command = lifeleap(["pop", &self.file, "--rule", &self.rule, "--at", &generations]);
-        command.args(flags);
-        command
+        let jump = ["pop", &self.file, "--rule", &self.rule, "--at", &generations];
+        jump.iter().chain(flags).map(|word| (*word).to_owned()).collect()
     }
 
-    pub fn bgolly(&self, algorithm: &str, megabytes: u32) -> Command {
+    pub fn bgolly(&self, race: &Race, algorithm: &str, megabytes: u32) -> Command {
         let (generations, megabytes) = (self.generations.to_string(), megabytes.to_string());
-        let mut command = bgolly(["-a", algorithm, "-M", &megabytes, "-r", &self.rule]);
+        let mut command = race.bgolly(["-a", algorithm, "-M", &megabytes, "-r", &self.rule]);
         command.args(["-i", &generations, "-m", &generations, &self.file]);
         command
     }
@@ -55,7 +56,7 @@ pub fn gather(race: &Race, scratch: &Path) -> Result<Vec<Workload>> {
         let soup_side = file.strip_prefix("soup").and_then(|rest| rest.split('.').next());
         let (file, population) = match (found, soup_side) {
             (Some(path), _) => (path.display().to_string(), Some(population.to_owned())),
-            (None, Some(side)) => (soup(side, scratch)?, None),
+            (None, Some(side)) => (soup(race, side, scratch)?, None),
             (None, None) => {
                 eprintln!("skipping {name}: {file} was not found; see --golly and --extra");
                 continue;
@@ -90,9 +91,9 @@ fn given(text: &str) -> Result<Workload> {
 }
 
 /// Saves a random square, and gives its path.
-pub fn soup(side: &str, scratch: &Path) -> Result<String> {
+pub fn soup(race: &Race, side: &str, scratch: &Path) -> Result<String> {
     let file = scratch.join(format!("soup{side}.rle")).display().to_string();
     let script = format!("soup --size {side}x{side} --seed race; save '{file}'");
-    measure(&mut lifeleap(["-c", &script]))?;
+    measure(&mut race.lifeleap(["-c", &script]))?;
     Ok(file)
 }

@@ -1,13 +1,14 @@
 //! HashLife against the naive stepper.
 
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use lifeleap::{Error, Int, Options, Pattern, Rect, Rule, Universe};
+use lifeleap::{Error, Event, Int, Options, Pattern, Rect, Rule, Universe};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 
 use crate::oracle::{self, Cells, cells_of, pattern_of, soup};
+use crate::program::{Outcome, lifeleap};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -54,25 +55,38 @@ proptest! {
 }
 
 #[test]
-fn collections_in_mid_step_change_nothing() {
-    // Left free, this step fills several times the limit.
-    let start = soup(1, 200);
-    let expected = (0..700).fold(start.clone(), |cells, _| oracle::step(&cells, oracle::life));
-    for steps in [vec![700], vec![512, 187, 1]] {
-        let mut universe = universe(&start, "B3/S23", Some(640 << 10), 1);
-        steps.into_iter().for_each(|generations| universe.step(generations).unwrap());
-        assert_eq!(cells_of(universe.pattern()), expected);
+fn the_answer_is_the_same_under_any_options() {
+    let start = soup(2, 700);
+    let expected = universe(&start, "B3/S23", None, 1).advanced(40_000).unwrap();
+    for (memory, threads) in [(None, 2), (None, 7), (Some(16 << 20), 4), (Some(2 << 20), 1)] {
+        let actual = universe(&start, "B3/S23", memory, threads).advanced(40_000).unwrap();
+        assert!(actual.pattern().same_cells(expected.pattern()).unwrap(), "{memory:?} {threads}");
     }
 }
 
 #[test]
-fn threads_and_memory_do_not_change_the_answer() {
-    let start = soup(2, 1500);
-    let expected = universe(&start, "B3/S23", None, 1).advanced(1000).unwrap();
-    for (memory, threads) in [(None, 2), (None, 7), (Some(16 << 20), 4), (Some(4 << 20), 1)] {
-        let actual = universe(&start, "B3/S23", memory, threads).advanced(1000).unwrap();
-        assert!(actual.pattern().same_cells(expected.pattern()).unwrap(), "{memory:?} {threads}");
-    }
+fn every_kernel_gives_the_same_long_jumps() {
+    // A kernel that this processor lacks stands for its widest.
+    let saved = ["portable", "avx2", "avx512", "neon"].map(|kernel| {
+        let commands = "soup --size 90x90 --seed kernels; store a; goto 10^9+7; save - --format mc; \\
+                        load @a; rule B36/S23-q; goto 10^5+7; save - --format mc";
+        Outcome::of(lifeleap().env("LIFELEAP_KERNEL", kernel).args(["-c", commands])).output()
+    });
+    assert!(saved.iter().all(|text| *text == saved[0]));
+}
+
+#[test]
+fn unrelated_universes_do_not_wait_for_each_other() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let (endless, glider) = (Universe::new(pattern_of(&soup(3, 30)), "B34/S34".parse().unwrap()), Universe::load("glider"));
+    let (endless, glider) = (endless.unwrap(), glider.unwrap());
+    // The observer runs inside the endless jump, so the glider would wait for ever on a shared lock.
+    let raise = flag.clone();
+    let context = endless.context().with_interrupt(flag).with_observer(move |_| {
+        raise.store(glider.advanced(1u64 << 40).is_ok(), Ordering::Relaxed);
+    });
+    let outcome = endless.in_context(&context).unwrap().advanced(1u64 << 40);
+    assert!(matches!(outcome, Err(Error::Interrupted)));
 }
 
 #[test]
@@ -86,20 +100,18 @@ fn a_jump_that_cannot_fit_leaves_the_universe_as_it_was() {
 }
 
 #[test]
-fn an_interrupted_jump_stands_at_its_true_generation() {
-    let options = Options::default();
-    let start = universe(&soup(4, 30), "B34/S34", None, 1);
-    let mut interrupted = start.clone().with_options(&options).unwrap();
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(Duration::from_millis(200));
-            options.interrupt.store(true, Ordering::Relaxed);
-        });
-        assert!(matches!(interrupted.step(1u64 << 40), Err(Error::Interrupted)));
+fn an_interrupted_universe_stands_at_the_generation_it_had_reached() {
+    let (start, flag) = (universe(&soup(4, 30), "B34/S34", None, 1), Arc::new(AtomicBool::new(false)));
+    let context = start.context().with_interrupt(flag.clone()).with_observer(move |event| {
+        if matches!(event, Event::Progress(done) if done.generation > Some(Int::ZERO)) {
+            flag.store(true, Ordering::Relaxed);
+        }
     });
-    options.interrupt.store(false, Ordering::Relaxed);
+    let mut interrupted = start.in_context(&context).unwrap();
+    assert!(matches!(interrupted.step(1u64 << 40), Err(Error::Interrupted)));
+    assert!(*interrupted.generation() > 0);
     let expected = start.advanced(interrupted.generation()).unwrap();
-    assert!(interrupted.pattern().same_cells(expected.pattern()).unwrap());
+    assert!(expected.pattern().same_cells(interrupted.pattern()).unwrap());
 }
 
 #[test]
