@@ -22,7 +22,10 @@ pub fn all(race: &Race, scratch: &Path) -> Result<()> {
         let arguments = ["pop", file, "--rule", rule, "--at", generations];
         let mut golly = race.bgolly(["-a", algorithm, "-M", "8000", "-r", rule, "-m", generations]);
         golly.args(["-i", generations.max("1"), file]);
-        let [ours, theirs] = fastest(race.runs, [race.lifeleap(arguments), race.baseline(arguments).unwrap_or(golly)])?;
+        let [ours, theirs] = fastest(
+            race.runs,
+            [race.lifeleap(arguments), race.baseline(arguments).unwrap_or(golly)],
+        )?;
         check_agreement(name, None, &[&ours, &theirs])?;
         println!("| {name} | {ours} | {theirs} | {} |", theirs.over(&ours));
         Result::Ok(())

@@ -55,7 +55,8 @@ fn jump(race: &Race, workload: &Workload) -> Result<[f64; 3]> {
     let (theirs_on_all, all, mark, megabytes);
     if race.baseline.is_some() {
         [theirs_on_all, all] = duel(race, &together, golly(algorithm))?;
-        (mark, megabytes) = (format!(", {:.3} on all", theirs_on_all.seconds), theirs_on_all.megabytes);
+        (mark, megabytes) =
+            (format!(", {:.3} on all", theirs_on_all.seconds), theirs_on_all.megabytes);
     } else {
         [all] = fastest(race.runs, [race.lifeleap(&together)])?;
         theirs_on_all = theirs.clone();
@@ -66,7 +67,8 @@ fn jump(race: &Race, workload: &Workload) -> Result<[f64; 3]> {
         };
     }
     check_agreement(name, population.as_deref(), &[&theirs, &one, &all])?;
-    let (ratios, memory) = ([theirs.over(&one), theirs_on_all.over(&all)], all.megabytes / megabytes);
+    let (ratios, memory) =
+        ([theirs.over(&one), theirs_on_all.over(&all)], all.megabytes / megabytes);
     println!("| {name} | {theirs}{mark} | {one} | {all} | {} | {memory:.2} |", ratios.join(" | "));
     Ok([theirs.seconds / one.seconds, theirs_on_all.seconds / all.seconds, memory])
 }
@@ -94,7 +96,8 @@ pub fn steps(race: &Race, workloads: &[Workload], scratch: &Path) -> Result<()> 
     for (step, [many, few]) in [(1, [3000, 20]), (1000, [20, 2])] {
         let mut ratios: Vec<f64> = Vec::new();
         for Workload { name, file, rule, .. } in workloads.iter().filter(|row| row.is_life()) {
-            let count = if Universe::load(file)?.pattern().population() > 100_000 { few } else { many };
+            let count =
+                if Universe::load(file)?.pattern().population() > 100_000 { few } else { many };
             let steps = format!("step {step}\n").repeat(count);
             std::fs::write(&script, format!("load '{file}' --rule {rule}\n{steps}pop\n"))?;
             let (increment, end) = (step.to_string(), (step * count).to_string());
@@ -106,14 +109,23 @@ pub fn steps(race: &Race, workloads: &[Workload], scratch: &Path) -> Result<()> 
             let [theirs, ours] = duel(race, &["run".to_owned(), script.clone()], golly(&[]))?;
             if race.baseline.is_some() {
                 check_agreement(name, None, &[&ours, &theirs])?;
-            } else if theirs.output.is_some() && measure(&mut golly(&["-o", &saved]))?.output.is_some() {
+            } else if theirs.output.is_some()
+                && measure(&mut golly(&["-o", &saved]))?.output.is_some()
+            {
                 // Golly is timed without counting at every step, so its population takes another run.
-                check_agreement(name, None, &[&ours, &measure(&mut race.lifeleap(["pop", &saved]))?])?;
+                check_agreement(
+                    name,
+                    None,
+                    &[&ours, &measure(&mut race.lifeleap(["pop", &saved]))?],
+                )?;
             }
             println!("| {name} | {count} × {step} | {theirs} | {ours} | {} |", theirs.over(&ours));
             ratios.push(theirs.seconds / ours.seconds);
         }
-        println!("| **geometric mean** | of {step} | | | {:.2} |", geometric_mean(ratios.into_iter()));
+        println!(
+            "| **geometric mean** | of {step} | | | {:.2} |",
+            geometric_mean(ratios.into_iter())
+        );
     }
     Ok(())
 }

@@ -78,7 +78,10 @@ fn every_kernel_gives_the_same_long_jumps() {
 #[test]
 fn unrelated_universes_do_not_wait_for_each_other() {
     let flag = Arc::new(AtomicBool::new(false));
-    let (endless, glider) = (Universe::new(pattern_of(&soup(3, 30)), "B34/S34".parse().unwrap()), Universe::load("glider"));
+    let (endless, glider) = (
+        Universe::new(pattern_of(&soup(3, 30)), "B34/S34".parse().unwrap()),
+        Universe::load("glider"),
+    );
     let (endless, glider) = (endless.unwrap(), glider.unwrap());
     // The observer runs inside the endless jump, so the glider would wait for ever on a shared lock.
     let raise = flag.clone();
@@ -101,7 +104,8 @@ fn a_jump_that_cannot_fit_leaves_the_universe_as_it_was() {
 
 #[test]
 fn an_interrupted_universe_stands_at_the_generation_it_had_reached() {
-    let (start, flag) = (universe(&soup(4, 30), "B34/S34", None, 1), Arc::new(AtomicBool::new(false)));
+    let (start, flag) =
+        (universe(&soup(4, 30), "B34/S34", None, 1), Arc::new(AtomicBool::new(false)));
     let context = start.context().with_interrupt(flag.clone()).with_observer(move |event| {
         if matches!(event, Event::Progress(done) if done.generation > Some(Int::ZERO)) {
             flag.store(true, Ordering::Relaxed);

@@ -12,6 +12,7 @@ mod library;
 mod limits;
 mod lua;
 mod manual;
+mod memory;
 mod model;
 mod oracle;
 mod pictures;
