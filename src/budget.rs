@@ -34,6 +34,11 @@ impl Budget {
         self.0.taken.load(Relaxed)
     }
 
+    /// Whether the limit was left to the machine's free memory, which other budgets draw on too.
+    pub(crate) fn is_default(&self) -> bool {
+        self.0.asked.is_none()
+    }
+
     /// Whether the limit allows this much in all.
     pub(crate) fn allows(&self, total: u64) -> bool {
         self.0.asked.is_none() && total <= TRIVIAL_BYTES || total <= self.limit()

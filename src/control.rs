@@ -138,7 +138,7 @@ impl Control {
     }
 
     /// `None` if work should stay on the caller's thread.
-    pub(crate) fn pool(&self) -> Option<&Pool> {
+    pub(crate) fn pool(&self) -> Option<Pool> {
         self.0.threads.pool()
     }
 
@@ -156,7 +156,6 @@ impl Control {
 
     /// Takes memory from the budget before it is allocated. The store gives up garbage and results
     /// if need be.
-    #[allow(dead_code)]
     pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation> {
         let mut reservation = Reservation { share: self.budget().share(), control: self.clone() };
         reservation.resize(bytes).map(|()| reservation)
@@ -193,7 +192,6 @@ pub(crate) struct Reservation {
     control: Control,
 }
 
-#[allow(dead_code)]
 impl Reservation {
     /// Sets the total. On an error it is as it was.
     pub(crate) fn resize(&mut self, bytes: u64) -> Result<()> {

@@ -1,8 +1,9 @@
-//! A pool of threads that is safe to enter while holding a lock.
+//! Pools of threads, lent to one call at a time, that are safe to enter while holding a lock.
 
 use std::panic::resume_unwind;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::machine;
@@ -10,31 +11,44 @@ use crate::machine;
 /// Enough for the engine's recursion, with stolen work nested on top.
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
-/// How many threads may work at once. They start on first use.
+/// Every pool that has been started. There are only as many as have been in use at once, however
+/// many contexts there are.
+static POOLS: Mutex<Vec<Arc<ThreadPool>>> = Mutex::new(Vec::new());
+
+/// How many threads a call may use. They start when they are first needed.
 pub(crate) struct Threads {
     asked: Option<usize>,
     count: OnceLock<usize>,
-    pool: OnceLock<Option<Pool>>,
 }
 
 impl Threads {
     pub(crate) fn new(asked: Option<usize>) -> Self {
-        Self { asked, count: OnceLock::new(), pool: OnceLock::new() }
+        Self { asked, count: OnceLock::new() }
     }
 
     pub(crate) fn count(&self) -> usize {
         *self.count.get_or_init(|| machine::threads(self.asked))
     }
 
-    /// `None` if work should stay on the caller's thread.
-    pub(crate) fn pool(&self) -> Option<&Pool> {
-        let builder = || ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES);
-        let start = || builder().num_threads(self.count()).build().ok().map(Pool);
-        self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
+    /// The pool that this thread works in, or else one that no other call has. `None` if work should
+    /// stay on the caller's thread.
+    pub(crate) fn pool(&self) -> Option<Pool> {
+        let count = Some(self.count()).filter(|count| *count > 1)?;
+        let mut pools = POOLS.lock();
+        let own = pools.iter().find(|pool| pool.current_thread_index().is_some());
+        let is_free = |pool: &&Arc<ThreadPool>| Arc::strong_count(pool) == 1;
+        let free = || pools.iter().filter(is_free).find(|pool| pool.current_num_threads() == count);
+        if let Some(pool) = own.or_else(free) {
+            return Some(Pool(pool.clone()));
+        }
+        // Those that are free have the wrong size.
+        pools.retain(|pool| !is_free(&pool));
+        let builder = ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).num_threads(count);
+        Some(Pool(pools.push_mut(Arc::new(builder.build().ok()?)).clone()))
     }
 }
 
-pub(crate) struct Pool(ThreadPool);
+pub(crate) struct Pool(Arc<ThreadPool>);
 
 impl Pool {
     /// Runs `work` on the pool, where rayon's parallel iterators share it out.

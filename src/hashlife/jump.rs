@@ -46,6 +46,7 @@ impl Tree {
         let mut jump = Jump::new(rule, generation, target, control);
         let outcome = jump.run(self);
         *generation += jump.done;
+        self.store().rest(control);
         outcome
     }
 }

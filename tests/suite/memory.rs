@@ -1,14 +1,11 @@
-//! Resident memory stays within `--memory` and 25 MB, in 1.5 GB of address space.
+//! Resident memory stays within `--memory` and 25 MB, in 1.5 GB of address space. The rows for
+//! files are in `formats::streaming`.
 
 #![cfg(target_os = "linux")]
 
 use std::fs::{File, read_to_string};
-use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
 use crate::program::{Folder, Outcome, PATIENCE, PROGRAM};
 
@@ -48,7 +45,7 @@ fn run_watched(folder: &Folder, megabytes: u64, arguments: &[&str]) -> (Outcome,
 }
 
 #[track_caller]
-fn within(megabytes: u64, folder: &Folder, arguments: &[&str]) -> Outcome {
+pub fn within(megabytes: u64, folder: &Folder, arguments: &[&str]) -> Outcome {
     let (outcome, peak) = run_watched(folder, megabytes, arguments);
     assert!(peak <= megabytes + ALLOWED_ON_TOP, "{peak} MB for {arguments:?}: {}", outcome.stderr);
     outcome
@@ -62,14 +59,8 @@ fn the_peak_is_seen() {
 }
 
 #[test]
-fn long_rows_are_written_as_they_are_read() {
+fn long_rows_are_listed_as_they_are_read() {
     let folder = Folder::new();
-    // Every other cell of one row, 2^22 long.
-    let nodes: String = (4..=22).map(|level| format!("{level} 0 0 {0} {0}\n", level - 3)).collect();
-    folder.write("row.mc", format!("[M2]\n$$$$$$$*.*.*.*$\n{nodes}"));
-    within(4, &folder, &["convert", "row.mc", "row.rle"]).output();
-    assert_eq!(within(4, &folder, &["pop", "row.rle"]).output(), (1 << 21).to_string());
-
     let listed = within(4, &folder, &["-c", "load blinker-puffer; goto 2^22; pop; cells"]).output();
     let (population, cells) = listed.split_once('\n').unwrap();
     assert_eq!(population, cells.lines().count().to_string());
@@ -81,30 +72,6 @@ fn thousands_of_names_share_their_history() {
     let stores: String = (0..5000).map(|name| format!("store n{name}\n")).collect();
     folder.write("names.leap", format!("load glider\n{stores}pop @n17\n"));
     assert_eq!(within(50, &folder, &["run", "names.leap"]).output(), "5");
-}
-
-#[test]
-fn a_packed_file_is_not_unpacked_into_memory() {
-    let folder = Folder::new();
-    let packed = |bytes: &[u8]| {
-        let mut member = GzEncoder::new(Vec::new(), Compression::fast());
-        member.write_all(bytes).unwrap();
-        member.finish().unwrap()
-    };
-    let parts =
-        [packed(b"x = 3, y = 3\nbo$2bo$"), packed(&[b' '; 1 << 20]).repeat(80), packed(b"3o!")];
-    folder.write("padded.rle.gz", parts.concat());
-    assert_eq!(within(8, &folder, &["pop", "padded.rle.gz"]).output(), "5");
-}
-
-#[test]
-fn a_macrocell_file_is_loaded_and_saved_with_no_second_copy() {
-    let folder = Folder::new();
-    folder.output("soup --size 2800x2800 --seed memory; save soup.mc");
-    let saved = folder.read("soup.mc");
-    assert!(saved.len() > 8 << 20, "{}", saved.len());
-    within(16, &folder, &["convert", "soup.mc", "copy.mc"]).output();
-    assert!(folder.read("copy.mc") == saved);
 }
 
 #[test]

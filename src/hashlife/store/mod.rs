@@ -51,6 +51,9 @@ use roots::Roots;
 /// How long a lock is waited for, before looking at the interrupt flag or giving up.
 const PATIENCE: Duration = Duration::from_millis(20);
 
+/// A store that takes less than this is left its garbage, however many of them there are.
+const LEAST_IDLE_BYTES: u64 = 1 << 20;
+
 /// A shared handle to the squares of many trees.
 #[derive(Clone)]
 pub(crate) struct Store(Arc<Locks>);
@@ -77,17 +80,25 @@ impl Locks {
             keep_free: 0,
         }
     }
+
+    /// Does nothing while either lock is held, which it may be by this very thread.
+    fn if_unused(
+        &self,
+        control: &Control,
+        work: impl FnOnce(&mut WriteLock<'_>) -> Result<()>,
+    ) -> Result<()> {
+        match self.write.try_lock_for(PATIENCE) {
+            Some(state) if self.arena.try_write_for(PATIENCE).is_some() => {
+                work(&mut self.held(state, control))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Cache for Locks {
     fn give_back(&self, bytes: u64, control: &Control) -> Result<()> {
-        // The thread that asks may itself hold either lock.
-        match self.write.try_lock_for(PATIENCE) {
-            Some(state) if self.arena.try_write_for(PATIENCE).is_some() => {
-                self.held(state, control).leave_free(bytes)
-            }
-            _ => Ok(()),
-        }
+        self.if_unused(control, |lock| lock.leave_free(bytes))
     }
 }
 
@@ -148,6 +159,34 @@ impl Store {
                 return lock.tidy().map(|()| lock);
             }
             control.check()?;
+        }
+    }
+
+    /// To be called after a jump. Stores with no limit of their own share the machine, so when they
+    /// take half of such a limit between them, those that have rested longest drop their results.
+    pub(super) fn rest(&self, control: &Control) {
+        static RESTING: Mutex<Vec<(Weak<Locks>, Budget)>> = Mutex::new(Vec::new());
+        let budget = control.budget();
+        if !budget.is_default() || budget.taken() < LEAST_IDLE_BYTES {
+            return;
+        }
+        let (mut resting, own) = (RESTING.lock(), Arc::downgrade(&self.0));
+        resting.retain(|(store, _)| store.strong_count() > 0 && !store.ptr_eq(&own));
+        let mut total: u64 = resting.iter().map(|(_, budget)| budget.taken()).sum();
+        let is_too_much = |(_, oldest): &&(Weak<Locks>, Budget)| {
+            let is_over = !budget.allows(2 * total);
+            total = total.saturating_sub(oldest.taken());
+            is_over
+        };
+        let count = resting.iter().take_while(is_too_much).count();
+        let oldest: Vec<Arc<Locks>> =
+            resting.drain(..count).filter_map(|(store, _)| store.upgrade()).collect();
+        resting.push((own, budget.clone()));
+        drop(resting);
+        for store in oldest {
+            // One that is in use, or that fails, joins the list again after its next jump.
+            let _ =
+                store.if_unused(&Control::default(), |lock| lock.give_up_all_it_can().map(drop));
         }
     }
 

@@ -97,23 +97,11 @@ mod memory {
     use super::*;
     use crate::program::Folder;
 
-    /// What the program may take besides `--memory`.
-    const OWN_MEGABYTES: u64 = 25;
-
-    /// Runs Lua that gives a value, and checks the peak of resident memory. Gives the value or the
-    /// error.
+    /// Runs Lua within a memory limit, and gives its value or its error.
     #[track_caller]
     fn within(megabytes: u64, folder: &Folder, code: &str) -> String {
-        let script = format!(
-            r#"print(select(2, pcall(function() {code} end)))
-            print(io.open("/proc/self/status"):read("a"):match("VmHWM:%s*(%d+)"))"#
-        );
-        folder.write("job.lua", script);
-        let output = folder.run(&["--memory", &format!("{megabytes}M"), "run", "job.lua"]).output();
-        let (value, peak_kilobytes) = output.rsplit_once('\n').unwrap();
-        let peak = peak_kilobytes.parse::<u64>().unwrap() >> 10;
-        assert!(peak <= megabytes + OWN_MEGABYTES, "{peak} MB for {code}: {value}");
-        value.into()
+        let script = format!("print(select(2, pcall(function() {code} end)))");
+        crate::memory::within(megabytes, folder, &["lua", &script]).output()
     }
 
     #[track_caller]
@@ -171,7 +159,10 @@ mod memory {
         folder.write("row.mc", tree.lines().take(23).collect::<Vec<&str>>().join("\n"));
         let code = "local row = life.load('row.mc') row:save('row.rle') return row:population()";
         assert_eq!(within(4, &folder, code), (1 << 22).to_string());
-        assert_eq!(folder.output("load row.rle; pop"), (1 << 22).to_string());
+        assert_eq!(
+            within(4, &folder, "return life.load('row.rle'):population()"),
+            (1 << 22).to_string()
+        );
     }
 
     #[test]
