@@ -37,6 +37,7 @@ mod transfer;
 mod tree;
 
 pub(crate) use algebra::Operation;
+pub(crate) use overwrite::{Flips, Identity};
 #[cfg(feature = "pictures")]
 pub(crate) use raster::Window;
 pub(crate) use runs::Run;

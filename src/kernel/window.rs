@@ -91,6 +91,28 @@ impl Core {
         union(bits.union()) >> Self::MARGIN
     }
 
+    /// A bit for each column that has a live cell.
+    #[inline]
+    pub(crate) fn live_columns(&self) -> u32 {
+        union(self.union()) >> Self::MARGIN
+    }
+
+    /// A quick hash, which is the same on every machine.
+    #[inline]
+    pub(crate) fn digest(&self) -> u64 {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mix = |one: u64, other: u64| {
+            let product = u128::from(one) * u128::from(other);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let mut sum: u64 = 0;
+        for (k, [a, b, c, d]) in (1..).zip(self.0) {
+            let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+            sum ^= mix(pair(a, b) ^ ODD.wrapping_mul(k), pair(c, d) ^ ODD.wrapping_mul(k + 8));
+        }
+        mix(sum, ODD)
+    }
+
     /// The column and row of each live cell, row by row.
     #[inline]
     pub(crate) fn live_cells(self) -> impl Iterator<Item = (usize, usize)> {

@@ -255,6 +255,11 @@ impl Field {
         self.layers[1 - self.present].awake.members()
     }
 
+    /// The tiles of the step that has just ended.
+    pub(super) fn just_computed(&self) -> &[u32] {
+        self.layers[self.present].awake.former_members()
+    }
+
     /// The second part of a step, which makes the next cores.
     pub(super) fn compute(&mut self, control: &Control) -> Result<()> {
         let towards = towards(1 - self.present);

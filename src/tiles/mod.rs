@@ -7,16 +7,21 @@
 mod blend;
 mod border;
 mod chart;
+mod choice;
 mod colours;
 mod counter;
 mod edges;
 mod field;
+mod mirror;
+mod novelty;
 mod patch;
 mod position;
 mod surface;
 mod tile_set;
+mod trial;
 
 pub(crate) use blend::newborn_colour;
+pub(crate) use choice::Chooser;
 pub(crate) use counter::Counter;
 pub(crate) use edges::Edges;
 pub(crate) use field::Field;

@@ -9,6 +9,8 @@ pub(super) struct TileSet {
     /// As long as `is_member`, so there is always room after the members.
     list: Vec<u32>,
     len: usize,
+    /// How many members there were when it was last cleared.
+    former_len: usize,
     is_member: Vec<bool>,
 }
 
@@ -16,7 +18,7 @@ impl TileSet {
     pub(super) const BYTES_PER_TILE: usize = size_of::<u32>() + size_of::<bool>();
 
     pub(super) fn new() -> Self {
-        Self { list: vec![NO_TILE], len: 0, is_member: vec![true] }
+        Self { list: vec![NO_TILE], len: 0, former_len: 0, is_member: vec![true] }
     }
 
     /// Makes room for the tiles below `count`.
@@ -30,6 +32,11 @@ impl TileSet {
     #[inline]
     pub(super) fn members(&self) -> &[u32] {
         &self.list[..self.len]
+    }
+
+    /// The members before it was cleared, if nothing has been inserted since.
+    pub(super) fn former_members(&self) -> &[u32] {
+        &self.list[..self.former_len]
     }
 
     #[inline]
@@ -51,6 +58,6 @@ impl TileSet {
         for tile in &self.list[..self.len] {
             self.is_member[*tile as usize] = false;
         }
-        self.len = 0;
+        self.former_len = std::mem::take(&mut self.len);
     }
 }

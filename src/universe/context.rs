@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use crate::control::{Control, Options};
 use crate::event::Event;
 use crate::hashlife::Store;
+use crate::tiles::Chooser;
 
 /// The memory that patterns share, with an interrupt flag, an observer and threads for calls on them.
 ///
@@ -28,6 +29,7 @@ use crate::hashlife::Store;
 pub struct Context {
     store: Store,
     control: Control,
+    chooser: Arc<Chooser>,
 }
 
 impl Context {
@@ -35,7 +37,8 @@ impl Context {
     pub fn new(options: &Options) -> Self {
         let control = Control::new(options);
         let store = Store::new(control.budget());
-        Self { control: control.with_cache(store.as_cache()), store }
+        let chooser = Arc::new(Chooser::new(&store));
+        Self { control: control.with_cache(Arc::<Chooser>::downgrade(&chooser)), store, chooser }
     }
 
     /// While the flag is `true`, long work stops with [`Error::Interrupted`](crate::Error).
@@ -69,11 +72,15 @@ impl Context {
 
     /// `control` must have been made from this context's own.
     pub(crate) fn with_control(&self, control: Control) -> Self {
-        Self { store: self.store.clone(), control }
+        Self { store: self.store.clone(), control, chooser: self.chooser.clone() }
     }
 
     pub(crate) fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub(super) fn chooser(&self) -> &Chooser {
+        &self.chooser
     }
 
     pub(crate) fn control(&self) -> &Control {

@@ -1,4 +1,5 @@
-//! Picks HashLife or the dense stepper for a pattern and its rule.
+//! Picks the stepper for a pattern and its rule: the dense one for colour and grids, and on the
+//! plane whichever of HashLife and tiles the context's chooser finds cheaper.
 
 use super::Pattern;
 use crate::dense;
@@ -42,13 +43,20 @@ pub(super) fn advance(
     generation: &mut Int,
     target: &Int,
 ) -> Result<()> {
+    if generation == target {
+        return Ok(());
+    }
     let is_coloured = pattern.is_coloured();
     if rule.grid().is_none() && !is_coloured {
         let transitions = [rule.transition(false), rule.transition(true)];
-        return pattern.cells.advance(transitions, generation, target, pattern.context.control());
-    }
-    if generation == target {
-        return Ok(());
+        let Pattern { cells, context, .. } = pattern;
+        return context.chooser().advance(
+            cells,
+            transitions,
+            generation,
+            target,
+            context.control(),
+        );
     }
     check_patches_fit(pattern, rule)?;
     let context = pattern.context().clone();
