@@ -38,7 +38,7 @@ pub(crate) use window::{Core, Readers, Towards, Windows};
 use crate::rule::Transition;
 use bitmap::Bitmap;
 use block::Blocks;
-use circuit::{Compiler, Interpreter, Program};
+use circuit::Compiler;
 use cube::Cube;
 use lanes::Lanes;
 use life::Life;
@@ -76,7 +76,10 @@ impl Kernel {
     /// Takes the transitions from even and from odd generations. Both must keep empty space empty.
     fn new(transitions: [Transition; 2], instructions: InstructionSet) -> Self {
         let is_life = transitions.iter().all(life::is_life);
-        Self { instructions, compiler: (!is_life).then(|| Compiler::new(transitions)) }
+        Self {
+            instructions,
+            compiler: (!is_life).then(|| Compiler::new(transitions, instructions)),
+        }
     }
 
     /// Advances each block (NW, NE, SW, SE) by 1 to 16 generations, and gives its middle 32x32.
@@ -133,14 +136,12 @@ impl Kernel {
         self.run(Bitmap { source, stride, target }, is_odd, words);
     }
 
-    /// Runs a job that steps so many 64-bit words, with the best logic that the rule has so far.
+    /// Runs a job that steps so many 64-bit words.
     fn run(&self, algorithm: impl Algorithm, starts_odd: bool, words: usize) {
-        let Some(compiler) = &self.compiler else {
-            return self.instructions.run(InLife(algorithm));
-        };
-        let [even, odd] = compiler.programs(words);
-        let programs = if starts_odd { [odd, even] } else { [even, odd] };
-        self.instructions.run(Interpreted(programs, algorithm));
+        match &self.compiler {
+            None => self.instructions.run(InLife(algorithm)),
+            Some(compiler) => compiler.run(algorithm, starts_odd, words),
+        }
     }
 }
 
@@ -150,14 +151,5 @@ impl<A: Algorithm> Task for InLife<A> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         self.0.run::<V, _>(&mut Life);
-    }
-}
-
-struct Interpreted<'a, A>([&'a Program; 2], A);
-
-impl<A: Algorithm> Task for Interpreted<'_, A> {
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        Interpreter::<V>::run(self.0, self.1);
     }
 }

@@ -53,13 +53,15 @@ fn rules() -> Vec<[Transition; 2]> {
     steady.iter().map(|rule| [*rule; 2]).chain(alternating).collect()
 }
 
-/// Each rule on each instruction set, with its drafted circuit and with a shortened one.
+/// A rule on each instruction set: interpreting its draft, and then with a shortened circuit, which
+/// is machine code where there can be any.
 fn for_each_kernel(rule: [Transition; 2], mut check: impl FnMut(&Kernel)) {
-    let mut kernel = Kernel::new(rule, InstructionSet::chosen());
-    for words_stepped in [0, 1 << 22] {
-        kernel.compiler.iter().for_each(|compiler| _ = compiler.programs(words_stepped));
-        for instructions in InstructionSet::available() {
-            kernel.instructions = instructions;
+    for instructions in InstructionSet::available() {
+        let kernel = Kernel::new(rule, instructions);
+        check(&kernel);
+        if let Some(compiler) = &kernel.compiler {
+            let is_x86 = instructions.name().starts_with("avx");
+            assert_eq!(compiler.warm_up(), is_x86, "{}", instructions.name());
             check(&kernel);
         }
     }

@@ -11,8 +11,8 @@
 //! All this carries over from one call to the next, if that goes on from where the last one ended.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Weak};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 

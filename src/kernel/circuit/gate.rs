@@ -50,7 +50,7 @@ pub(super) struct Gate {
 }
 
 /// Gates that read only inputs and earlier gates. The last one gives the cell's next state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Circuit {
     pub(super) gates: Vec<Gate>,
 }

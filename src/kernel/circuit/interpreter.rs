@@ -7,24 +7,29 @@ use super::program::{Program, SCRATCH_REGISTERS};
 use crate::kernel::counting::{Row, Total};
 use crate::kernel::lanes::{Bits, Lanes};
 use crate::kernel::logic::{Algorithm, Logic, Rows, STRIP_ROWS, Strip};
+use crate::kernel::simd::Task;
 
 type Scratch<V> = [MaybeUninit<V>; SCRATCH_REGISTERS];
 
-pub(in crate::kernel) struct Interpreter<'a, V> {
-    /// For even and odd times.
+/// An algorithm, with the programs for even and odd times.
+pub(super) struct Interpreted<'a, A>(pub(super) [&'a Program; 2], pub(super) A);
+
+impl<A: Algorithm> Task for Interpreted<'_, A> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let mut scratch: Scratch<V> = [const { MaybeUninit::uninit() }; _];
+        scratch[..Input::REGISTERS].fill(MaybeUninit::new(V::zero()));
+        self.1.run::<V, _>(&mut Interpreter { programs: self.0, scratch: &mut scratch });
+    }
+}
+
+struct Interpreter<'a, V> {
     programs: [&'a Program; 2],
     /// The inputs are always initialised. Clearing the rest would take as long as a small job does.
     scratch: &'a mut Scratch<V>,
 }
 
 impl<V: Lanes> Interpreter<'_, V> {
-    #[inline(always)]
-    pub(in crate::kernel) fn run(programs: [&Program; 2], algorithm: impl Algorithm) {
-        let mut scratch: Scratch<V> = [const { MaybeUninit::uninit() }; _];
-        scratch[..Input::REGISTERS].fill(MaybeUninit::new(V::zero()));
-        algorithm.run::<V, _>(&mut Interpreter { programs, scratch: &mut scratch });
-    }
-
     #[inline(always)]
     fn lay_out<const N: usize, const NEIGHBOURS: bool>(&mut self, rows: &impl Rows<V>) {
         let mut above = self.lay_out_row::<NEIGHBOURS>(rows, 0).sum();

@@ -42,7 +42,7 @@ pub(super) struct Instruction {
 
 /// A circuit, ready to run.
 #[derive(Clone, Debug)]
-pub(in crate::kernel) struct Program {
+pub(super) struct Program {
     pub(super) instructions: Vec<Instruction>,
     /// Whether it looks at single neighbours, and not only at their total.
     pub(super) reads_neighbours: bool,

@@ -7,7 +7,7 @@
 //! The walk is seeded, so it always ends at the same circuit.
 
 use super::gate::{Circuit, Gate, Input, Signal};
-use super::program::{MAX_GATES, Program};
+use super::program::MAX_GATES;
 use super::truth::{Goal, Truth};
 
 /// How many signals a move chooses its operands from.
@@ -16,21 +16,23 @@ const CANDIDATES: usize = 32;
 /// How far above the best cost the walk may stray to get out of a dead end: about two gates.
 const SLACK: usize = 8;
 
+/// Lowers what `cost_of` gives, in which a gate counts for about 3.
+///
 /// The time taken follows `effort`, at about 0.4 microseconds each.
-pub(super) fn shorten(circuit: &Circuit, effort: usize) -> Circuit {
+pub(super) fn shorten(circuit: &Circuit, effort: usize, cost_of: fn(&Circuit) -> usize) -> Circuit {
     let mut random = Random(effort as u64);
-    let mut walk = Walk::new(circuit.clone());
+    let mut walk = Walk::new(circuit.clone(), cost_of(circuit));
     let (mut best, mut best_cost) = (circuit.clone(), walk.cost);
     for _ in 0..effort / (Input::COUNT + circuit.gates.len()) {
         let moved = walk.attempt_move(&mut random);
         let Some(circuit) = moved.filter(|moved| moved.gates.len() <= MAX_GATES) else { continue };
-        let cost = Program::new(&circuit).cost();
+        let cost = cost_of(&circuit);
         // The further back a step is, the less likely it is to be taken.
         if cost <= best_cost + SLACK && (walk.cost..cost).step_by(2).all(|_| random.below(3) == 0) {
             if cost <= best_cost {
                 (best, best_cost) = (circuit.clone(), cost);
             }
-            walk = Walk::new(circuit);
+            walk = Walk::new(circuit, cost);
         }
     }
     best
@@ -44,12 +46,12 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(circuit: Circuit) -> Self {
+    fn new(circuit: Circuit, cost: usize) -> Self {
         let mut signals = Truth::of_inputs().to_vec();
         for gate in &circuit.gates {
             signals.push(gate.truth(&signals));
         }
-        Self { cost: Program::new(&circuit).cost(), circuit, signals }
+        Self { cost, circuit, signals }
     }
 
     /// An equivalent circuit, in which one gate has become none, one or two.

@@ -75,6 +75,16 @@ impl InstructionSet {
         format!("{:?}", self.0).to_lowercase()
     }
 
+    /// How many lanes its registers have, if it is one of those that machine code is made for.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn x86_lanes(self) -> Option<usize> {
+        match self.0 {
+            Kind::Avx512 => Some(avx512::Avx512::LANES),
+            Kind::Avx2 => Some(avx2::Avx2::LANES),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn run(self, task: impl Task) {
         match self.0 {
