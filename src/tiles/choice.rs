@@ -132,6 +132,12 @@ impl Chooser {
         Ok(())
     }
 
+    /// Whether the last call left its tiles ready for the next.
+    #[cfg(test)]
+    pub(super) fn is_in_tiles(&self) -> bool {
+        self.latest.lock().as_ref().is_some_and(|ending| ending.course.trial.is_some())
+    }
+
     /// Counts one more run in tiles from this start, unless there have been enough.
     fn may_run_from(&self, start: (usize, [Transition; 2])) -> bool {
         let mut starts = self.starts.lock();

@@ -17,6 +17,8 @@ mod novelty;
 mod patch;
 mod position;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod tile_set;
 mod trial;
 

@@ -91,6 +91,20 @@ fn escaping_gliders_take_no_room() {
 }
 
 #[test]
+fn colours_run_at_any_distance_from_each_other() {
+    let start = speckled(&soup(5, 20));
+    let expected = (0..70).fold(start.clone(), |live, _| PLANE.step(&live, oracle::life));
+    let (far, mut both) = ((Int::ONE << 200) + 3, universe(&start, "B3/S23"));
+    both.set_pattern(both.pattern().union(&both.pattern().shift(&far, -&far)).unwrap()).unwrap();
+    both.step(70).unwrap();
+    let near_origin = lifeleap::Rect::new(-500, -500, 1000, 1000);
+    for part in [both.pattern().clone(), both.pattern().shift(-&far, &far)] {
+        assert_eq!(colours_of(&part.crop(&near_origin).unwrap()), expected);
+    }
+    assert_eq!(both.pattern().population(), 2 * expected.len() as i64);
+}
+
+#[test]
 fn a_cycle_counts_only_once_the_colours_repeat_too() {
     // The cells repeat at once, but a blinker's ends take several generations to settle.
     let blinker: Colours =

@@ -1,14 +1,16 @@
 //! Random sequences of commands against a naive model of the whole program.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use lifeleap::{Colour, Error, Options, Universe};
+use lifeleap::{Colour, Error, Int, Options, Pattern, Universe};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
-use crate::oracle::{self, Cells, cells_of, pattern_of, soup};
+use crate::oracle::{self, cells_of, pattern_of, soup};
 use crate::program::Folder;
 
 type Rgb = [u8; 3];
@@ -266,37 +268,65 @@ proptest! {
         let outcome = folder.pipe(&["--quiet", "--memory", "4M"], script.clone());
         prop_assert_eq!(outcome.stdout, expected, "{}\n{}", outcome.stderr, script);
     }
+}
 
-    #[test]
-    fn interrupted_runs_follow_the_model(
-        seed in any::<u64>(),
-        (masks, board, is_coloured) in (masks(), board(), any::<bool>()),
-        pauses in vec(0u64..1500, 1..6),
-    ) {
-        let (cells, colour): (Cells, Rgb) = (soup(seed, 24), if is_coloured { [200, 10, 77] } else { WHITE });
-        let mut pattern = pattern_of(&cells);
-        if is_coloured {
-            pattern = pattern.painted(Colour::new(colour[0], colour[1], colour[2]));
+/// Goes to `target` again and again, each time in new memory, until Ctrl-C comes after a pause.
+/// Gives the universe that was interrupted, or the start if Ctrl-C came between two runs.
+fn interrupted(start: &Universe, target: i64, pause: Duration) -> Universe {
+    let options = Options::default();
+    let stopped = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(pause);
+            options.interrupt.store(true, Ordering::Relaxed);
+        });
+        loop {
+            let Ok(mut universe) = start.clone().with_options(&options) else { return None };
+            match universe.goto(target) {
+                Ok(()) if options.interrupt.load(Ordering::Relaxed) => return None,
+                Ok(()) => {}
+                Err(Error::Interrupted) => return Some(universe),
+                Err(error) => panic!("{error}"),
+            }
         }
-        let cells = cells.into_iter().map(|cell| (cell, colour)).collect();
+    });
+    options.interrupt.store(false, Ordering::Relaxed);
+    stopped.unwrap_or_else(|| start.clone())
+}
+
+#[test]
+fn interrupted_runs_follow_the_model() {
+    const TARGET: i64 = 150;
+    // How many runs were stopped on their way: plain, in colour, on a board, and in both.
+    let stopped_on_the_way = RefCell::new([0; 4]);
+    let check = |(seed, masks, board, is_coloured): (u64, (u16, u16), Option<Board>, bool)| {
+        let speckle = |(x, y): (i64, i64)| [x * 40, y * 70, x * y * 11].map(|it| it as u8);
+        let colour = |cell| if is_coloured { speckle(cell) } else { WHITE };
+        let cells: BTreeMap<_, _> = soup(seed, 40).into_iter().map(|it| (it, colour(it))).collect();
+        let mut pattern = Pattern::default();
+        for (cell, [red, green, blue]) in &cells {
+            let dot = pattern_of(&[*cell].into()).painted(Colour::new(*red, *green, *blue));
+            pattern = pattern.union(&dot.with_colour(is_coloured))?;
+        }
         let mut world = World { cells, is_coloured, masks, board, generation: 0 };
         world.clip();
-        let options = Options::default();
-        let mut universe = Universe::new(pattern, world.rule().parse()?)?.with_options(&options)?;
-        for microseconds in pauses {
-            let outcome = std::thread::scope(|scope| {
-                scope.spawn(|| {
-                    std::thread::sleep(Duration::from_micros(microseconds));
-                    options.interrupt.store(true, Ordering::Relaxed);
-                });
-                universe.goto(150)
-            });
-            options.interrupt.store(false, Ordering::Relaxed);
-            prop_assert!(matches!(outcome, Ok(()) | Err(Error::Interrupted)), "{outcome:?}");
+        let start = Universe::new(pattern, world.rule().parse()?)?;
+        let mut attempts = (0..30).map(|n| interrupted(&start, TARGET, Duration::from_micros(300 + 97 * n)));
+        let on_the_way = attempts.find(|it| *it.generation() > 0 && *it.generation() < TARGET);
+        let kind = usize::from(is_coloured) + 2 * usize::from(board.is_some());
+        stopped_on_the_way.borrow_mut()[kind] += u32::from(on_the_way.is_some());
+        let stopped = on_the_way.unwrap_or(start);
+        for universe in [stopped.clone(), stopped.advanced(Int::from(TARGET) - stopped.generation())?] {
             while *universe.generation() > world.generation {
                 world.step();
             }
-            prop_assert_eq!(cells_of(universe.pattern()), world.cells.keys().copied().collect::<Cells>());
+            let colour = |cell: (i64, i64)| universe.pattern().colour(cell).unwrap_or(Colour::WHITE);
+            let channels = |Colour { red, green, blue }| [red, green, blue];
+            let found = cells_of(universe.pattern()).into_iter().map(|it| (it, channels(colour(it))));
+            prop_assert_eq!(&found.collect::<BTreeMap<_, _>>(), &world.cells);
         }
-    }
+        Ok(())
+    };
+    let cases = (any::<u64>(), masks(), board(), any::<bool>());
+    TestRunner::new(oracle::seeded(24)).run(&cases, check).unwrap();
+    assert!(!stopped_on_the_way.borrow().contains(&0), "{stopped_on_the_way:?}");
 }

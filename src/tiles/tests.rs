@@ -1,0 +1,207 @@
+//! Holds the tiles, and every hand-over between them and a tree, to a naive stepper.
+//!
+//! An allowance of work interrupts a call at a point that is the same on every run.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{Chooser, Counter, Field, Position};
+use crate::control::{Control, Options};
+use crate::error::Error;
+use crate::geometry::{Int, Point};
+use crate::hashlife::{Store, Tree};
+use crate::kernel::Leaf;
+use crate::rule::{Rule, Transition};
+
+type Cells = BTreeSet<(i64, i64)>;
+
+const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B017/S01"];
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
+}
+
+fn transitions(rule: &str) -> [Transition; 2] {
+    let rule: Rule = rule.parse().unwrap();
+    [false, true].map(|is_odd| rule.transition(is_odd))
+}
+
+fn soup(seed: u64, side: i64) -> Cells {
+    let hasher = ahash::RandomState::with_seeds(seed, 2, 3, 4);
+    let square = (0..side * side).map(|at| (at % side - side / 2, at / side - side / 2));
+    square.filter(|cell| hasher.hash_one(cell) & 1 == 1).collect()
+}
+
+struct Naive {
+    cells: Cells,
+    rule: [Transition; 2],
+    time: u64,
+}
+
+impl Naive {
+    fn at(&mut self, time: u64) -> &Cells {
+        for time in self.time..time {
+            let mut neighbourhoods: HashMap<(i64, i64), usize> = HashMap::new();
+            for ((x, y), place) in self.cells.iter().flat_map(|cell| (0..9).map(move |n| (cell, n))) {
+                *neighbourhoods.entry((x + 1 - place % 3, y + 1 - place / 3)).or_default() |= 256 >> place;
+            }
+            neighbourhoods.retain(|_, seen| self.rule[time as usize % 2].is_alive_next(*seen));
+            self.cells = neighbourhoods.into_keys().collect();
+        }
+        self.time = time;
+        &self.cells
+    }
+}
+
+fn field_of(cells: &Cells, rule: [Transition; 2], control: &Control) -> Field {
+    let mut field = Field::new(rule, control).unwrap();
+    cells.iter().for_each(|(x, y)| field.add_cell(Position::new(*x, *y)).unwrap());
+    field
+}
+
+/// A tree that a chooser steps, beside the naive stepper.
+struct Subject {
+    control: Control,
+    chooser: Chooser,
+    tree: Tree,
+    generation: Int,
+    /// Where the naive stepper's origin lies.
+    offset: Point,
+    naive: Naive,
+}
+
+impl Subject {
+    fn new(cells: Cells, rule: &str, memory: Option<u64>) -> Self {
+        let control = Control::new(&Options { memory, threads: Some(1), ..Options::default() });
+        let store = Store::new(control.budget());
+        let control = control.with_cache(store.as_cache());
+        let mut leaves: HashMap<(i64, i64), Leaf> = HashMap::new();
+        for (x, y) in &cells {
+            leaves.entry((x >> 5, y >> 5)).or_default().0[(y & 31) as usize] |= 1 << (x & 31);
+        }
+        let leaves = leaves.into_iter().map(|((x, y), leaf)| (Point::new(x, y), leaf));
+        let offset = Point::new((Int::ONE << 100) + 7, -13);
+        let tree = Tree::from_tiles(&store, leaves, &control).unwrap().shifted(&offset);
+        let naive = Naive { cells, rule: transitions(rule), time: 0 };
+        Self { control, chooser: Chooser::new(&store), tree, generation: Int::ZERO, offset, naive }
+    }
+
+    /// Steps, checks the cells wherever that ended, and tells whether it got to the end.
+    fn step(&mut self, generations: u64, allowance: Option<i64>) -> bool {
+        let Self { control, chooser, tree, generation, offset, naive } = self;
+        let metered = |left: i64| control.with_allowance(Arc::new(AtomicI64::new(left)));
+        let (target, control) = (&*generation + generations, allowance.map_or(control.clone(), metered));
+        let outcome = chooser.advance(tree, naive.rule, generation, &target, &control);
+        assert!(matches!(outcome, Ok(()) | Err(Error::Interrupted)), "{outcome:?}");
+        assert!(outcome.is_err() || *generation == target);
+        let cells = tree.runs().flat_map(|run| {
+            let (x, y) = ((run.x - &offset.x).to_i64().unwrap(), (run.y - &offset.y).to_i64().unwrap());
+            (x..x + run.length as i64).map(move |x| (x, y))
+        });
+        assert!(cells.collect::<Cells>() == *naive.at(generation.to().unwrap()), "at {generation}");
+        outcome.is_ok()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn a_field_follows_the_rule_through_steps_of_any_length(
+        seed in any::<u64>(),
+        rule in proptest::sample::select(&RULES[..]),
+        steps in vec((1u64..8, 1usize..8), 1..10),
+    ) {
+        let (control, rule) = (Control::default(), transitions(rule));
+        let mut naive = Naive { cells: soup(seed, 30), rule, time: 0 };
+        let (mut field, mut counter) = (field_of(&naive.cells, rule, &control), Counter::default());
+        for length in steps.into_iter().flat_map(|(length, times)| std::iter::repeat_n(length, times)) {
+            field.advance(length, &control)?;
+            let expected = naive.at(field.time());
+            prop_assert_eq!(counter.population(&mut field)?, expected.len() as u64);
+            prop_assert_eq!(&field.cells().map(|at| (at.x, at.y)).collect::<Cells>(), expected);
+        }
+    }
+
+    #[test]
+    fn any_run_of_calls_follows_the_rule_however_it_is_interrupted(
+        seed in any::<u64>(),
+        rule in proptest::sample::select(&RULES[..]),
+        calls in vec((prop_oneof![1u64..5, 1u64..100], 1usize..4, proptest::option::weighted(0.3, 0i64..600)), 1..8),
+    ) {
+        let mut subject = Subject::new(soup(seed, 70), rule, None);
+        for (generations, times, allowance) in calls {
+            (0..times).for_each(|_| _ = subject.step(generations, allowance));
+        }
+    }
+}
+
+#[test]
+fn ash_of_periods_two_and_three_sleeps() {
+    let control = Control::default();
+    let arm = [2, 3, 4].into_iter().flat_map(|along| [(along, 1), (along, 6), (1, along), (6, along)]);
+    let pulsar = arm.flat_map(|(x, y)| [(x, y), (-x, y), (x, -y), (-x, -y)]);
+    let ash: Cells = pulsar.chain([(25, 26), (26, 26), (27, 26)]).collect();
+    let mut field = field_of(&ash, transitions("B3/S23"), &control);
+    assert!(field.advance(12, &control).unwrap() > 0);
+    assert_eq!(field.advance(600, &control).unwrap(), 0);
+    assert_eq!(field.cells().map(|at| (at.x, at.y)).collect::<Cells>(), ash);
+}
+
+#[test]
+fn a_ship_frees_the_tiles_behind_it() {
+    let control = Control::default();
+    let mut field = field_of(&GLIDER.into(), transitions("B3/S23"), &control);
+    let mut counter = Counter::default();
+    for _ in 0..100 {
+        field.advance(1200, &control).unwrap();
+        assert_eq!(counter.population(&mut field).unwrap(), 5);
+    }
+    assert!(field.tile_count() < 400, "{}", field.tile_count());
+    assert_eq!(field.cells().map(|at| (at.x - 30_000, at.y - 30_000)).collect::<Cells>(), GLIDER.into());
+}
+
+#[test]
+fn chaos_goes_to_tiles_and_its_ash_back_to_the_tree() {
+    for rule in ["B3/S23", "B3/S2-i34q"] {
+        let mut subject = Subject::new(soup(1, 64), rule, None);
+        let mut was_in_tiles = false;
+        while !was_in_tiles || subject.chooser.is_in_tiles() {
+            assert!(subject.generation < 20_000, "{rule}, in tiles: {was_in_tiles}");
+            subject.step(101, None);
+            was_in_tiles |= subject.chooser.is_in_tiles();
+        }
+        subject.step(101, None);
+    }
+}
+
+#[test]
+fn single_steps_stay_in_tiles_while_tiles_are_freed_and_used_again() {
+    // Gliders at different phases of the grid, flying apart.
+    let gliders = (0..60).flat_map(|n| GLIDER.map(|(x, y)| (x + 41 * n, y - 30 * n)));
+    let mut subject = Subject::new(gliders.collect(), "B3/S23", None);
+    let in_tiles = (0..700).filter(|_| subject.step(1, None) && subject.chooser.is_in_tiles());
+    assert!(in_tiles.count() > 600);
+}
+
+#[test]
+fn tiles_that_are_interrupted_keep_what_they_reached() {
+    let mut subject = Subject::new(soup(2, 100), "B3/S23", None);
+    // A tree would lose so short a jump whole.
+    assert!(!subject.step(1000, Some(800)));
+    assert!(subject.generation > 0 && subject.generation < 1000, "{}", subject.generation);
+    assert!(subject.step(10, None));
+}
+
+#[test]
+fn tiles_that_outgrow_their_share_of_memory_hand_back() {
+    let mut subject = Subject::new(soup(3, 200), "B2/S", Some(2 << 20));
+    let in_tiles: Vec<bool> = (0..3).map(|_| subject.step(64, None) && subject.chooser.is_in_tiles()).collect();
+    assert!(in_tiles[0] && !in_tiles[2], "{in_tiles:?}");
+}
