@@ -155,8 +155,8 @@ impl Branches {
         writer.make_leaves(&leaves, &mut ids)?;
         let mut start = 0;
         for ends in self.ends.windows(2) {
-            for square in start..ends[0] {
-                quads.as_flattened_mut()[self.slots[square]] = ids[square];
+            for (slot, id) in self.slots[start..].iter().zip(&ids[start..]) {
+                quads.as_flattened_mut()[*slot] = *id;
             }
             writer.make_nodes(&quads[ends[0] - leaves.len()..ends[1] - leaves.len()], &mut ids)?;
             start = ends[0];

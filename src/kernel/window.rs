@@ -120,6 +120,21 @@ impl Core {
         rows.flat_map(move |y| set_bits(self.row(y).into()).map(move |x| (x, y)))
     }
 
+    /// Visits the column and row of each live cell, in no order. It takes two rows at a time, and
+    /// so has fewer loops to mispredict than [`Core::live_cells`].
+    #[inline(always)]
+    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(usize, usize)) {
+        let words = self.0.as_flattened();
+        let pair = |at: usize| u64::from(words[2 * at]) | u64::from(words[2 * at + 1]) << 32;
+        let live_pairs = (0..16).fold(0, |live, at| live | u64::from(pair(at) != 0) << at);
+        for at in set_bits(live_pairs) {
+            for bit in set_bits(pair(at)) {
+                let y = at / 2 + at % 2 * 16 + bit / 32 * 8;
+                visit(bit % 32 - Self::MARGIN, y - Self::MARGIN);
+            }
+        }
+    }
+
     /// Inverts these cells of a row. They must be within the core.
     #[inline]
     pub(crate) fn flip(&mut self, y: usize, cells: u32) {

@@ -11,16 +11,16 @@
 //! All this carries over from one call to the next, if that goes on from where the last one ended.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
 use super::trial::Trial;
-use crate::control::{Cache, Control};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
-use crate::hashlife::{Identity, Store, Tree};
+use crate::hashlife::{Identity, Tree};
 use crate::rule::Transition;
 
 /// The tree does this much work before anything is measured, in units of [`Control::spend`].
@@ -44,8 +44,8 @@ const MOST_RUNS_FROM_A_START: usize = 2;
 const STARTS_KEPT: usize = 64;
 
 /// Belongs to one store.
+#[derive(Default)]
 pub(crate) struct Chooser {
-    store: Weak<dyn Cache>,
     /// Taken out while a call runs, so that no call waits for another.
     latest: Mutex<Option<Ending>>,
     starts: Mutex<VecDeque<(usize, [Transition; 2])>>,
@@ -68,18 +68,11 @@ struct Course {
     trial: Option<Box<Trial>>,
 }
 
-/// The tiles kept from the last call go first, and then the store makes room.
-impl Cache for Chooser {
-    fn give_back(&self, bytes: u64, control: &Control) -> Result<()> {
+impl Chooser {
+    /// Drops the tiles that were kept for the next call.
+    pub(crate) fn forget(&self) {
         let latest = self.latest.lock().take();
         drop(latest);
-        self.store.upgrade().map_or(Ok(()), |store| store.give_back(bytes, control))
-    }
-}
-
-impl Chooser {
-    pub(crate) fn new(store: &Store) -> Self {
-        Self { store: store.as_cache(), latest: Mutex::default(), starts: Mutex::default() }
     }
 
     /// Does what [`Tree::advance`] does.

@@ -408,7 +408,8 @@ impl Field {
     }
 }
 
-fn present_and_next(layers: &mut [Layer; 2], present: usize) -> [&mut Layer; 2] {
+#[inline]
+pub(super) fn present_and_next<T>(layers: &mut [T; 2], present: usize) -> [&mut T; 2] {
     let [first, second] = layers;
     if present == 0 { [first, second] } else { [second, first] }
 }

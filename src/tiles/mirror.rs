@@ -104,30 +104,27 @@ impl Mirror {
     }
 }
 
+/// Cuts some cells along the grid of leaves, into at most four pieces.
 #[inline]
 fn add_flips(flips: &mut Flips, corner: Position, cells: Core) {
-    cells_by_leaf(corner, &cells, |place, part| {
-        flips.places.push([place.x as i32, place.y as i32]);
-        flips.cells.push(part);
-    });
-}
-
-/// Cuts a core along the grid of leaves, and visits each piece that has live cells, with its place.
-#[inline]
-pub(super) fn cells_by_leaf(corner: Position, core: &Core, mut visit: impl FnMut(Position, Leaf)) {
-    let (rows, columns) = (core.live_rows(), core.live_columns());
+    let (rows, columns) = (cells.live_rows(), cells.live_columns());
     if rows == 0 {
         return;
     }
-    let cells = core.to_leaf();
-    let leaf_of = |x: u32, y: u32| corner.offset(x as usize, y as usize).map(|at| at >> 5);
-    let first = leaf_of(columns.trailing_zeros(), rows.trailing_zeros());
-    let last = leaf_of(columns.ilog2(), rows.ilog2());
+    let (top, bottom) = (rows.trailing_zeros() as usize, rows.ilog2() as usize);
+    let first = corner.offset(columns.trailing_zeros() as usize, top).map(|at| at >> 5);
+    let last = corner.offset(columns.ilog2() as usize, bottom).map(|at| at >> 5);
     for y in first.y..last.y + 1 {
+        // The rows of the core that lie in these leaves, which start at its row `start`.
+        let start = 32 * y - corner.y;
+        let rows = start.max(top as i64) as usize..(start + 32).min(bottom as i64 + 1) as usize;
         for x in first.x..last.x + 1 {
-            let part = cells.shifted(corner.x - 32 * x, corner.y - 32 * y);
-            if !part.is_empty() {
-                visit(Position::new(x, y), part);
+            let right = corner.x - 32 * x;
+            let (up, down) = (right.max(0), (-right).max(0));
+            flips.places.push([x as i32, y as i32]);
+            let piece = flips.cells.push_mut(Leaf::EMPTY);
+            for row in rows.clone() {
+                piece.0[(row as i64 - start) as usize % 32] = cells.row(row) << up >> down;
             }
         }
     }

@@ -148,7 +148,7 @@ impl<'a> Surface<'a> {
             }
             let mut changed = (new | images) ^ *old;
             if let Some(colours) = &mut self.colours {
-                changed = changed | colours.inherit(field, tile, &new);
+                changed = changed | colours.inherit(field, tile, &new, old);
             }
             field.amend(place, new | images, &changed);
             if border.is_some_and(|border| !(changed & border.imaged).is_empty()) {

@@ -10,6 +10,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::mirror::Mirror;
 use super::{Chooser, Counter, Field, Position};
 use crate::control::{Control, Options};
 use crate::error::Error;
@@ -48,8 +49,10 @@ impl Naive {
     fn at(&mut self, time: u64) -> &Cells {
         for time in self.time..time {
             let mut neighbourhoods: HashMap<(i64, i64), usize> = HashMap::new();
-            for ((x, y), place) in self.cells.iter().flat_map(|cell| (0..9).map(move |n| (cell, n))) {
-                *neighbourhoods.entry((x + 1 - place % 3, y + 1 - place / 3)).or_default() |= 256 >> place;
+            for ((x, y), place) in self.cells.iter().flat_map(|cell| (0..9).map(move |n| (cell, n)))
+            {
+                *neighbourhoods.entry((x + 1 - place % 3, y + 1 - place / 3)).or_default() |=
+                    256 >> place;
             }
             neighbourhoods.retain(|_, seen| self.rule[time as usize % 2].is_alive_next(*seen));
             self.cells = neighbourhoods.into_keys().collect();
@@ -89,19 +92,21 @@ impl Subject {
         let offset = Point::new((Int::ONE << 100) + 7, -13);
         let tree = Tree::from_tiles(&store, leaves, &control).unwrap().shifted(&offset);
         let naive = Naive { cells, rule: transitions(rule), time: 0 };
-        Self { control, chooser: Chooser::new(&store), tree, generation: Int::ZERO, offset, naive }
+        Self { control, chooser: Chooser::default(), tree, generation: Int::ZERO, offset, naive }
     }
 
     /// Steps, checks the cells wherever that ended, and tells whether it got to the end.
     fn step(&mut self, generations: u64, allowance: Option<i64>) -> bool {
         let Self { control, chooser, tree, generation, offset, naive } = self;
         let metered = |left: i64| control.with_allowance(Arc::new(AtomicI64::new(left)));
-        let (target, control) = (&*generation + generations, allowance.map_or(control.clone(), metered));
+        let (target, control) =
+            (&*generation + generations, allowance.map_or(control.clone(), metered));
         let outcome = chooser.advance(tree, naive.rule, generation, &target, &control);
         assert!(matches!(outcome, Ok(()) | Err(Error::Interrupted)), "{outcome:?}");
         assert!(outcome.is_err() || *generation == target);
         let cells = tree.runs().flat_map(|run| {
-            let (x, y) = ((run.x - &offset.x).to_i64().unwrap(), (run.y - &offset.y).to_i64().unwrap());
+            let (x, y) =
+                ((run.x - &offset.x).to_i64().unwrap(), (run.y - &offset.y).to_i64().unwrap());
             (x..x + run.length as i64).map(move |x| (x, y))
         });
         assert!(cells.collect::<Cells>() == *naive.at(generation.to().unwrap()), "at {generation}");
@@ -110,7 +115,7 @@ impl Subject {
 }
 
 proptest! {
-    #![proptest_config(seeded(20))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn a_field_follows_the_rule_through_steps_of_any_length(
@@ -145,7 +150,8 @@ proptest! {
 #[test]
 fn ash_of_periods_two_and_three_sleeps() {
     let control = Control::default();
-    let arm = [2, 3, 4].into_iter().flat_map(|along| [(along, 1), (along, 6), (1, along), (6, along)]);
+    let arm =
+        [2, 3, 4].into_iter().flat_map(|along| [(along, 1), (along, 6), (1, along), (6, along)]);
     let pulsar = arm.flat_map(|(x, y)| [(x, y), (-x, y), (x, -y), (-x, -y)]);
     let ash: Cells = pulsar.chain([(25, 26), (26, 26), (27, 26)]).collect();
     let mut field = field_of(&ash, transitions("B3/S23"), &control);
@@ -164,7 +170,10 @@ fn a_ship_frees_the_tiles_behind_it() {
         assert_eq!(counter.population(&mut field).unwrap(), 5);
     }
     assert!(field.tile_count() < 400, "{}", field.tile_count());
-    assert_eq!(field.cells().map(|at| (at.x - 30_000, at.y - 30_000)).collect::<Cells>(), GLIDER.into());
+    assert_eq!(
+        field.cells().map(|at| (at.x - 30_000, at.y - 30_000)).collect::<Cells>(),
+        GLIDER.into()
+    );
 }
 
 #[test]
@@ -182,12 +191,26 @@ fn chaos_goes_to_tiles_and_its_ash_back_to_the_tree() {
 }
 
 #[test]
-fn single_steps_stay_in_tiles_while_tiles_are_freed_and_used_again() {
-    // Gliders at different phases of the grid, flying apart.
-    let gliders = (0..60).flat_map(|n| GLIDER.map(|(x, y)| (x + 41 * n, y - 30 * n)));
-    let mut subject = Subject::new(gliders.collect(), "B3/S23", None);
-    let in_tiles = (0..700).filter(|_| subject.step(1, None) && subject.chooser.is_in_tiles());
-    assert!(in_tiles.count() > 600);
+fn single_steps_of_chaos_stay_in_tiles() {
+    let mut subject = Subject::new(soup(4, 100), "B3/S23", None);
+    let in_tiles = (0..100).filter(|_| subject.step(1, None) && subject.chooser.is_in_tiles());
+    assert!(in_tiles.count() > 80);
+}
+
+#[test]
+fn published_trees_stay_right_while_tiles_are_freed_and_used_again() {
+    let gliders = (0..20).flat_map(|n| GLIDER.map(|(x, y)| (x + 91 * n, y - 80 * n)));
+    let Subject { control, tree, naive, .. } = Subject::new(gliders.collect(), "B3/S23", None);
+    let mut mirror = Mirror::new(&tree, naive.rule, &control).unwrap();
+    // An odd number of steps and an even one, so that both layers are published.
+    for generations in [4, 8, 400].repeat(30) {
+        mirror.field.advance(generations, &control).unwrap();
+        let (later, _) = mirror.publish(&control).unwrap();
+        let moved = Point::new(mirror.field.time() / 4, mirror.field.time() / 4);
+        assert_eq!(tree.displacement_to(&later, &control).unwrap(), Some(moved));
+    }
+    // The gliders have crossed thousands of tiles.
+    assert!(mirror.field.tile_limit() < 1000, "{}", mirror.field.tile_limit());
 }
 
 #[test]
@@ -201,7 +224,14 @@ fn tiles_that_are_interrupted_keep_what_they_reached() {
 
 #[test]
 fn tiles_that_outgrow_their_share_of_memory_hand_back() {
-    let mut subject = Subject::new(soup(3, 200), "B2/S", Some(2 << 20));
-    let in_tiles: Vec<bool> = (0..3).map(|_| subject.step(64, None) && subject.chooser.is_in_tiles()).collect();
-    assert!(in_tiles[0] && !in_tiles[2], "{in_tiles:?}");
+    let Subject { control, chooser, mut tree, mut generation, naive, .. } =
+        Subject::new(soup(3, 200), "B2/S", Some(4 << 20));
+    let mut alone = tree.clone();
+    let in_tiles = [64, 400].map(|target| {
+        chooser.advance(&mut tree, naive.rule, &mut generation, &target.into(), &control).unwrap();
+        chooser.is_in_tiles()
+    });
+    assert_eq!(in_tiles, [true, false]);
+    alone.advance(naive.rule, &mut Int::default(), &generation, &control).unwrap();
+    assert_eq!(alone.displacement_to(&tree, &control).unwrap(), Some(Point::default()));
 }

@@ -13,13 +13,16 @@ use crate::hashlife::Tree;
 use crate::rule::Transition;
 
 /// What a tree would spend on a tile whose cells are new.
-const NOVEL_TILE: f64 = 4.0;
+const NOVEL_TILE: f64 = 4.5;
+
+/// A field of more tiles than this has outgrown the cache, and each of them counts twice.
+const CACHED_TILES: u64 = 1 << 13;
 
 /// What a tree would spend on a call, for each byte by which the call's result grows the store.
 const NEW_BYTE: f64 = 0.25;
 
 /// Changing a piece of a leaf in the tree that is given back.
-const FLIP: f64 = 4.0;
+const FLIP: f64 = 3.0;
 
 /// A step in which every tile sleeps.
 const STEP: f64 = 2.0;
@@ -66,6 +69,7 @@ impl Trial {
             let (novelty, next_sample) = (Novelty::default(), FIRST_INTERVAL);
             let mut trial =
                 Self { mirror, novelty, novel_share: 0.0, next_sample, work: 0.0, savings: 0.0 };
+            // Enough for every tile to be awake until the first sample.
             trial.savings = trial.most_savings();
             Box::new(trial)
         }))
@@ -97,14 +101,6 @@ impl Trial {
         if !is_whole {
             let new_bytes = tree.store().memory_in_use().saturating_sub(in_use);
             self.account(FLIP * flips as f64, NEW_BYTE * new_bytes as f64);
-            if std::env::var_os("DBG").is_some() {
-                eprintln!(
-                    "t {} tiles {} flips {flips} bytes {new_bytes} sav {:.0}",
-                    self.mirror.field.time(),
-                    self.tile_count(),
-                    self.savings
-                );
-            }
         }
         let goes_on = unless_out_of_memory(outcome)?.is_some() && self.is_paying(control);
         Ok((goes_on && *generation == *target).then_some(self))
@@ -125,16 +121,6 @@ impl Trial {
                 self.novel_share = self.novelty.sample(field);
                 self.next_sample =
                     time + if time < YOUTH { FIRST_INTERVAL } else { LATER_INTERVAL };
-                if std::env::var_os("DBG").is_some() {
-                    eprintln!(
-                        "t {time} tiles {} awake {} novel {:.2} work {:.0} sav {:.0}",
-                        field.tile_count(),
-                        field.just_computed().len(),
-                        self.novel_share,
-                        self.work,
-                        self.savings
-                    );
-                }
                 control.report(|| Progress {
                     generation: Some(generation + (time - start)),
                     fraction: Some((time - start) as f64 / length.to_f64()),
@@ -143,7 +129,11 @@ impl Trial {
                 });
             }
             let steps = generations.div_ceil(Field::STRIDE.into()) as f64;
-            self.account(computed + STEP * steps, NOVEL_TILE * self.novel_share * computed);
+            let weight = if self.tile_count() > CACHED_TILES { 2.0 } else { 1.0 };
+            self.account(
+                weight * computed + STEP * steps,
+                NOVEL_TILE * self.novel_share * computed,
+            );
             if time == end || !self.is_paying(control) {
                 return Ok(());
             }
@@ -155,9 +145,9 @@ impl Trial {
         self.savings = (self.savings + work_of_tree - work).min(self.most_savings());
     }
 
-    /// At least enough for every tile to be awake until the first sample.
     fn most_savings(&self) -> f64 {
-        (MOST_SAVINGS * self.work).max((8 * self.tile_count() + 256) as f64)
+        let steps = if self.mirror.field.time() < FIRST_INTERVAL { 8 } else { 2 };
+        (MOST_SAVINGS * self.work).max((steps * self.tile_count() + 256) as f64)
     }
 
     fn is_paying(&self, control: &Control) -> bool {

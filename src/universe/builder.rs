@@ -6,14 +6,20 @@ use ahash::AHashMap;
 
 use super::{Context, Pattern};
 use crate::colour::Colour;
+use crate::control::Reservation;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
 use crate::hashlife::LEAF_LEVEL;
 use crate::kernel::Leaf;
 use crate::tiles::Patch;
 
-/// Loose tiles are folded into the tree, where equal ones are shared, once they take this much.
-const MOST_LOOSE_BYTES: usize = 12 << 20;
+/// Loose tiles are folded into the tree, where equal ones are shared, once they take this much,
+/// or this share of the memory limit.
+const MOST_LOOSE_BYTES: u64 = 24 << 20;
+const LOOSE_SHARE: u64 = 8;
+
+/// A loose tile and its entry in the map, with room for both to grow.
+const BYTES_PER_TILE: u64 = 2 * (size_of::<Patch>() + size_of::<(Point, usize)>()) as u64;
 
 /// A longer run goes into the tree as a rectangle, at a cost that follows the digits of its length.
 const LONGEST_TILED_RUN: u64 = 1 << 13;
@@ -24,14 +30,24 @@ pub(crate) struct Builder {
     places: AHashMap<Point, usize>,
     /// The tile written last. Rows repeat the order of their tiles, so it or the next is likely.
     latest: usize,
-    loose_bytes: usize,
+    loose_bytes: u64,
+    /// Pays for `loose_bytes`, once there are any.
+    memory: Option<Reservation>,
     is_coloured: bool,
 }
 
 impl Builder {
     pub(crate) fn new(context: &Context) -> Self {
-        let (tiles, places, latest, loose_bytes, is_coloured) = Default::default();
-        Self { built: Pattern::empty(context), tiles, places, latest, loose_bytes, is_coloured }
+        let (tiles, places, latest, loose_bytes, memory, is_coloured) = Default::default();
+        Self {
+            built: Pattern::empty(context),
+            tiles,
+            places,
+            latest,
+            loose_bytes,
+            memory,
+            is_coloured,
+        }
     }
 
     pub(crate) fn add_cell(&mut self, cell: &Point) -> Result<()> {
@@ -80,8 +96,7 @@ impl Builder {
         tile.cells.0[row] |= 1 << column;
         tile.colours.get_or_insert_with(|| Box::new([Colour::WHITE; 1024]))[row * 32 + column] =
             colour;
-        self.loose_bytes += usize::from(is_first_colour) * size_of::<[Colour; 1024]>();
-        Ok(())
+        if is_first_colour { self.pay(size_of::<[Colour; 1024]>() as u64) } else { Ok(()) }
     }
 
     pub(crate) fn finish(mut self) -> Result<Pattern> {
@@ -105,12 +120,13 @@ impl Builder {
         if let Some(place) = self.places.get(position) {
             return Ok(*place);
         }
-        if self.loose_bytes > MOST_LOOSE_BYTES {
+        let budget = self.built.control().budget();
+        if self.loose_bytes > MOST_LOOSE_BYTES || !budget.allows(LOOSE_SHARE * self.loose_bytes) {
             self.fold_tiles()?;
         }
         // A far tile may need a chain of nodes of its own, one for each bit of its position.
-        let chain_bytes = position.x.bits().max(position.y.bits()).saturating_sub(32) as usize * 32;
-        self.loose_bytes += size_of::<Patch>() + chain_bytes;
+        let chain_bytes = position.x.bits().max(position.y.bits()).saturating_sub(32) * 32;
+        self.pay(BYTES_PER_TILE + u64::from(chain_bytes))?;
         self.places.insert(position.clone(), self.tiles.len());
         self.tiles.push(Patch {
             position: position.clone(),
@@ -120,11 +136,21 @@ impl Builder {
         Ok(self.tiles.len() - 1)
     }
 
+    fn pay(&mut self, bytes: u64) -> Result<()> {
+        self.loose_bytes += bytes;
+        match &mut self.memory {
+            Some(memory) => memory.grow(bytes),
+            none => self.built.control().reserve(bytes).map(|memory| *none = Some(memory)),
+        }
+    }
+
     fn fold_tiles(&mut self) -> Result<()> {
-        self.places.clear();
+        self.places = AHashMap::new();
         self.loose_bytes = 0;
         let tiles = take(&mut self.tiles);
-        self.add(&Pattern::from_tiles(self.built.context(), tiles, self.is_coloured)?)
+        let part = Pattern::from_tiles(self.built.context(), tiles, self.is_coloured)?;
+        self.memory = None;
+        self.add(&part)
     }
 
     fn add(&mut self, part: &Pattern) -> Result<()> {

@@ -2,7 +2,6 @@
 //!
 //! So whatever can be done to a tree, at any size and distance, can be done to its colours.
 
-use std::array::from_fn;
 use std::sync::Arc;
 
 use ahash::AHashMap;
@@ -10,16 +9,19 @@ use ahash::AHashMap;
 use super::{Context, Pattern};
 use crate::colour::Colour;
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::hashlife::{LEAF_LEVEL, Operation, Run, Tree, Window};
+use crate::geometry::Point;
+use crate::hashlife::{LEAF_LEVEL, Operation, Run, Tree};
 use crate::kernel::Leaf;
 use crate::tiles::Patch;
 
 const BITS: usize = 24;
 
+/// The lists and the map by which [`Tree::from_tiles`] pairs squares up.
+const BYTES_TO_JOIN_A_PATCH: u64 = 192;
+
 /// For each bit, the live cells whose colour lacks it. White cells are in none, and cost nothing.
 #[derive(Clone)]
-pub(super) struct Ink(Arc<[Tree]>);
+pub(super) struct Ink(pub(super) Arc<[Tree]>);
 
 impl Ink {
     fn from_fn(plane: impl FnMut(usize) -> Result<Tree>) -> Result<Self> {
@@ -40,14 +42,6 @@ impl Ink {
 
 fn lacks(colour: Colour, bit: usize) -> bool {
     colour.bits() >> bit & 1 == 0
-}
-
-/// A window's pixels, row by row.
-pub(crate) struct Raster {
-    /// The share of each pixel's cells that live. It is 0 only where none do.
-    pub(crate) densities: Vec<f64>,
-    /// In colour mode, the mean colour of each pixel's live cells.
-    pub(crate) colours: Option<Vec<Colour>>,
 }
 
 impl Pattern {
@@ -76,6 +70,7 @@ impl Pattern {
     pub(crate) fn painted_by(&self, brush: impl Fn(&Point) -> Colour) -> Result<Self> {
         let white = self.painted(Colour::WHITE);
         white.check_tiles_fit()?;
+        let _memory = self.control().reserve(Patch::bytes(white.tile_count(), true))?;
         let mut tiles = white.tiles()?;
         for Patch { position, cells, colours } in &mut tiles {
             self.control().check()?;
@@ -188,6 +183,7 @@ impl Pattern {
         tiles: Vec<Patch>,
         is_coloured: bool,
     ) -> Result<Self> {
+        let _memory = context.control().reserve(tiles.len() as u64 * BYTES_TO_JOIN_A_PATCH)?;
         let layer = |leaf_of: &dyn Fn(&Patch) -> Leaf| {
             let leaves = tiles.iter().map(|tile| (tile.position.clone(), leaf_of(tile)));
             let live = leaves.filter(|(_, leaf)| !leaf.is_empty());
@@ -208,48 +204,6 @@ impl Pattern {
             ink: ink.transpose()?,
             context: context.clone(),
         })
-    }
-
-    /// The closest window of at most this many pixels that shows all of `region`.
-    pub(crate) fn window_around(&self, region: &Rect, width: usize, height: usize) -> Window {
-        self.cells.window_around(region, width, height)
-    }
-
-    /// The window is moved by less than a pixel if its pixels are 32 cells or more.
-    pub(crate) fn raster(&self, window: &Window) -> Result<Raster> {
-        let window = Window { corner: self.cells.snap(&window.corner, window.zoom), ..*window };
-        let densities = self.cells.densities(&window);
-        let colours = self.ink.as_ref().map(|ink| self.mean_colours(ink, &window, &densities));
-        Ok(Raster { colours: colours.transpose()?, densities })
-    }
-
-    fn mean_colours(
-        &self,
-        Ink(planes): &Ink,
-        window: &Window,
-        densities: &[f64],
-    ) -> Result<Vec<Colour>> {
-        let mut means: Vec<[f32; 3]> = vec![[255.0; 3]; densities.len()];
-        for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_empty()) {
-            let is_aligned = plane.snap(&window.corner, window.zoom) == window.corner;
-            let plane = if is_aligned {
-                plane.clone()
-            } else {
-                plane.aligned_with(&self.cells, self.control())?
-            };
-            for ((mean, lacking), all) in
-                means.iter_mut().zip(plane.densities(window)).zip(densities)
-            {
-                if lacking > 0.0 {
-                    mean[bit / 8] -= (lacking / all) as f32 * f32::from(1u8 << (bit % 8));
-                }
-            }
-        }
-        let colour = |mean: [f32; 3]| {
-            let [blue, green, red]: [u8; 3] = from_fn(|channel| mean[channel].round() as u8);
-            Colour { red, green, blue }
-        };
-        Ok(means.into_iter().map(colour).collect())
     }
 }
 

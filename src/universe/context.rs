@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::control::{Control, Options};
+use crate::control::{Cache, Control, Options};
+use crate::error::Result;
 use crate::event::Event;
 use crate::hashlife::Store;
 use crate::tiles::Chooser;
@@ -27,18 +28,30 @@ use crate::tiles::Chooser;
 /// ```
 #[derive(Clone)]
 pub struct Context {
-    store: Store,
+    memory: Arc<Memory>,
     control: Control,
-    chooser: Arc<Chooser>,
+}
+
+struct Memory {
+    store: Store,
+    chooser: Chooser,
+}
+
+/// The tiles kept from the latest step go first, and then the store makes room.
+impl Cache for Memory {
+    fn give_back(&self, bytes: u64, control: &Control) -> Result<()> {
+        self.chooser.forget();
+        self.store.as_cache().upgrade().map_or(Ok(()), |store| store.give_back(bytes, control))
+    }
 }
 
 impl Context {
     /// With memory of its own. Patterns in different memories never wait for each other.
     pub fn new(options: &Options) -> Self {
         let control = Control::new(options);
-        let store = Store::new(control.budget());
-        let chooser = Arc::new(Chooser::new(&store));
-        Self { control: control.with_cache(Arc::<Chooser>::downgrade(&chooser)), store, chooser }
+        let (store, chooser) = (Store::new(control.budget()), Chooser::default());
+        let memory = Arc::new(Memory { store, chooser });
+        Self { control: control.with_cache(Arc::<Memory>::downgrade(&memory)), memory }
     }
 
     /// While the flag is `true`, long work stops with [`Error::Interrupted`](crate::Error).
@@ -67,20 +80,20 @@ impl Context {
 
     /// The bytes that hold cells, remembered results and work in progress.
     pub fn memory_in_use(&self) -> u64 {
-        self.store.memory_in_use()
+        self.store().memory_in_use()
     }
 
     /// `control` must have been made from this context's own.
     pub(crate) fn with_control(&self, control: Control) -> Self {
-        Self { store: self.store.clone(), control, chooser: self.chooser.clone() }
+        Self { memory: self.memory.clone(), control }
     }
 
     pub(crate) fn store(&self) -> &Store {
-        &self.store
+        &self.memory.store
     }
 
     pub(super) fn chooser(&self) -> &Chooser {
-        &self.chooser
+        &self.memory.chooser
     }
 
     pub(crate) fn control(&self) -> &Control {

@@ -5,17 +5,20 @@ mod colouring;
 mod context;
 mod find;
 mod pattern;
+#[cfg(feature = "pictures")]
+mod raster;
 mod stepping;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub(crate) use builder::Builder;
-pub(crate) use colouring::Raster;
 pub use context::Context;
 pub(crate) use find::Copies;
 pub use find::{FindOptions, Found, Match};
 pub use pattern::{PasteMode, Pattern};
+#[cfg(feature = "pictures")]
+pub(crate) use raster::Raster;
 
 use crate::control::Options;
 use crate::error::{Error, Result};

@@ -310,18 +310,23 @@ fn interrupted_runs_follow_the_model() {
         let mut world = World { cells, is_coloured, masks, board, generation: 0 };
         world.clip();
         let start = Universe::new(pattern, world.rule().parse()?)?;
-        let mut attempts = (0..30).map(|n| interrupted(&start, TARGET, Duration::from_micros(300 + 97 * n)));
+        let mut attempts =
+            (0..30).map(|n| interrupted(&start, TARGET, Duration::from_micros(300 + 97 * n)));
         let on_the_way = attempts.find(|it| *it.generation() > 0 && *it.generation() < TARGET);
         let kind = usize::from(is_coloured) + 2 * usize::from(board.is_some());
         stopped_on_the_way.borrow_mut()[kind] += u32::from(on_the_way.is_some());
         let stopped = on_the_way.unwrap_or(start);
-        for universe in [stopped.clone(), stopped.advanced(Int::from(TARGET) - stopped.generation())?] {
+        for universe in
+            [stopped.clone(), stopped.advanced(Int::from(TARGET) - stopped.generation())?]
+        {
             while *universe.generation() > world.generation {
                 world.step();
             }
-            let colour = |cell: (i64, i64)| universe.pattern().colour(cell).unwrap_or(Colour::WHITE);
+            let colour =
+                |cell: (i64, i64)| universe.pattern().colour(cell).unwrap_or(Colour::WHITE);
             let channels = |Colour { red, green, blue }| [red, green, blue];
-            let found = cells_of(universe.pattern()).into_iter().map(|it| (it, channels(colour(it))));
+            let found =
+                cells_of(universe.pattern()).into_iter().map(|it| (it, channels(colour(it))));
             prop_assert_eq!(&found.collect::<BTreeMap<_, _>>(), &world.cells);
         }
         Ok(())
