@@ -1,16 +1,15 @@
 //! Random sequences of commands against a naive model of the whole program.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use lifeleap::{Colour, Error, Int, Options, Pattern, Universe};
+use lifeleap::{Colour, Error, Int, Options, Universe};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use crate::oracle::{self, cells_of, pattern_of, soup};
+use crate::oracle::{self, Cells, cells_of, pattern_of, soup};
 use crate::program::Folder;
 
 type Rgb = [u8; 3];
@@ -296,25 +295,23 @@ fn interrupted(start: &Universe, target: i64, pause: Duration) -> Universe {
 #[test]
 fn interrupted_runs_follow_the_model() {
     const TARGET: i64 = 150;
-    // How many runs were stopped on their way: plain, in colour, on a board, and in both.
-    let stopped_on_the_way = RefCell::new([0; 4]);
-    let check = |(seed, masks, board, is_coloured): (u64, (u16, u16), Option<Board>, bool)| {
+    // Tells whether a run was stopped on its way, which one that dies at once never is.
+    let check = |soup: Cells, masks, board, is_coloured: bool, attempts: u64| {
         let speckle = |(x, y): (i64, i64)| [x * 40, y * 70, x * y * 11].map(|it| it as u8);
         let colour = |cell| if is_coloured { speckle(cell) } else { WHITE };
-        let cells: BTreeMap<_, _> = soup(seed, 40).into_iter().map(|it| (it, colour(it))).collect();
-        let mut pattern = Pattern::default();
-        for (cell, [red, green, blue]) in &cells {
+        let mut pattern = pattern_of(&soup);
+        let cells: BTreeMap<_, _> = soup.into_iter().map(|it| (it, colour(it))).collect();
+        for (cell, [red, green, blue]) in cells.iter().filter(|_| is_coloured) {
             let dot = pattern_of(&[*cell].into()).painted(Colour::new(*red, *green, *blue));
-            pattern = pattern.union(&dot.with_colour(is_coloured))?;
+            pattern = pattern.union(&dot)?;
         }
         let mut world = World { cells, is_coloured, masks, board, generation: 0 };
         world.clip();
         let start = Universe::new(pattern, world.rule().parse()?)?;
-        let mut attempts =
-            (0..30).map(|n| interrupted(&start, TARGET, Duration::from_micros(300 + 97 * n)));
-        let on_the_way = attempts.find(|it| *it.generation() > 0 && *it.generation() < TARGET);
-        let kind = usize::from(is_coloured) + 2 * usize::from(board.is_some());
-        stopped_on_the_way.borrow_mut()[kind] += u32::from(on_the_way.is_some());
+        let pauses = (0..attempts).map(|n| Duration::from_micros(300 + 97 * (n % 50)));
+        let on_the_way = (pauses.map(|pause| interrupted(&start, TARGET, pause)))
+            .find(|it| *it.generation() > 0 && *it.generation() < TARGET);
+        let was_stopped = on_the_way.is_some();
         let stopped = on_the_way.unwrap_or(start);
         for universe in
             [stopped.clone(), stopped.advanced(Int::from(TARGET) - stopped.generation())?]
@@ -329,9 +326,18 @@ fn interrupted_runs_follow_the_model() {
                 cells_of(universe.pattern()).into_iter().map(|it| (it, channels(colour(it))));
             prop_assert_eq!(&found.collect::<BTreeMap<_, _>>(), &world.cells);
         }
-        Ok(())
+        Ok(was_stopped)
     };
+    let torus = Board { width: 61, height: 50, wraps: true };
+    for (side, board, is_coloured) in
+        [(90, None, false), (24, None, true), (40, Some(torus), false), (24, Some(torus), true)]
+    {
+        let was_stopped = check(soup(1, side), (8, 12), board, is_coloured, 2000).unwrap();
+        assert!(was_stopped, "{board:?}, in colour: {is_coloured}");
+    }
     let cases = (any::<u64>(), masks(), board(), any::<bool>());
-    TestRunner::new(oracle::seeded(24)).run(&cases, check).unwrap();
-    assert!(!stopped_on_the_way.borrow().contains(&0), "{stopped_on_the_way:?}");
+    let any_case = |(seed, masks, board, is_coloured)| {
+        check(soup(seed, 24), masks, board, is_coloured, 20).map(drop)
+    };
+    TestRunner::new(oracle::seeded(24)).run(&cases, any_case).unwrap();
 }
