@@ -123,7 +123,7 @@ impl Tree {
         Ok(Square { id: cutter.cut(writer, quad, level)?, level, corner: corner.clone() })
     }
 
-    fn level_enclosing(&self, area: &Rect) -> u32 {
+    pub(super) fn level_enclosing(&self, area: &Rect) -> u32 {
         level_enclosing(&self.centre(), area, self.level)
     }
 
@@ -152,15 +152,6 @@ impl Tree {
                 ..frame
             })
         })
-    }
-
-    /// The same cells, on the same grid of squares as `other`.
-    #[cfg(feature = "pictures")]
-    pub(crate) fn aligned_with(&self, other: &Self, control: &Control) -> Result<Self> {
-        let level = other.level_enclosing(&self.area());
-        let margin = Int::power_of_two(level - 1);
-        let corner = other.centre().map(|at| at - &margin);
-        Self::build(self.store(), level, control, |writer| self.cut(writer, &corner, level))
     }
 
     /// How far `other` is from this tree, if it has exactly the same shape.

@@ -39,7 +39,7 @@ mod tree;
 pub(crate) use algebra::Operation;
 pub(crate) use overwrite::{Flips, Identity};
 #[cfg(feature = "pictures")]
-pub(crate) use raster::Window;
+pub(crate) use raster::Viewport;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;
 pub(crate) use store::Store;

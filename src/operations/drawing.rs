@@ -67,8 +67,7 @@ impl Show {
         };
         let is_blocky = self.blocks || pattern.is_coloured() && depth != Depth::None;
         let glyphs = if is_blocky { Glyphs::Blocks } else { Glyphs::Braille };
-        let camera =
-            Camera::around(&pattern, rule, &subject, self.size.map_or(room, characters), glyphs);
+        let camera = Camera::around(rule, &subject, self.size.map_or(room, characters), glyphs);
         let frame = text::draw(&pattern, rule, &camera, text::theme_for(&pattern, &camera, depth))?;
         Ok(Contents::new(move |output| {
             let mut lines = depth.lines(&frame).chain(camera.scale_note());

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::frame::Size;
 use super::framing::on_screen;
 use crate::geometry::{Int, Point, Rect};
-use crate::hashlife::Window;
+use crate::hashlife::Viewport;
 use crate::rule::Rule;
-use crate::universe::Pattern;
 
 /// The characters for cells that are narrower than a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,33 +26,30 @@ pub(crate) struct Camera {
     pub(super) scale: i32,
     pub(super) size: Size,
     pub(crate) glyphs: Glyphs,
+    /// A live view needs speed more than a picture that is the same every time.
+    pub(super) is_live: bool,
 }
 
 impl Camera {
     /// The smallest view, of at most `room`, that shows all of `subject` in half blocks, or else in
     /// `glyphs`. A bounded grid gets a character more on each side, for its border.
-    pub(crate) fn around(
-        pattern: &Pattern,
-        rule: &Rule,
-        subject: &Rect,
-        room: Size,
-        glyphs: Glyphs,
-    ) -> Self {
+    pub(crate) fn around(rule: &Rule, subject: &Rect, room: Size, glyphs: Glyphs) -> Self {
         let margin = usize::from(rule.grid().is_some());
         let [columns, rows] = [room.width, room.height]
             .map(|side| usize::from(side).saturating_sub(2 * margin).max(1));
-        let mut window = pattern.window_around(subject, columns, rows * 2);
-        let dots = if window.zoom > 0 && glyphs == Glyphs::Braille { 2 } else { 1 };
+        let mut viewport = Viewport::around(subject, columns, rows * 2);
+        let dots = if viewport.zoom > 0 && glyphs == Glyphs::Braille { 2 } else { 1 };
         if dots == 2 {
-            window = pattern.window_around(subject, columns * 2, rows * 4);
+            viewport = Viewport::around(subject, columns * 2, rows * 4);
         }
         let side = |pixels: usize, each: usize| (pixels.div_ceil(each) + 2 * margin) as u16;
-        let size = Size::new(side(window.width, dots), side(window.height, dots * 2));
+        let size = Size::new(side(viewport.width, dots), side(viewport.height, dots * 2));
         let mut camera = Self {
-            corner: window.corner,
-            scale: (window.zoom + dots.ilog2()) as i32,
+            corner: viewport.corner,
+            scale: (viewport.zoom + dots.ilog2()) as i32,
             size,
             glyphs,
+            is_live: false,
         };
         camera.pan(-(margin as i64), -(margin as i64));
         camera
@@ -87,10 +83,16 @@ impl Camera {
         Some(format!("each dot is {side} × {side} cells"))
     }
 
-    pub(super) fn window(&self) -> Window {
+    pub(super) fn viewport(&self) -> Viewport {
         let (zoom, Rect { width, height, .. }) = (self.zoom(), self.visible());
         let pixels = |cells: Int| on_screen(cells >> zoom) as usize + usize::from(self.scale < 0);
-        Window { corner: self.corner.clone(), zoom, width: pixels(width), height: pixels(height) }
+        Viewport {
+            corner: self.corner.clone(),
+            zoom,
+            width: pixels(width),
+            height: pixels(height),
+            may_snap: self.is_live,
+        }
     }
 
     /// The cells that are wholly in sight.

@@ -11,7 +11,7 @@ use crate::control::Reservation;
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
 use crate::geometry::{Int, Point, Rect};
-use crate::hashlife::Window;
+use crate::hashlife::Viewport;
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::universe::Pattern;
@@ -59,8 +59,8 @@ pub(super) trait Surface {
 }
 
 pub(super) struct Layout {
-    window: Window,
-    /// The side of one of the window's pixels in the picture.
+    viewport: Viewport,
+    /// The side of one of the viewport's pixels in the picture.
     cell: usize,
     has_grid: bool,
     pub(super) theme: &'static Theme,
@@ -78,25 +78,25 @@ impl Layout {
         bytes_per_pixel: u64,
     ) -> Result<Self> {
         let within = |(width, height): (usize, usize), largest_cell: usize| {
-            let window = pattern.window_around(area, width, height);
-            let room = (width / window.width).min(height / window.height);
-            let cell = if window.zoom == 0 { room.clamp(1, largest_cell) } else { 1 };
-            (window, cell)
+            let viewport = Viewport::around(area, width, height);
+            let room = (width / viewport.width).min(height / viewport.height);
+            let cell = if viewport.zoom == 0 { room.clamp(1, largest_cell) } else { 1 };
+            (viewport, cell)
         };
-        let (window, cell) = match look.fit {
+        let (viewport, cell) = match look.fit {
             Fit::Usual => within(usual, LARGEST_USUAL_CELL),
             Fit::Within(width, height) => within((width, height), usize::MAX),
             Fit::CellSize(cell) => {
                 let [width, height] =
                     [&area.width, &area.height].map(|side| side.to().unwrap_or(usize::MAX));
-                (Window { corner: area.corner(), zoom: 0, width, height }, cell)
+                (Viewport { corner: area.corner(), zoom: 0, width, height, may_snap: false }, cell)
             }
         };
-        check_size([window.width, window.height].map(|side| side.saturating_mul(cell) as u64))?;
+        check_size([viewport.width, viewport.height].map(|side| side.saturating_mul(cell) as u64))?;
         let control = pattern.control();
-        let pixels = (window.width * window.height * cell * cell) as u64;
+        let pixels = (viewport.width * viewport.height * cell * cell) as u64;
         let _memory =
-            memory::reserve(control, Scene::bytes(pattern, &window) + pixels * bytes_per_pixel)?;
+            memory::reserve(control, Scene::bytes(pattern, &viewport) + pixels * bytes_per_pixel)?;
         if look.grid == Some(true) && cell < LEAST_GRID_CELL {
             let message = format!(
                 "left out the grid lines, which need cells of {LEAST_GRID_CELL} pixels or more"
@@ -104,20 +104,20 @@ impl Layout {
             control.warn(WarningKind::Output, message);
         }
         let has_grid = look.grid.unwrap_or(cell >= USUAL_GRID_CELL) && cell >= LEAST_GRID_CELL;
-        Ok(Self { window, cell, has_grid, theme: look.theme, _memory })
+        Ok(Self { viewport, cell, has_grid, theme: look.theme, _memory })
     }
 
     pub(super) fn width(&self) -> usize {
-        self.window.width * self.cell
+        self.viewport.width * self.cell
     }
 
     pub(super) fn height(&self) -> usize {
-        self.window.height * self.cell
+        self.viewport.height * self.cell
     }
 
     /// A pixel is 2^zoom cells wide.
     pub(super) fn zoom(&self) -> u32 {
-        self.window.zoom
+        self.viewport.zoom
     }
 
     /// How many parts a cell has for [`Layout::draw`] to scroll by.
@@ -135,14 +135,15 @@ impl Layout {
     ) -> Result<()> {
         let divide = |parts: &Int| parts.div_mod_floor(&self.cell.into()).unwrap_or_default();
         let ((x, left), (y, top)) = (divide(&scroll.x), divide(&scroll.y));
-        let window = Window {
-            corner: &self.window.corner + &Point { x, y },
-            zoom: self.window.zoom,
-            width: self.window.width + usize::from(!left.is_zero()),
-            height: self.window.height + usize::from(!top.is_zero()),
+        let viewport = Viewport {
+            corner: &self.viewport.corner + &Point { x, y },
+            zoom: self.viewport.zoom,
+            width: self.viewport.width + usize::from(!left.is_zero()),
+            height: self.viewport.height + usize::from(!top.is_zero()),
+            may_snap: false,
         };
         let origin = [left, top].map(|hidden| -on_screen(hidden));
-        let mut pen = Pen { layout: self, window, origin, surface };
+        let mut pen = Pen { layout: self, viewport, origin, surface };
         pen.grid()?;
         pen.board(rule)?;
         pen.cells(pattern)
@@ -166,8 +167,8 @@ fn check_size([width, height]: [u64; 2]) -> Result<()> {
 /// One drawing in progress.
 struct Pen<'a, S> {
     layout: &'a Layout,
-    window: Window,
-    /// Where the window's corner lies in the picture.
+    viewport: Viewport,
+    /// Where the viewport's corner lies in the picture.
     origin: [i64; 2],
     surface: &'a mut S,
 }
@@ -188,7 +189,7 @@ impl<S: Surface> Pen<'_, S> {
         }
     }
 
-    /// Where the window's pixels start in the picture: 0 for columns, 1 for rows.
+    /// Where the viewport's pixels start in the picture: 0 for columns, 1 for rows.
     fn edge(&self, axis: usize, index: i64) -> i64 {
         self.origin[axis] + index * self.layout.cell as i64
     }
@@ -198,11 +199,11 @@ impl<S: Surface> Pen<'_, S> {
         if !self.layout.has_grid {
             return Ok(());
         }
-        for column in 1..self.window.width as i64 {
+        for column in 1..self.viewport.width as i64 {
             let x = self.edge(0, column);
             self.fill(x..x + 1, Self::EVERYWHERE, self.layout.theme.grid)?;
         }
-        for row in 1..self.window.height as i64 {
+        for row in 1..self.viewport.height as i64 {
             let y = self.edge(1, row);
             self.fill(Self::EVERYWHERE, y..y + 1, self.layout.theme.grid)?;
         }
@@ -210,7 +211,7 @@ impl<S: Surface> Pen<'_, S> {
     }
 
     fn board(&mut self, rule: &Rule) -> Result<()> {
-        let Window { corner, zoom, width, height } = self.window.clone();
+        let Viewport { corner, zoom, width, height, .. } = self.viewport.clone();
         let visible =
             Rect::new(&corner.x, &corner.y, Int::from(width) << zoom, Int::from(height) << zoom);
         let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return Ok(()) };
@@ -246,8 +247,8 @@ impl<S: Surface> Pen<'_, S> {
     }
 
     fn cells(&mut self, pattern: &Pattern) -> Result<()> {
-        let mut scene = Scene::of(pattern, &self.window)?;
-        if self.window.zoom > 0 {
+        let mut scene = Scene::of(pattern, &self.viewport)?;
+        if self.viewport.zoom > 0 {
             scene.enlarge_specks();
         }
         let line = i64::from(self.layout.has_grid);

@@ -1,7 +1,7 @@
 //! Turns patterns into pixels and characters, and populations into plots. Nothing here prints.
 //!
-//! Every picture starts as a `Scene`: one shade for each pixel of a window on the plane. Its cost
-//! follows the window, never the pattern.
+//! Every picture starts as a `Scene`: one shade for each pixel of a viewport on the plane. Its cost
+//! follows the viewport, never the pattern.
 //!
 //! ```text
 //! Scene ─┬─ text ──── ansi         a `Frame` of characters, through a `Camera`

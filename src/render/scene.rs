@@ -1,9 +1,9 @@
-//! What a window on the plane holds: a shade, and in colour mode a colour, for each pixel.
+//! What a viewport on the plane holds: a shade, and in colour mode a colour, for each pixel.
 
 use super::theme::Theme;
 use crate::colour::Colour;
 use crate::error::Result;
-use crate::hashlife::Window;
+use crate::hashlife::Viewport;
 use crate::universe::{Pattern, Raster};
 
 /// The shade of the densest pixel. So few shades look smooth, and still fit a GIF's palette.
@@ -36,15 +36,15 @@ pub(super) struct Spot {
 
 impl Scene {
     /// What the caller must reserve for [`Scene::of`].
-    pub(super) fn bytes(pattern: &Pattern, window: &Window) -> u64 {
+    pub(super) fn bytes(pattern: &Pattern, viewport: &Viewport) -> u64 {
         let each = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
-        (window.width * window.height) as u64 * each
+        (viewport.width * viewport.height) as u64 * each
     }
 
-    pub(super) fn of(pattern: &Pattern, window: &Window) -> Result<Self> {
-        let Raster { densities, colours } = pattern.raster(window)?;
+    pub(super) fn of(pattern: &Pattern, viewport: &Viewport) -> Result<Self> {
+        let Raster { densities, colours } = pattern.raster(viewport)?;
         let (shades, colours) = (shades(&densities), colours.unwrap_or_default());
-        Ok(Self { width: window.width, height: window.height, shades, colours })
+        Ok(Self { width: viewport.width, height: viewport.height, shades, colours })
     }
 
     pub(super) fn spot(&self, x: usize, y: usize) -> Option<Spot> {

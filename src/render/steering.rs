@@ -24,7 +24,8 @@ impl Camera {
 
     /// Looks at the origin.
     pub(crate) fn new(size: Size, glyphs: Glyphs) -> Self {
-        let mut camera = Self { corner: Point::default(), scale: Self::SQUARES, size, glyphs };
+        let mut camera =
+            Self { corner: Point::default(), scale: Self::SQUARES, size, glyphs, is_live: true };
         camera.centre_on(&Point::default());
         camera
     }
@@ -33,8 +34,13 @@ impl Camera {
     pub(crate) fn squarely_around(rule: &Rule, subject: &Rect, room: Size) -> Option<Self> {
         let area = subject.grown(i64::from(rule.grid().is_some()));
         let size = Size::new((&area.width * 2).to()?, area.height.to()?);
-        let camera =
-            Self { corner: area.corner(), scale: Self::SQUARES, size, glyphs: Glyphs::Blocks };
+        let camera = Self {
+            corner: area.corner(),
+            scale: Self::SQUARES,
+            size,
+            glyphs: Glyphs::Blocks,
+            is_live: false,
+        };
         (size.width <= room.width && size.height <= room.height).then_some(camera)
     }
 

@@ -6,10 +6,9 @@ use super::Pattern;
 use super::colouring::Ink;
 use crate::colour::Colour;
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::hashlife::Window;
+use crate::hashlife::Viewport;
 
-/// A window's pixels, row by row.
+/// A viewport's pixels, row by row.
 pub(crate) struct Raster {
     /// The share of each pixel's cells that live. It is 0 only where none do.
     pub(crate) densities: Vec<f64>,
@@ -18,35 +17,27 @@ pub(crate) struct Raster {
 }
 
 impl Pattern {
-    /// The closest window of at most this many pixels that shows all of `region`.
-    pub(crate) fn window_around(&self, region: &Rect, width: usize, height: usize) -> Window {
-        self.cells.window_around(region, width, height)
-    }
-
-    /// The window is moved by less than a pixel if its pixels are 32 cells or more.
-    pub(crate) fn raster(&self, window: &Window) -> Result<Raster> {
-        let window = Window { corner: self.cells.snap(&window.corner, window.zoom), ..*window };
-        let densities = self.cells.densities(&window);
-        let colours = self.ink.as_ref().map(|ink| self.mean_colours(ink, &window, &densities));
+    pub(crate) fn raster(&self, viewport: &Viewport) -> Result<Raster> {
+        let mut viewport = viewport.clone();
+        if viewport.may_snap {
+            viewport.corner = self.cells.snap(&viewport.corner, viewport.zoom);
+        }
+        let densities = self.cells.aligned_to(&viewport, self.control())?.densities(&viewport);
+        let colours = self.ink.as_ref().map(|ink| self.mean_colours(ink, &viewport, &densities));
         Ok(Raster { colours: colours.transpose()?, densities })
     }
 
     fn mean_colours(
         &self,
         Ink(planes): &Ink,
-        window: &Window,
+        viewport: &Viewport,
         densities: &[f64],
     ) -> Result<Vec<Colour>> {
         let mut means: Vec<[f32; 3]> = vec![[255.0; 3]; densities.len()];
         for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_empty()) {
-            let is_aligned = plane.snap(&window.corner, window.zoom) == window.corner;
-            let plane = if is_aligned {
-                plane.clone()
-            } else {
-                plane.aligned_with(&self.cells, self.control())?
-            };
+            let plane = plane.aligned_to(viewport, self.control())?;
             for ((mean, lacking), all) in
-                means.iter_mut().zip(plane.densities(window)).zip(densities)
+                means.iter_mut().zip(plane.densities(viewport)).zip(densities)
             {
                 if lacking > 0.0 {
                     mean[bit / 8] -= (lacking / all) as f32 * f32::from(1u8 << (bit % 8));

@@ -157,7 +157,7 @@ impl Animation {
         };
         if let Some(subject) = subject.as_ref().filter(is_fixed) {
             return Camera::squarely_around(rule, subject, room)
-                .unwrap_or_else(|| Camera::around(pattern, rule, subject, room, glyphs));
+                .unwrap_or_else(|| Camera::around(rule, subject, room, glyphs));
         }
         let kept = self.camera.take().filter(|camera| camera.size() == room);
         let is_new = kept.is_none();

@@ -142,3 +142,15 @@ fn bad_requests_are_refused_and_leave_the_old_file() {
         folder.run(&["--memory", "20M", "-c", "save a.png --cell-size 1 --region 0,0,5000,5000"]);
     assert!(tight.failure().contains("memory limit"));
 }
+
+#[test]
+fn a_scaled_picture_does_not_depend_on_how_the_cells_were_reached() {
+    let folder = Folder::new();
+    let ways = ["goto 100001", "step 777; goto 100001", "goto 100001; save far.rle; load far.rle"];
+    let pictures = ways.map(|way| {
+        let shown = folder.output(&format!("load acorn; {way}; save far.png --size 200x200; show"));
+        (shown, std::fs::read(folder.path("far.png")).unwrap())
+    });
+    assert!(pictures[0].0.contains("each dot is"));
+    assert!(pictures.iter().all(|picture| *picture == pictures[0]));
+}
