@@ -23,6 +23,9 @@ use crate::kernel::Kernel;
 use crate::phrase::{Term, phrase};
 use crate::rule::Transition;
 
+/// A jump of up to 2 to this power is one piece.
+const LEAST_EXPONENT: u32 = 10;
+
 /// Pieces double up to 2 to this power. Only a regular pattern gets that far, so the rest of the jump
 /// is quick enough to be one piece.
 const LAST_DOUBLING: u32 = 64;
@@ -58,6 +61,8 @@ pub(super) struct Jump<'a> {
     start: Int,
     length: Int,
     pub(super) done: Int,
+    /// The first whole piece is 2 to this power.
+    first_exponent: u32,
     batch: usize,
     pub(super) tally: Tally,
     pub(super) choice: Choice,
@@ -81,6 +86,7 @@ impl<'a> Jump<'a> {
             start: start.clone(),
             length: target - start,
             done: Int::ZERO,
+            first_exponent: LEAST_EXPONENT,
             batch: BATCH,
             tally: Tally::default(),
             choice: Choice::default(),
@@ -92,6 +98,8 @@ impl<'a> Jump<'a> {
 
     pub(super) fn run(&mut self, tree: &mut Tree) -> Result<()> {
         let store = tree.store().clone();
+        // A piece shorter than the tree is wide would have to rebuild the tree's upper levels.
+        self.first_exponent = self.first_exponent.max(tree.level);
         // The lock is taken for each piece, so that other work on the store can come between.
         while self.done < self.length && !tree.is_empty() {
             let mut lock = store.lock(self.control)?;
@@ -104,7 +112,7 @@ impl<'a> Jump<'a> {
                 self.in_cubes(cubes, &mut lock, tree)?;
                 continue;
             }
-            let piece = if starts_odd { Int::ONE } else { self.next_piece(tree.level) };
+            let piece = if starts_odd { Int::ONE } else { self.next_piece() };
             if let Some(square) = self.in_batches(&mut lock, tree, &piece, starts_odd)? {
                 *tree = Tree::keep(&store, &mut lock, square);
                 self.done += piece;
@@ -120,15 +128,20 @@ impl<'a> Jump<'a> {
         Ok(())
     }
 
-    /// A long jump passes through each power of two anyway, so stopping there costs little. A step
-    /// shorter than the tree is wide would have to rebuild the tree's upper levels at every stop.
-    fn next_piece(&self, level: u32) -> Int {
-        let left = &self.length - &self.done;
-        let exponent = match self.done.bits() {
-            0 | 1 => level.max(10),
-            bits => bits - 1,
-        };
-        if exponent >= LAST_DOUBLING { left } else { left.min(Int::power_of_two(exponent)) }
+    /// Pieces double as the jump goes on, which costs little, since the recursion passes through those
+    /// generations anyway. The length's low bits go first, while a growing pattern is still small.
+    fn next_piece(&self) -> Int {
+        let mut left = &self.length - &self.done;
+        // A rule that alternates has to start each longer piece on an even generation.
+        if self.rule[0] != self.rule[1] && left.is_odd() && left > 1 {
+            left -= 1;
+        }
+        let exponent = self.first_exponent.max(self.done.bits().saturating_sub(1));
+        if exponent >= LAST_DOUBLING {
+            return left;
+        }
+        let low_bits = &left - ((&left >> exponent) << exponent);
+        if low_bits.is_zero() { Int::power_of_two(exponent) } else { low_bits }
     }
 
     fn report(&self, piece: &Int, fraction_of_piece: f64, memory: impl FnOnce() -> u64) {
@@ -249,8 +262,11 @@ impl<'a> Jump<'a> {
         let control = self.control;
         let (mut spent, mut collections) = (cubes.tally.cubes, cubes.tally.collections);
         while self.done < self.length {
-            let most: u128 = self.next_piece(pattern.level()).to().expect("the choice checked it");
-            let piece = if most < 1 << LEAF_LEVEL { most } else { 1 << most.ilog2() };
+            let most: u128 = self.next_piece().to().expect("the choice checked it");
+            let piece = match most % (1 << LEAF_LEVEL) {
+                0 => 1 << most.trailing_zeros(),
+                less_than_a_leaf => less_than_a_leaf,
+            };
             let watch = |tally: CubeTally, fraction: f64| {
                 self.report(&piece.into(), fraction, || control.budget().taken());
                 self.count_collections(

@@ -174,27 +174,48 @@ impl Tree {
 
     /// How many distinct leaves and nodes the tree has: a measure of what work on it costs.
     pub(crate) fn distinct_squares(&self) -> u64 {
+        self.distinct_squares_up_to(MOST_SQUARES_IN_A_SET).unwrap_or_else(|| {
+            let arena = self.store().read();
+            arena.count_under(self.square(&arena).id)
+        })
+    }
+
+    /// `None`, and soon, if there are more than `most`.
+    pub(crate) fn distinct_squares_up_to(&self, most: usize) -> Option<u64> {
         let arena = self.store().read();
         let root = self.square(&arena).id;
         let (mut seen, mut unvisited): (AHashSet<Id>, Vec<Id>) = (AHashSet::new(), vec![root]);
         while let Some(id) = unvisited.pop() {
-            if seen.len() == MOST_SQUARES_IN_A_SET {
-                return arena.count_under(root);
+            if seen.len() > most {
+                return None;
             }
             if !id.is_empty() && seen.insert(id) && !id.is_leaf() {
                 unvisited.extend(arena.children(id));
             }
         }
-        seen.len() as u64
+        Some(seen.len() as u64)
+    }
+
+    /// An estimate of the live cells in a leaf that has any, from a few paths down the tree.
+    pub(crate) fn cells_per_leaf(&self) -> u32 {
+        const PATHS: u32 = 64;
+        let arena = self.store().read();
+        let leaf_at_end = |path: u32| {
+            let mut turns = path;
+            (LEAF_LEVEL..self.level).fold(self.square(&arena).id, |node, _| {
+                turns = turns.wrapping_add(1).wrapping_mul(0x9e37_79b9).rotate_left(5);
+                let children = arena.children(node);
+                let mut from_here = (0..4).map(|at| children[(turns as usize + at) % 4]);
+                from_here.find(|child| !child.is_empty()).unwrap_or(Id::EMPTY)
+            })
+        };
+        let rows = (0..PATHS).flat_map(|path| arena.leaf(leaf_at_end(path)).0);
+        rows.map(u32::count_ones).sum::<u32>() / PATHS
     }
 
     /// At most how many tiles there are, without listing them.
     pub(crate) fn tile_count(&self) -> u64 {
-        let sum = |_: u32, counts: [u64; 4]| Ok(counts.into_iter().fold(0, u64::saturating_add));
-        let leaves = self.measure(
-            |arena| &arena.leaf_counts,
-            |arena, known| fold(arena, (self.square(arena).id, self.level), known, |_| 1, sum),
-        );
+        let leaves = self.leaf_count();
         // Off the plane's grid, a leaf may lie across two tiles in each direction.
         let across = |at: &Int| if at.trailing_zeros() < LEAF_LEVEL { 2 } else { 1 };
         leaves.saturating_mul(across(&self.corner.x) * across(&self.corner.y))

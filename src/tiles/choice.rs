@@ -38,6 +38,11 @@ const BACK_OFF: u64 = 32;
 /// With more leaves than this for each distinct square, a pattern repeats itself too much for tiles.
 const MOST_LEAVES_PER_SQUARE: u64 = 4;
 
+/// Young chaos has several times the cells of ash or of machinery. On anything sparser, tiles beat the
+/// tree only in short steps, and only up to so many distinct squares.
+const CELLS_PER_LEAF_OF_CHAOS: u32 = 80;
+const MOST_SPARSE_SQUARES: usize = 4096;
+
 /// Tiles remember nothing. So a start that they have run from this often is left to the tree, which
 /// will have the answer next time. So many starts are remembered.
 const MOST_RUNS_FROM_A_START: usize = 2;
@@ -152,6 +157,10 @@ enum Verdict {
 
 impl Course {
     fn weigh(&mut self, tree: &Tree, is_long: bool, control: &Control) -> Verdict {
+        let is_small = || tree.distinct_squares_up_to(MOST_SPARSE_SQUARES).is_some();
+        if tree.cells_per_leaf() < CELLS_PER_LEAF_OF_CHAOS && (is_long || !is_small()) {
+            return Verdict::Hopeless;
+        }
         let leaves = tree.leaf_count();
         if !Trial::has_room(tree, leaves, control) {
             return Verdict::Hopeless;

@@ -256,9 +256,3 @@ impl Cubes {
         Square { id: self.arena.make_node(children), level, corner }
     }
 }
-
-impl Skewed {
-    pub(in crate::hashlife) fn level(&self) -> u32 {
-        self.0.level
-    }
-}
