@@ -57,7 +57,8 @@ pub use universe::{Context, Description, PasteMode, Pattern, Universe};
 /// [`Universe::growth`] and [`Universe::find`]. They are plain records, which may gain fields.
 pub mod query {
     pub use crate::analysis::{
-        Analysis, Growth, GrowthClass, IdentifyOptions, Kind, Sample, Settlement, Statistics, Tally,
+        Analysis, Growth, GrowthClass, IdentifyOptions, Kind, Made, Part, Sample, Settlement,
+        Statistics, Tally, Trend,
     };
     pub use crate::universe::{FindOptions, Found, Match};
 }

@@ -1,7 +1,10 @@
 //! Turns a multiple of a pattern's period into the period itself, and finds where its cycle starts.
 
-use super::ash::{Ash, earliest, quotient};
+use super::ash::{Ash, Separator, earliest};
+use super::cells::Listing;
 use super::equivalence::Equivalence;
+use super::numbers::{common_motion, lcm, quotient};
+use super::work::Work;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
@@ -9,6 +12,10 @@ use crate::universe::Universe;
 
 /// Factors are found by trial division up to here, which settles any number up to its square.
 const MAX_TRIAL_DIVISOR: i64 = 1 << 24;
+
+/// The work allowed for seeing how the objects on a torus move, and the longest period seen.
+const DRIFT_WORK: u64 = 1 << 25;
+const MAX_DRIFT_PERIOD: u64 = 1 << 12;
 
 /// A cycle that has been confirmed by comparing cells.
 pub(super) struct Cycle {
@@ -29,7 +36,7 @@ impl Cycle {
         let member = &checkpoints[checkpoints.len() - 1];
         let after =
             |state: &Universe, time: &Int| equivalence.recurrence(state, &state.advanced(time)?);
-        let (period, displacement) = match member.pattern().is_empty() {
+        let (mut period, mut displacement) = match member.pattern().is_empty() {
             true => (Int::ONE, displacement),
             false => {
                 let control = member.pattern().control();
@@ -38,11 +45,25 @@ impl Cycle {
                 })?
             }
         };
-        // Twins on a torus can swap looks. That is no movement, since it would outrun light.
-        if equivalence.wraps() && displacement.x.abs().max(displacement.y.abs()) > period {
+        // Twins on a torus can swap looks, which is no movement. So the objects are asked how they move.
+        if equivalence.wraps() && equivalence.along_infinite_sides(&displacement) != displacement {
             let (in_place, repeats) = equivalence.in_place(&displacement);
-            let moved = in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);
-            return Self::reached_by(checkpoints, period * repeats, moved, &in_place);
+            let outruns_light = displacement.x.abs().max(displacement.y.abs()) > period;
+            match Drift::of(member, &(&period * &repeats))? {
+                Drift::Common(own, moved) if moved != Point::default() => {
+                    let times = |factor: &Int, point: &Point| point.map(|along| along * factor);
+                    if times(&own, &displacement) != times(&period, &moved) {
+                        period = lcm(&period, &own);
+                        displacement = times(&quotient(&period, &own), &moved);
+                    }
+                }
+                Drift::Unknown if !outruns_light => {}
+                _ => {
+                    let moved =
+                        in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);
+                    return Self::reached_by(checkpoints, period * repeats, moved, &in_place);
+                }
+            }
         }
         let first = earliest(checkpoints, |state| Ok(after(state, &period)?.is_some()))?;
         Ok(Self { first, period, displacement })
@@ -73,6 +94,37 @@ impl Cycle {
 
     pub(super) fn moves(&self) -> bool {
         self.displacement != Point::default()
+    }
+}
+
+/// How the objects on a torus move.
+enum Drift {
+    /// All alike, by this displacement in this period.
+    Common(Int, Point),
+    Mixed,
+    /// They cannot be told apart, or need the torus in order to exist.
+    Unknown,
+}
+
+impl Drift {
+    /// Of a pattern that is back in place after `period` generations.
+    fn of(universe: &Universe, period: &Int) -> Result<Self> {
+        let mut work = Work::new(universe.pattern().control(), DRIFT_WORK);
+        let Some(listing) = Listing::of(universe, DRIFT_WORK >> 8)? else {
+            return Ok(Self::Unknown);
+        };
+        let affordable = (DRIFT_WORK / 8 / listing.cells.len() as u64).min(MAX_DRIFT_PERIOD);
+        let horizon = period.to().unwrap_or(u64::MAX).min(affordable) as usize;
+        let mut separator = Separator::new(universe.rule(), universe.generation());
+        let separation = separator.separate(&listing.cells, horizon, &mut work)?;
+        let Some(objects) = separation.filter(|all| all.active.is_empty()) else {
+            return Ok(Self::Unknown);
+        };
+        let orbits = objects.periodic.iter().map(|(_, part)| &part.orbit);
+        let motion = common_motion(
+            orbits.map(|orbit| (orbit.period().into(), orbit.displacement.to_point())),
+        );
+        Ok(motion.map_or(Self::Mixed, |(period, displacement)| Self::Common(period, displacement)))
     }
 }
 

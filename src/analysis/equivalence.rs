@@ -5,7 +5,7 @@
 
 use ahash::{AHashSet, RandomState};
 
-use super::ash::quotient;
+use super::numbers::quotient;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::{Rule, Topology};
@@ -135,7 +135,7 @@ impl Equivalence {
         for [dx, dy] in moves {
             from.control().check()?;
             if before.iter().all(|([x, y], _)| live.contains(&self.wrapped([x + dx, y + dy]))) {
-                return Ok(Some(Point::new(dx, dy)));
+                return Ok(Some(&Point::new(dx, dy) + &(&self.origin(to) - &self.origin(from))));
             }
         }
         Ok(None)
@@ -149,6 +149,13 @@ impl Equivalence {
         })
     }
 
+    /// What marked cells are measured from: along an infinite side, the pattern's own start.
+    fn origin(&self, pattern: &Pattern) -> Point {
+        self.along_infinite_sides(
+            &pattern.bounds().map(|bounds| bounds.corner()).unwrap_or_default(),
+        )
+    }
+
     /// `None` off a torus, and for a pattern that is too large to list.
     fn marked(&self, pattern: &Pattern) -> Option<Vec<Marked>> {
         if !self.wraps || pattern.population() > MAX_WRAPPED_CELLS {
@@ -156,8 +163,11 @@ impl Equivalence {
         }
         // Far enough below the limit that differences and sums fit.
         let small = |at: &Int| at.to_i64().filter(|_| at.bits() < 61);
-        let cells =
-            pattern.cells().map(|cell| Some((self.wrapped([small(&cell.x)?, small(&cell.y)?]), 0)));
+        let origin = self.origin(pattern);
+        let cells = pattern
+            .cells()
+            .map(|cell| &cell - &origin)
+            .map(|cell| Some((self.wrapped([small(&cell.x)?, small(&cell.y)?]), 0)));
         let mut cells: Vec<Marked> = cells.collect::<Option<_>>()?;
         for (along, across) in [(0, 1), (1, 0)] {
             // Past the last of anything on an infinite side, there is no gap to measure.

@@ -12,17 +12,23 @@ use ahash::AHashMap;
 use super::ash::{Ash, Separator, Verdict};
 use super::cells::Listing;
 use super::cycle::Cycle;
-use super::emitter::Emitter;
+use super::emitter::{Core, Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
 use super::lookahead::Lookahead;
 use super::memory::{LazyReservation, if_it_fits};
 use super::work::{DEFAULT_WORK, StepCost, Work};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::event::Progress;
 use crate::geometry::Int;
 use crate::universe::Universe;
 
 const FIRST_STRIDE: u64 = 16;
+
+/// A glance ends after this much work, or when the tree is both so many times as large as it was
+/// and has so many squares.
+const GLANCE_WORK: u64 = DEFAULT_WORK / 32;
+const SWELLING: u64 = 16;
+const MIN_SWOLLEN_SQUARES: u64 = 1 << 10;
 
 /// Ash is looked for with this horizon at every checkpoint. It covers nearly all of Life's.
 const SHORT_HORIZON: usize = 8;
@@ -36,44 +42,34 @@ const FREE_WORK: u64 = 1 << 17;
 /// A checkpoint is kept only while its tree has no more squares than this.
 const MAX_KEPT_SQUARES: u64 = 1 << 14;
 
-/// Growth that is steady but not proved is believed once it has lasted this long, and for as long
-/// as a slow ship needs to cross the pattern that it started from.
-const GROWTH_PROBATION: i64 = 1 << 13;
-const GENERATIONS_TO_CROSS_A_CELL: i64 = 16;
+/// The work allowed for watching populations, for each generation that the pattern has run.
+const WATCH_WORK_PER_GENERATION: u64 = 256;
+const MIN_WINDOW: u64 = 1 << 8;
+
+/// Growth that is not proved is checked for this many times its probation, if the work allows.
+const CHECKS_PER_PROBATION: i64 = 128;
+
+/// Growth that lasts longer than this and then changes is leapt over, up to so many times.
+const MIN_LEAP_OVER_GROWTH: i64 = 1 << 17;
+const MAX_LEAPS_OVER_GROWTH: u32 = 4;
 
 /// A remembered generation, with the room that its table keeps spare.
 const BYTES_PER_SEEN: u64 = 96;
 
-/// How far to look.
-pub(super) struct Limit {
-    pub(super) generations: Option<Int>,
-    pub(super) work: u64,
-}
-
-impl Limit {
-    /// So many generations whatever they cost, or else as many as the default work allows.
-    pub(super) fn new(max: Option<Int>) -> Result<Self> {
-        if let Some(max) = max.as_ref().filter(|max| max.is_negative()) {
-            let problem = format!("cannot look {max} generations ahead");
-            return Err(Error::invalid(problem, "give a maximum of 0 or more"));
-        }
-        Ok(Self { work: if max.is_some() { u64::MAX } else { DEFAULT_WORK }, generations: max })
-    }
-}
-
 pub(super) enum Fate {
-    Cycle(Cycle),
+    Cycle(Box<Cycle>),
     /// Settled, with some generations from the start to that of the ash.
     Ash(Ash, Vec<Universe>),
-    Growth(Emitter),
-    /// Nothing was found up to this generation.
-    Unknown(Int),
+    Growth(Box<Emitter>),
+    Unknown,
 }
 
-struct Explorer<'a> {
+pub(super) struct Explorer<'a> {
     state: Universe,
     /// The last generation to reach.
     end: Option<Int>,
+    /// Where the search ended, once it has.
+    reached: Option<Int>,
     work: Work<'a>,
     cost: StepCost,
     equivalence: Equivalence,
@@ -84,60 +80,100 @@ struct Explorer<'a> {
     was_short_of_memory: bool,
     checkpoints: Vec<Universe>,
     separator: Separator,
-    lookahead: Option<Lookahead>,
+    lookahead: Option<Lookahead<'a>>,
     /// Generations since the start, or since the latest leap over a quiet spell.
     age: u64,
+    next_checkpoint: u64,
     spent_at_inspection: u64,
     population_at_half_age: Int,
     suspected_growth: Option<Emitter>,
+    leaps_over_growth: u32,
 }
 
-pub(super) fn explore(universe: &Universe, limit: &Limit) -> Result<Fate> {
-    let start = universe.without_colour()?;
-    let context = start.pattern().context().clone();
-    let cost = StepCost::of(&start);
-    let explorer = Explorer {
-        lookahead: Lookahead::new(&start, cost.squares(), limit),
-        end: limit.generations.as_ref().map(|generations| start.generation() + generations),
-        work: Work::new(context.control(), limit.work),
-        cost,
-        equivalence: Equivalence::new(start.rule()),
-        seen: AHashMap::new(),
-        memory_of_seen: LazyReservation::default(),
-        was_short_of_memory: false,
-        checkpoints: vec![start.clone()],
-        separator: Separator::new(start.rule(), start.generation()),
-        age: 0,
-        spent_at_inspection: 0,
-        population_at_half_age: start.pattern().population(),
-        suspected_growth: None,
-        state: start,
-    };
-    explorer.run()
+/// Looks for as long as the `work` allows.
+pub(super) fn explore(universe: &Universe, work: &mut Work<'_>) -> Result<Fate> {
+    let mut explorer = Explorer::new(universe, None, work.part(work.left()))?;
+    let fate = explorer.run_to_end();
+    work.pay_for(&explorer.work);
+    fate
 }
 
-impl Universe {
-    /// Colours never change which cells live, and would keep the pattern off HashLife.
-    pub(super) fn without_colour(&self) -> Result<Self> {
-        let plain = Self::new(self.pattern().with_colour(false), self.rule().clone())?;
-        Ok(plain.with_generation(self.generation()))
+impl<'a> Explorer<'a> {
+    /// For a search of `max` generations at most.
+    pub(super) fn new(universe: &Universe, max: Option<&Int>, work: Work<'a>) -> Result<Self> {
+        let start = universe.without_colour()?;
+        let cost = StepCost::of(&start);
+        Ok(Self {
+            lookahead: Lookahead::new(&start, &cost, max, &work),
+            end: max.map(|generations| start.generation() + generations),
+            reached: None,
+            work,
+            cost,
+            equivalence: Equivalence::new(start.rule()),
+            seen: AHashMap::new(),
+            memory_of_seen: LazyReservation::default(),
+            was_short_of_memory: false,
+            checkpoints: vec![start.clone()],
+            separator: Separator::new(start.rule(), start.generation()),
+            age: 0,
+            next_checkpoint: 0,
+            spent_at_inspection: 0,
+            population_at_half_age: start.pattern().population(),
+            suspected_growth: None,
+            leaps_over_growth: 0,
+            state: start,
+        })
     }
-}
 
-impl Explorer<'_> {
-    fn run(mut self) -> Result<Fate> {
-        let mut next_checkpoint = 0;
-        loop {
-            if self.age >= next_checkpoint && self.age.is_multiple_of(stride_at(self.age)) {
+    pub(super) fn state(&self) -> &Universe {
+        &self.state
+    }
+
+    /// The generation up to which nothing was found.
+    pub(super) fn reached(&self) -> &Int {
+        self.reached.as_ref().unwrap_or(self.state.generation())
+    }
+
+    /// The first state that was kept from this generation on, or else the present one.
+    pub(super) fn checkpoint_from(&self, generation: &Int) -> &Universe {
+        self.checkpoints
+            .iter()
+            .find(|state| state.generation() >= generation)
+            .unwrap_or(&self.state)
+    }
+
+    pub(super) fn run_to_end(&mut self) -> Result<Fate> {
+        Ok(self.run(u64::MAX)?.unwrap_or(Fate::Unknown))
+    }
+
+    /// A brief look. It ends early if the tree swells, since steps then cost far more than their price.
+    pub(super) fn glance(&mut self) -> Result<Option<Fate>> {
+        let most = (SWELLING * self.cost.squares()).max(MIN_SWOLLEN_SQUARES);
+        self.run_until(|explorer| {
+            explorer.work.spent() > GLANCE_WORK || explorer.cost.squares() > most
+        })
+    }
+
+    /// Searches on. `None` if it has paused, having spent so many `units` in all.
+    pub(super) fn run(&mut self, units: u64) -> Result<Option<Fate>> {
+        self.run_until(|explorer| explorer.work.spent() > units)
+    }
+
+    fn run_until(&mut self, pauses: impl Fn(&Self) -> bool) -> Result<Option<Fate>> {
+        while self.reached.is_none() {
+            if pauses(self) {
+                return Ok(None);
+            }
+            if self.age >= self.next_checkpoint && self.age.is_multiple_of(stride_at(self.age)) {
                 if let Some(fate) = self.checkpoint()? {
-                    return Ok(fate);
+                    return Ok(Some(fate));
                 }
                 // Four to a doubling.
-                next_checkpoint =
+                self.next_checkpoint =
                     self.age + ((self.age + 1).next_power_of_two() / 8).max(FIRST_STRIDE);
             }
             if let Some(cycle) = self.look_for_cycle()? {
-                return Ok(Fate::Cycle(cycle));
+                return Ok(Some(Fate::Cycle(Box::new(cycle))));
             }
             let stride = stride_at(self.age);
             let round_start = if stride == FIRST_STRIDE { 0 } else { stride * stride / 4 };
@@ -146,20 +182,24 @@ impl Explorer<'_> {
                 .generations_left()
                 .and_then(|left| left.to())
                 .map_or(step, |left| step.min(left));
-            if step == 0 || !self.work.spend(self.cost.of_repeated(step))? {
-                return self.finish(stride);
+            if step == 0 || !self.advance(&step.into(), self.cost.of_repeated(step))? {
+                return self.finish(stride).map(Some);
             }
-            self.advance(&step.into())?;
             self.age += step;
         }
+        Ok(Some(Fate::Unknown))
     }
 
     fn generations_left(&self) -> Option<Int> {
         self.end.as_ref().map(|end| end - self.state.generation())
     }
 
-    fn advance(&mut self, generations: &Int) -> Result<()> {
-        self.state.step(generations)?;
+    /// Tells whether the work allowed it.
+    fn advance(&mut self, generations: &Int, price: u64) -> Result<bool> {
+        let Some(later) = self.work.advance(&self.state, generations, price)? else {
+            return Ok(false);
+        };
+        self.state = later;
         let context = self.state.pattern().context();
         context.control().report(|| Progress {
             generation: Some(self.state.generation().clone()),
@@ -167,7 +207,7 @@ impl Explorer<'_> {
             remaining: None,
             memory: context.memory_in_use(),
         });
-        Ok(())
+        Ok(true)
     }
 
     /// Notes the present generation, and confirms a cycle if it looks like an earlier one.
@@ -199,12 +239,12 @@ impl Explorer<'_> {
             && self.age.is_power_of_two()
             && let Some(emitter) = self.attempt(Self::look_for_growth)?.flatten()
         {
-            return Ok(Some(Fate::Growth(emitter)));
+            return Ok(Some(Fate::Growth(Box::new(emitter))));
         }
         if let Some(lookahead) = &mut self.lookahead
             && let Some(cycle) = lookahead.run_ahead(self.age, &self.equivalence)?
         {
-            return Ok(Some(Fate::Cycle(cycle)));
+            return Ok(Some(Fate::Cycle(Box::new(cycle))));
         }
         let ends_round =
             self.age > FIRST_STRIDE * FIRST_STRIDE && self.age == stride_at(self.age).pow(2) / 4;
@@ -227,12 +267,19 @@ impl Explorer<'_> {
         // An even leap keeps to the parity that the separator was made for.
         let quiet = quiet >> 1 << 1;
         if quiet > Int::from(self.age.max(FIRST_STRIDE * FIRST_STRIDE)) * 4 {
-            self.work.spend(self.cost.of_repeated(FIRST_STRIDE) * u64::from(quiet.bits()))?;
-            self.advance(&quiet)?;
-            self.age = 0;
-            self.checkpoints.push(self.state.clone());
+            let price = self.cost.of_repeated(FIRST_STRIDE) * u64::from(quiet.bits());
+            if self.advance(&quiet, price)? {
+                self.restart_from(self.state.clone());
+            }
         }
         Ok(())
+    }
+
+    fn restart_from(&mut self, state: Universe) {
+        (self.age, self.cost) = (0, StepCost::of(&state));
+        self.population_at_half_age = state.pattern().population();
+        self.checkpoints.push(state.clone());
+        self.state = state;
     }
 
     /// A cycle may yet be found on the tree, so a look that does not fit in memory is skipped.
@@ -263,39 +310,71 @@ impl Explorer<'_> {
         verdict
     }
 
+    /// `None` if the pattern is too large to look at.
+    fn find_emitter(&mut self) -> Result<Option<Option<Emitter>>> {
+        let length = self.age.max(MIN_WINDOW);
+        let window = Window {
+            least: length,
+            most: length,
+            work: WATCH_WORK_PER_GENERATION.saturating_mul(length),
+        };
+        let listing = Emitter::listing(&self.state)?;
+        listing
+            .map(|listing| Emitter::find(&self.state, &listing, &window, &mut self.work))
+            .transpose()
+    }
+
+    /// Steady growth that is proved, or has lasted for long enough to be believed.
     fn look_for_growth(&mut self) -> Result<Option<Emitter>> {
         let population = self.state.pattern().population();
         let before = std::mem::replace(&mut self.population_at_half_age, population.clone());
         let might_be_linear = &population * 16 > &before * 17 && population < before * 3;
-        if !might_be_linear && self.suspected_growth.is_none() {
+        let suspected = self.suspected_growth.take();
+        if !might_be_linear && suspected.is_none() {
             return Ok(None);
         }
-        let found = match Emitter::listing(&self.state)? {
-            Some(listing) => Emitter::find(&self.state, &listing.cells, self.age, &mut self.work)?,
-            None => self.suspected_growth.take().filter(|_| might_be_linear),
+        let found = self.find_emitter()?.unwrap_or(suspected.filter(|_| might_be_linear));
+        let Some(mut emitter) = found else { return Ok(None) };
+        if emitter.is_proved {
+            return Ok(Some(emitter));
+        }
+        let (start, probation) =
+            (self.checkpoints[0].generation(), probation(&self.checkpoints[0]));
+        let wanted = self.state.generation() + &probation * CHECKS_PER_PROBATION;
+        let last = self.end.clone().map_or(wanted.clone(), |end| end.min(wanted));
+        let units = self.work.left().min(DEFAULT_WORK) / 8;
+        if let Some(changed) = self.work.within(units, |work| emitter.check_until(&last, work))? {
+            let leap = changed.generation() - self.state.generation();
+            if leap > MIN_LEAP_OVER_GROWTH
+                && leap > Int::from(self.age) * 4
+                && self.leaps_over_growth < MAX_LEAPS_OVER_GROWTH
+            {
+                self.leaps_over_growth += 1;
+                self.restart_from(changed);
+            }
+            return Ok(None);
+        }
+        // A core and its output may show themselves late, so growth without them is given longer.
+        let is_believed = match &emitter.core {
+            Some(Core { output: Some(_), .. }) => {
+                (&emitter.checked_to).max(self.state.generation()) - start >= probation
+            }
+            Some(_) => Int::from(self.age) >= probation.min(MAX_WINDOW.into()),
+            None => Int::from(self.age) >= (probation * 8).min(MAX_WINDOW.into()),
         };
-        let size = self.checkpoints[0]
-            .pattern()
-            .bounds()
-            .map_or(Int::ZERO, |bounds| bounds.width.max(bounds.height));
-        let probation = (size * GENERATIONS_TO_CROSS_A_CELL).max(GROWTH_PROBATION.into());
-        self.suspected_growth = found;
-        Ok(self.suspected_growth.take_if(|emitter| {
-            // A core may show itself late, so growth without one is given longer.
-            emitter.is_proved
-                || Int::from(self.age) >= probation * if emitter.core.is_some() { 1 } else { 8 }
-        }))
+        self.suspected_growth = Some(emitter);
+        Ok(self.suspected_growth.take_if(|_| is_believed))
     }
 
     /// Takes a last look. Single steps from here meet the strides of any cycle that is complete.
-    fn finish(mut self, stride: u64) -> Result<Fate> {
+    fn finish(&mut self, stride: u64) -> Result<Fate> {
         let reached = self.state.generation().clone();
+        self.reached = Some(reached.clone());
         if self.end.is_some() {
-            if let Some(listing) = Emitter::listing(&self.state)?
-                && self.age >= 4 * FIRST_STRIDE
+            if self.age >= 4 * FIRST_STRIDE
+                && let Some(found) = self.attempt(Self::find_emitter)?.flatten()
             {
-                self.suspected_growth =
-                    Emitter::find(&self.state, &listing.cells, self.age, &mut self.work)?;
+                self.suspected_growth = found;
             }
             self.separator = Separator::new(self.state.rule(), &reached);
             for horizon in [SHORT_HORIZON, self.age as usize] {
@@ -304,12 +383,11 @@ impl Explorer<'_> {
                 }
             }
             for _ in 0..if self.age > FIRST_STRIDE { stride } else { 0 } {
-                if !self.work.spend(self.cost.of_repeated(1))? {
+                if !self.advance(&Int::ONE, self.cost.of_repeated(1))? {
                     break;
                 }
-                self.advance(&Int::ONE)?;
                 if let Some(cycle) = self.look_for_cycle()? {
-                    return Ok(Fate::Cycle(cycle));
+                    return Ok(Fate::Cycle(Box::new(cycle)));
                 }
             }
         }
@@ -317,7 +395,7 @@ impl Explorer<'_> {
         if self.was_short_of_memory {
             return Err(self.work.control().out_of_memory());
         }
-        Ok(self.suspected_growth.map_or(Fate::Unknown(reached), Fate::Growth))
+        Ok(self.suspected_growth.take().map(Box::new).map_or(Fate::Unknown, Fate::Growth))
     }
 }
 

@@ -1,191 +1,64 @@
-//! Says what a pattern is: its kind, period and speed.
+//! Says what a pattern is: its kind, period and speed, or else its parts or how it grows.
 
-use std::fmt;
-
-use super::ash::{Tally, common_name, quotient};
+use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
+use super::ash::{Census, common_name};
+use super::census::census_of_cycle;
 use super::cycle::Cycle;
-use super::emitter::Emitter;
+use super::describe::{describe_cycle, describe_emitter, parts_of_census};
+use super::emitter::{Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
-use super::explore::{Fate, Limit, explore};
-use super::statistics::Statistics;
-use super::work::DEFAULT_WORK;
+use super::explore::{Explorer, Fate};
+use super::fires::fired_by;
+use super::memory::if_it_fits;
+use super::parts::Parts;
+use super::samples::{Estimate, Samples};
+use super::streams::StandIn;
+use super::trend::{Fit, GrowthClass, Trend};
+use super::triage::{Triage, sample, stand_in, triage};
+use super::work::{DEFAULT_WORK, Work};
 use crate::catalogue;
+use crate::dense::finite_grid;
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Point};
+use crate::event::WarningKind;
+use crate::geometry::Int;
+use crate::phrase::{Term, phrase};
 use crate::universe::Universe;
 
-/// The mod of a period up to this is found with a step or two, even if its phases are not surveyed.
-const MAX_UNSURVEYED_MOD_PERIOD: i64 = 1 << 12;
+/// The work allowed for each try at splitting a pattern that has no period as a whole.
+const SPLIT_WORK: u64 = DEFAULT_WORK;
 
-/// What a pattern is, or becomes.
-///
-/// ```
-/// use lifeleap::{Universe, query::Kind};
-///
-/// let kind = Universe::load("2o$2o!")?.identify(&Default::default())?.kind;
-/// assert_eq!((kind, kind.to_string().as_str()), (Kind::StillLife, "still-life"));
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// No live cells.
-    Empty,
-    /// Period 1, and no movement.
-    StillLife,
-    /// A longer period, and no movement.
-    Oscillator,
-    /// Comes back moved.
-    Spaceship,
-    /// A periodic core that stays, and emits for ever.
-    Gun,
-    /// A periodic core that moves, and emits for ever. A rake is one.
-    Puffer,
-    /// None of these, or not found to be.
-    #[default]
-    Unknown,
-}
+/// The work allowed for each detail of an answer: the parts, what is fired, and what is bred.
+const DETAIL_WORK: u64 = DEFAULT_WORK / 8;
 
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::Unknown => "unknown",
-        })
-    }
-}
+/// The work allowed for a look for a gun or puffer of a long period.
+const LONG_PERIOD_WORK: u64 = DEFAULT_WORK;
 
-/// How far [`Universe::identify`] looks, and how much it measures.
-///
-/// ```
-/// let mut options = lifeleap::query::IdentifyOptions::default();
-/// options.max = Some(100.into());
-/// let analysis = lifeleap::Universe::load("b2o$2o$bo!")?.identify(&options)?;
-/// assert_eq!(analysis.searched_to, Some(100.into()));
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct IdentifyOptions {
-    /// How many generations to look ahead. By default, as many as a fixed amount of work allows.
-    pub max: Option<Int>,
-    /// A period to check in place of a search. The answer has the least period, which divides it.
-    pub period: Option<Int>,
-    /// Whether to look at every phase, for the statistics, mod and apgcode. By default, if that is cheap.
-    pub statistics: Option<bool>,
-}
+/// Emitters whose common period is up to this are likely to be found as one, with a proof.
+const MAX_JOINT_PERIOD: i64 = 1 << 10;
 
-/// What [`Universe::identify`] found. A field is `None` if it does not apply, or was not measured.
-///
-/// ```
-/// let analysis = lifeleap::Universe::load("bo$2bo$3o!")?.identify(&Default::default())?;
-/// assert_eq!(analysis.speed().unwrap(), "c/4 diagonal");
-/// assert_eq!(analysis.apgcode.unwrap(), "xq4_153");
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// What the pattern is, or becomes.
-    pub kind: Kind,
-    /// The least period; for a gun or puffer, that of its core.
-    pub period: Option<Int>,
-    /// How far it moves in a period.
-    pub displacement: Option<Point>,
-    /// How many generations pass before the cycle starts.
-    pub starts_at: Option<Int>,
-    /// The mod: the first generation that is the pattern again, perhaps turned or mirrored.
-    pub modulus: Option<Int>,
-    /// The apgcode: `xs`, `xp` or `xq`, `ov_` for a giant, or `yl` for linear growth.
-    pub apgcode: Option<String>,
-    /// The common name, if it is a built-in pattern.
-    pub name: Option<&'static str>,
-    /// Measurements over every phase.
-    pub statistics: Option<Statistics>,
-    /// The cells that a gun or puffer adds in a period, on average over the phases of its output.
-    pub gain: Option<f64>,
-    /// The objects that it emits in a period: none, if the trail is one piece with the core.
-    pub emits: Option<Vec<Tally>>,
-    /// Whether it settles into parts that move apart, and so has no period.
-    pub moves_apart: bool,
-    /// If nothing was proved, the generation that the search reached.
-    pub searched_to: Option<Int>,
-    /// Whether the answer is proved, and not an estimate.
-    pub proved: bool,
-}
+/// A population that has not risen in so many doublings hides no gun, however slow.
+const FLAT_SAMPLES: usize = 24;
 
-impl Analysis {
-    /// Whether it is a puffer that emits only spaceships.
-    pub fn is_rake(&self) -> bool {
-        let emits = self.emits.as_deref().unwrap_or_default();
-        self.kind == Kind::Puffer
-            && !emits.is_empty()
-            && emits.iter().all(|tally| !tally.headings.is_empty())
-    }
-
-    /// The speed in lowest terms, such as `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6 oblique`.
-    pub fn speed(&self) -> Option<String> {
-        let Point { x, y } = self.displacement.as_ref()?.map(Int::abs);
-        let period = self.period.as_ref()?;
-        let common = period.gcd(&x).gcd(&y);
-        let [major, minor, period] =
-            [(&x).max(&y), (&x).min(&y), period].map(|term| quotient(term, &common));
-        let unless_one =
-            |text: String, number: &Int| if *number == 1 { String::new() } else { text };
-        let (times, over) =
-            (unless_one(major.to_string(), &major), unless_one(format!("/{period}"), &period));
-        match () {
-            () if major.is_zero() => None,
-            () if minor.is_zero() => Some(format!("{times}c{over} orthogonal")),
-            () if minor == major => Some(format!("{times}c{over} diagonal")),
-            () => Some(format!("({major},{minor})c{over} oblique")),
-        }
-    }
+/// A question, and the ways to answer it.
+struct Question<'a> {
+    universe: &'a Universe,
+    options: &'a IdentifyOptions,
 }
 
 impl Universe {
-    /// Finds the kind, period and speed of the pattern, or of what it becomes.
+    /// Finds the kind, period and speed of the pattern, or of what it becomes. Failing that, it finds
+    /// its independent parts, or its class of growth.
     pub fn identify(&self, options: &IdentifyOptions) -> Result<Analysis> {
-        let limit = Limit::new(options.max.clone())?;
-        let fate = match &options.period {
-            Some(claimed) => self.check_period(claimed)?,
-            None => explore(self, &limit)?,
-        };
-        let cycle = match fate {
-            Fate::Cycle(cycle) => cycle,
-            Fate::Ash(ash, checkpoints) => match ash.common_displacement() {
-                Some(displacement) => Cycle::of_ash(&ash, displacement, &checkpoints)?,
-                None => {
-                    return Ok(Analysis { moves_apart: true, proved: true, ..Analysis::default() });
-                }
-            },
-            Fate::Growth(emitter) => return self.describe_emitter(emitter),
-            Fate::Unknown(reached) => {
-                return Ok(Analysis { searched_to: Some(reached), ..Analysis::default() });
-            }
-        };
-        let starts_at = cycle.first.generation() - self.generation();
-        // A search can see a little past its limit, but the answer should not hang on how far.
-        if let Some(max) = options
-            .max
-            .as_ref()
-            .filter(|max| options.period.is_none() && &starts_at + &cycle.period > **max)
-        {
-            return Ok(Analysis {
-                searched_to: Some(self.generation() + max),
-                ..Analysis::default()
-            });
+        let question = Question { universe: self, options };
+        match &options.period {
+            Some(claimed) => question.check_period(claimed),
+            None => question.answer(),
         }
-        Ok(Analysis { starts_at: Some(starts_at), ..describe_cycle(cycle, options.statistics)? })
     }
 
     /// The period and displacement, if the pattern as it stands recurs within `max_period` steps.
-    pub(crate) fn short_cycle(&self, max_period: u32) -> Result<Option<(u32, Point)>> {
+    #[cfg(feature = "pictures")]
+    pub(crate) fn short_cycle(&self, max_period: u32) -> Result<Option<(u32, crate::Point)>> {
         let (start, equivalence) = (self.without_colour()?, Equivalence::new(self.rule()));
         let (key, mut later) = (equivalence.key(&start), start.clone());
         for period in 1..=max_period {
@@ -198,122 +71,336 @@ impl Universe {
         }
         Ok(None)
     }
+}
 
-    fn check_period(&self, claimed: &Int) -> Result<Fate> {
+fn count(parts: &[Part]) -> u64 {
+    parts.iter().map(|part| part.count).sum()
+}
+
+impl Question<'_> {
+    fn max(&self) -> Option<&Int> {
+        self.options.max.as_ref().filter(|_| self.options.period.is_none())
+    }
+
+    fn work(&self, units: u64) -> Work<'_> {
+        Work::new(self.universe.pattern().control(), units)
+    }
+
+    fn answer(&self) -> Result<Analysis> {
+        match self.by_stand_in()? {
+            Some(analysis) => Ok(analysis),
+            None => self.search(),
+        }
+    }
+
+    /// The answer for a gun or puffer whose streams are too long to list.
+    fn by_stand_in(&self) -> Result<Option<Analysis>> {
+        let now = self.universe.generation();
+        let ask = |universe: &Universe| Question { universe, options: self.options }.search();
+        let mut analysis = match stand_in(self.universe)? {
+            None => return Ok(None),
+            Some(StandIn::Wickstretcher(emitter)) => describe_emitter(self.universe, &emitter)?,
+            Some(StandIn::Predecessor(earlier)) => {
+                let found = ask(&earlier)?;
+                let starts_at =
+                    found.starts_at.as_ref().map(|time| earlier.generation() + time - now);
+                let is_ahead = starts_at.as_ref().is_some_and(|time| !time.is_negative());
+                if found.proved
+                    && found.growth == Some(GrowthClass::Bounded)
+                    && (is_ahead || found.moves_apart)
+                {
+                    return Ok(Some(Analysis { starts_at, ..found }));
+                }
+                found
+            }
+            Some(StandIn::Excerpt(excerpt)) => {
+                // The missing output may add to the code, which is of populations, and hide bystanders.
+                let mut found = Analysis { proved: false, apgcode: None, ..ask(&excerpt)? };
+                found.parts.retain(|part| part.gain.is_some());
+                found
+            }
+        };
+        if analysis.growth != Some(GrowthClass::Linear) {
+            return Ok(None);
+        }
+        if !analysis.proved {
+            analysis.searched_to = analysis.searched_to.max(Some(now.clone()));
+        }
+        if let (None, Some(period)) = (analysis.name, analysis.period.as_ref().and_then(Int::to)) {
+            analysis.name = catalogue::name_of_emitter(self.universe, period)?;
+        }
+        if analysis.name.is_some() || count(&analysis.parts) < 2 {
+            analysis.parts.clear();
+        }
+        Ok(Some(analysis))
+    }
+
+    fn search(&self) -> Result<Analysis> {
+        let (mut explorer, samples) = match triage(self.universe, self.max())? {
+            Triage::Decided(fate) => return self.describe(fate),
+            Triage::Outgrows(estimate, samples) => return self.describe_growth(estimate, &samples),
+            Triage::Open(explorer, samples) => (explorer, samples),
+        };
+        let is_linear = samples
+            .as_ref()
+            .is_some_and(|samples| Fit::of(&samples.all).class == GrowthClass::Linear);
+        if is_linear && let Some(analysis) = self.search_linear(&mut explorer)? {
+            return Ok(analysis);
+        }
+        match explorer.run_to_end()? {
+            Fate::Unknown => self.estimate(&explorer, samples, is_linear),
+            fate => self.describe(fate),
+        }
+    }
+
+    /// For linear growth that a glance did not explain: several emitters, or one of a long period.
+    /// Either is cheapest to look at while the streams are short.
+    fn search_linear(&self, explorer: &mut Explorer<'_>) -> Result<Option<Analysis>> {
+        let by_parts = self.by_parts(&self.universe.without_colour()?, SPLIT_WORK / 2)?;
+        let by_parts = by_parts.filter(|found| found.growth == Some(GrowthClass::Linear));
+        let may_be_one = |found: &Analysis| {
+            found.period.as_ref().is_some_and(|period| *period <= MAX_JOINT_PERIOD)
+        };
+        if by_parts.as_ref().is_none_or(may_be_one)
+            && let Some(fate) = explorer.run(DEFAULT_WORK / 16)?
+            && !matches!(fate, Fate::Unknown)
+        {
+            return self.describe(fate).map(Some);
+        }
+        by_parts.map_or_else(|| self.by_long_period(explorer.state()), |found| Ok(Some(found)))
+    }
+
+    /// What can be said after a search that found nothing.
+    fn estimate(
+        &self,
+        explorer: &Explorer<'_>,
+        samples: Option<Box<Samples>>,
+        has_sought_long_period: bool,
+    ) -> Result<Analysis> {
+        let mut unknown =
+            Analysis { searched_to: Some(explorer.reached().clone()), ..Analysis::default() };
+        if finite_grid(self.universe.rule()).is_some() {
+            return Ok(Analysis { growth: Some(GrowthClass::Bounded), ..unknown });
+        }
+        let samples =
+            samples.map_or_else(|| sample(self.universe, self.max()), |samples| Ok(*samples))?;
+        let estimate = samples.estimate();
+        if let Some(estimate) = estimate
+            .clone()
+            .filter(|estimate| estimate.class == GrowthClass::Quadratic || estimate.trend.is_some())
+        {
+            return self.describe_growth(estimate, &samples);
+        }
+        let is_at_odds = |class: &GrowthClass| {
+            *class == GrowthClass::Bounded && samples.fall_short_of(explorer.state())
+        };
+        unknown.growth = estimate.map(|estimate| estimate.class).filter(|class| !is_at_odds(class));
+        let mature = self.universe.generation() + probation(self.universe);
+        // A large rake may gain too little for the search to have noticed, though it spreads.
+        let is_flat =
+            samples.all.len() > FLAT_SAMPLES && Fit::of(&samples.all).class == GrowthClass::Bounded;
+        let may_emit = match unknown.growth {
+            None => !is_flat && probation(explorer.state()) > probation(self.universe) * 2,
+            growth => growth == Some(GrowthClass::Linear),
+        };
+        if may_emit
+            && !has_sought_long_period
+            && let Some(analysis) = self.by_long_period(explorer.state())?
+        {
+            return Ok(analysis);
+        }
+        if *explorer.reached() < mature {
+            return Ok(unknown);
+        }
+        let agrees = |found: &Analysis| match unknown.growth {
+            Some(GrowthClass::Linear | GrowthClass::Other) => found.growth == unknown.growth,
+            _ => true,
+        };
+        Ok(self
+            .by_parts(explorer.checkpoint_from(&mature), SPLIT_WORK)?
+            .filter(agrees)
+            .unwrap_or(unknown))
+    }
+
+    fn by_long_period(&self, state: &Universe) -> Result<Option<Analysis>> {
+        let emitter = self.detail("a long period", self.long_period_emitter(state))?.flatten();
+        emitter.map(|emitter| self.describe_emitter(&emitter)).transpose()
+    }
+
+    fn long_period_emitter(&self, state: &Universe) -> Result<Option<Emitter>> {
+        let Some(listing) = Emitter::listing(state)? else { return Ok(None) };
+        let mut work = self.work(LONG_PERIOD_WORK);
+        let window = Window { least: MAX_WINDOW / 16, most: MAX_WINDOW, work: work.left() / 2 };
+        let Some(mut emitter) = Emitter::find(state, &listing, &window, &mut work)? else {
+            return Ok(None);
+        };
+        let mature = self.universe.generation() + probation(self.universe);
+        let last = state.generation()
+            + (probation(self.universe) * 2).max((8 * emitter.common_period()).into());
+        let holds = emitter.check_until(&last, &mut work)?.is_none();
+        Ok((emitter.is_proved || holds && emitter.checked_to >= mature).then_some(emitter))
+    }
+
+    fn by_parts(&self, state: &Universe, units: u64) -> Result<Option<Analysis>> {
+        let mut work = self.work(units);
+        let parts = Parts::of(state, &probation(self.universe), &mut work);
+        let described = parts
+            .and_then(|parts| parts.map(|parts| parts.describe(&mut self.work(units))).transpose());
+        Ok(self.detail("the parts", described)?.flatten())
+    }
+
+    /// A detail that does not fit in memory is left out, with a warning.
+    fn detail<T>(&self, what: &str, outcome: Result<T>) -> Result<Option<T>> {
+        let found = if_it_fits(outcome)?;
+        if found.is_none() {
+            let message =
+                phrase![format!("there was no room to look for {what}; raise "), Term::MemoryLimit];
+            self.universe.pattern().control().warn(WarningKind::ShortOfMemory, message);
+        }
+        Ok(found)
+    }
+
+    fn wants_details(&self) -> bool {
+        self.options.statistics != Some(false)
+    }
+
+    fn describe(&self, fate: Fate) -> Result<Analysis> {
+        let (rule, control) = (self.universe.rule(), self.universe.pattern().control());
+        match fate {
+            Fate::Cycle(cycle) => self.describe_cycle(&cycle, None),
+            Fate::Ash(ash, checkpoints) => {
+                let census = || self.detail("the parts", ash.census(rule, control));
+                match ash.common_displacement() {
+                    Some(displacement) => {
+                        let census = if self.wants_details() { census()? } else { None };
+                        self.describe_cycle(
+                            &Cycle::of_ash(&ash, displacement, &checkpoints)?,
+                            census,
+                        )
+                    }
+                    None => Ok(Analysis {
+                        growth: Some(GrowthClass::Bounded),
+                        parts: parts_of_census(&census()?.unwrap_or_default(), rule),
+                        moves_apart: true,
+                        proved: true,
+                        ..Analysis::default()
+                    }),
+                }
+            }
+            Fate::Growth(emitter) => self.describe_emitter(&emitter),
+            Fate::Unknown => Ok(Analysis::default()),
+        }
+    }
+
+    fn describe_emitter(&self, emitter: &Emitter) -> Result<Analysis> {
+        let whole = describe_emitter(self.universe, emitter)?;
+        let units = match emitter.core {
+            None => SPLIT_WORK / 2,
+            Some(_) if self.wants_details() && whole.name.is_none() => DETAIL_WORK,
+            Some(_) => return Ok(whole),
+        };
+        let found = self.by_parts(&self.universe.without_colour()?, units)?;
+        let is_several = |found: &Analysis| count(&found.parts) > 1;
+        Ok(match found.filter(|found| found.growth == whole.growth && is_several(found)) {
+            Some(found) if emitter.core.is_none() => Analysis { apgcode: whole.apgcode, ..found },
+            Some(found) => Analysis { parts: found.parts, ..whole },
+            None => whole,
+        })
+    }
+
+    fn describe_cycle(&self, cycle: &Cycle, census: Option<Census>) -> Result<Analysis> {
+        let starts_at = cycle.first.generation() - self.universe.generation();
+        // A search can see a little past its limit, but the answer should not hang on how far.
+        if let Some(max) = self.max().filter(|max| &starts_at + &cycle.period > **max) {
+            let searched_to = Some(self.universe.generation() + max);
+            return Ok(Analysis { searched_to, ..Analysis::default() });
+        }
+        let mut analysis = describe_cycle(cycle, self.options.statistics)?;
+        analysis.starts_at = Some(starts_at);
+        if !self.wants_details() || analysis.name.is_some() {
+            return Ok(analysis);
+        }
+        let rule = cycle.first.rule();
+        let census = match census {
+            None => self
+                .detail("the parts", census_of_cycle(cycle, &mut self.work(DETAIL_WORK)))?
+                .flatten(),
+            known => known,
+        };
+        let mut parts = census.map(|census| parts_of_census(&census, rule)).unwrap_or_default();
+        if count(&parts) < 2 || parts.iter().any(|part| part.kind == Kind::Unknown) {
+            parts.clear();
+        }
+        let fired =
+            self.detail("what it fires", fired_by(cycle, &mut self.work(DETAIL_WORK)))?.flatten();
+        Ok(Analysis { parts, fires: fired.map(|fired| fired.tallies(rule)), ..analysis })
+    }
+
+    fn describe_growth(&self, estimate: Estimate, samples: &Samples) -> Result<Analysis> {
+        let Estimate { class, trend, reached } = estimate;
+        let mut analysis = Analysis {
+            growth: Some(class),
+            trend,
+            searched_to: Some(reached),
+            ..Analysis::default()
+        };
+        if class == GrowthClass::Quadratic && trend != Some(Trend::Explodes) {
+            analysis.kind = Kind::Breeder;
+            if self.wants_details() {
+                let bred =
+                    self.detail("what it makes", samples.bred(&mut self.work(DETAIL_WORK)))?;
+                let made = |apgcode: String| Made {
+                    name: common_name(&apgcode, self.universe.rule()),
+                    apgcode,
+                };
+                analysis.makes = bred.into_iter().flatten().map(made).collect();
+            }
+        }
+        Ok(analysis)
+    }
+
+    fn check_period(&self, claimed: &Int) -> Result<Analysis> {
         if *claimed < 1 {
             return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
         }
-        let divides_claim = |period: &Int| period.gcd(claimed) == *period;
-        let start = self.without_colour()?;
-        // A brief look finds guns and puffers, which never recur as a whole, and cycles that are
-        // too long to run. It also spares running something else for a huge claim.
-        let glance = Limit { generations: None, work: DEFAULT_WORK / 32 };
-        let equivalence = Equivalence::new(self.rule());
-        let cycle = match explore(&start, &glance)? {
-            Fate::Growth(emitter) => {
-                if emitter.core.as_ref().is_some_and(|core| divides_claim(&core.period.into())) {
-                    return Ok(Fate::Growth(emitter));
-                }
-                None
+        let start = self.universe.without_colour()?;
+        let equivalence = Equivalence::new(start.rule());
+        let cycle_to = |later: &Universe| {
+            let moved = equivalence.recurrence(&start, later)?;
+            let checkpoints = std::slice::from_ref(&start);
+            let cycle = moved
+                .map(|moved| Cycle::reached_by(checkpoints, claimed.clone(), moved, &equivalence));
+            cycle.transpose()?.map(|cycle| self.describe_cycle(&cycle, None)).transpose()
+        };
+        // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
+        // are too long to run. It also spares running something else for a huge claim.
+        let mut found = match Explorer::new(&start, None, self.work(DEFAULT_WORK))?.glance()? {
+            Some(Fate::Unknown) | None => None,
+            Some(fate) => Some(self.describe(fate)?),
+        };
+        // A jump that is soon done is tried before the search, and one that is not, after it.
+        if found.is_none() {
+            let later = self.work(0).advance(&start, claimed, 0)?;
+            found = later.as_ref().map(cycle_to).transpose()?.flatten();
+            if found.is_none() {
+                let analysis = self.answer()?;
+                let is_open = analysis.period.is_none()
+                    && analysis.growth.is_none_or(|class| class == GrowthClass::Bounded)
+                    && !analysis.proved;
+                found = if is_open && later.is_none() {
+                    cycle_to(&start.advanced(claimed)?)?
+                } else {
+                    Some(analysis)
+                };
             }
-            Fate::Ash(ash, checkpoints) => ash
-                .common_displacement()
-                .map(|moved| Cycle::of_ash(&ash, moved, &checkpoints))
-                .transpose()?,
-            Fate::Cycle(cycle) => Some(cycle),
-            Fate::Unknown(_) => (equivalence.recurrence(&start, &start.advanced(claimed)?)?)
-                .map(|moved| Cycle::reached_by(&[start], claimed.clone(), moved, &equivalence))
-                .transpose()?,
+        }
+        let holds = |found: &Analysis| {
+            found.starts_at.as_ref().is_none_or(Int::is_zero)
+                && found.period.as_ref().is_some_and(|period| period.gcd(claimed) == *period)
         };
-        let holds = |cycle: &Cycle| {
-            cycle.first.generation() == self.generation() && divides_claim(&cycle.period)
-        };
-        cycle.filter(holds).map(Fate::Cycle).ok_or_else(|| {
+        found.filter(holds).ok_or_else(|| {
             let problem = format!("the pattern does not repeat after {claimed} generations");
             Error::invalid(problem, "leave out the period, and let it be searched for")
         })
     }
-
-    fn describe_emitter(&self, emitter: Emitter) -> Result<Analysis> {
-        let mut analysis = Analysis {
-            apgcode: Some(emitter.apgcode),
-            searched_to: (!emitter.is_proved).then_some(emitter.generation),
-            proved: emitter.is_proved,
-            ..Analysis::default()
-        };
-        if let Some(core) = emitter.core {
-            let displacement = core.displacement.to_point();
-            analysis.kind = if displacement == Point::default() { Kind::Gun } else { Kind::Puffer };
-            analysis.period = Some(core.period.into());
-            analysis.displacement = Some(displacement);
-            analysis.gain = Some(core.gain);
-            analysis.emits = Some(core.emits);
-            analysis.name = catalogue::name_of_emitter(self, core.period)?;
-        }
-        Ok(analysis)
-    }
-}
-
-fn describe_cycle(cycle: Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
-    let survey = match wants_statistics {
-        Some(true) => Some(cycle.survey()?),
-        None if cycle.is_cheap_to_survey() => match cycle.survey() {
-            // What nobody asked for must not spoil the answer.
-            Err(Error::Limit { .. } | Error::OutOfMemory { .. }) => None,
-            survey => Some(survey?),
-        },
-        _ => None,
-    };
-    let (statistics, apgcode) = match survey {
-        Some((statistics, apgcode)) => (Some(statistics), apgcode),
-        None => (None, cycle.oversized_apgcode()),
-    };
-    let is_short = cycle.period <= MAX_UNSURVEYED_MOD_PERIOD;
-    let wants_mod = match cycle.first.rule().grid() {
-        None => statistics.is_some() || is_short,
-        Some(_) => statistics.is_some() && is_short,
-    };
-    Ok(Analysis {
-        kind: match () {
-            () if cycle.first.pattern().is_empty() => Kind::Empty,
-            () if cycle.moves() => Kind::Spaceship,
-            () if cycle.period == 1 => Kind::StillLife,
-            () => Kind::Oscillator,
-        },
-        modulus: wants_statistics.unwrap_or(wants_mod).then(|| modulus(&cycle)).transpose()?,
-        name: apgcode.as_ref().and_then(|apgcode| common_name(apgcode, cycle.first.rule())),
-        apgcode,
-        statistics,
-        period: Some(cycle.period),
-        displacement: Some(cycle.displacement),
-        proved: true,
-        ..Analysis::default()
-    })
-}
-
-/// The first generation that is an image of the cycle's first, under a symmetry of the rule.
-fn modulus(cycle: &Cycle) -> Result<Int> {
-    let Cycle { first, period, .. } = cycle;
-    let equivalence = Equivalence::new(first.rule());
-    // On the infinite plane, an image that is repeated twice or four times is the pattern itself.
-    let parts = [4, 2].into_iter().filter_map(|parts| period.div_mod_floor(&parts.into()));
-    let times: Box<dyn Iterator<Item = Int>> = match first.rule().grid() {
-        None => Box::new(parts.filter(|(_, rest)| rest.is_zero()).map(|(time, _)| time)),
-        Some(_) => Box::new((1u64..).map(Int::from).take_while(|time| time < period)),
-    };
-    let mut later = first.clone();
-    for time in times.filter(|time| !(first.rule().alternates() && time.is_odd())) {
-        later.goto(first.generation() + &time)?;
-        if later.pattern().population() != first.pattern().population() {
-            continue;
-        }
-        let (before, after) =
-            (equivalence.gathered(first.pattern())?, equivalence.gathered(later.pattern())?);
-        for symmetry in first.rule().symmetries() {
-            if equivalence.have_same_shape(&before.transform(symmetry)?, &after)? {
-                return Ok(time);
-            }
-        }
-    }
-    Ok(period.clone())
 }

@@ -6,7 +6,7 @@
 
 use super::cycle::Cycle;
 use super::equivalence::Equivalence;
-use super::explore::Limit;
+use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -22,20 +22,39 @@ const MIN_REPETITION: u64 = 4;
 const FIRST_AGE: u64 = 1 << 11;
 const MAX_LEAD: u64 = 1 << 8;
 
-pub(super) struct Lookahead {
+/// A stride is priced as one of this length, since it only pays where most of it is remembered.
+const PRICED_STRIDE: u64 = 1 << 10;
+
+pub(super) struct Lookahead<'a> {
+    /// An allowance of its own, as large as the search's.
+    work: Work<'a>,
+    price: u64,
     start: Universe,
     state: Universe,
     max: Option<Int>,
 }
 
-impl Lookahead {
-    /// `None` if looking ahead would not pay. The pattern has so many distinct `squares`.
-    pub(super) fn new(start: &Universe, squares: u64, limit: &Limit) -> Option<Self> {
+impl<'a> Lookahead<'a> {
+    /// `None` if looking ahead would not pay, beside a search that is allowed this `work`.
+    pub(super) fn new(
+        start: &Universe,
+        cost: &StepCost,
+        max: Option<&Int>,
+        work: &Work<'a>,
+    ) -> Option<Self> {
+        let squares = cost.squares();
         let is_wanted = squares >= MIN_SQUARES
             && start.rule().grid().is_none()
-            && (limit.work == u64::MAX || start.pattern().tile_count() / MIN_REPETITION >= squares);
-        let max = limit.generations.clone();
-        is_wanted.then(|| Self { start: start.clone(), state: start.clone(), max })
+            && (work.is_unlimited() || start.pattern().tile_count() / MIN_REPETITION >= squares);
+        is_wanted.then(|| Self {
+            work: work
+                .part(if work.is_unlimited() { u64::MAX } else { DEFAULT_WORK })
+                .with_triple_overdraft(),
+            price: cost.of_repeated(PRICED_STRIDE),
+            start: start.clone(),
+            state: start.clone(),
+            max: max.cloned(),
+        })
     }
 
     /// Goes on, as far ahead as it may be of a search that has run for `age` generations.
@@ -57,7 +76,8 @@ impl Lookahead {
             if &time + &stride > horizon {
                 break;
             }
-            self.state.step(&stride)?;
+            let Some(later) = self.work.advance(&self.state, &stride, self.price)? else { break };
+            self.state = later;
             if equivalence.key(&self.state) == key
                 && let Some(moved) = equivalence.recurrence(&self.start, &self.state)?
             {

@@ -5,30 +5,49 @@
 //! `settle` and `growth` each describe that fate in their own terms. What needs single cells works
 //! on plain lists (`cells`), and so does a search of many soups, which needs no tree at all.
 //!
+//! `triage` asks the cheap questions first: whether a small pattern can stand in for one with long
+//! `streams`, and whether `samples` show growth that has no period. A pattern with no fate as a
+//! whole is `split`, and its `parts` are explored one by one.
+//!
 //! A hash or a population only ever suggests an answer. Comparing cells confirms it.
 
+mod answer;
 mod ash;
 mod cells;
+mod census;
 mod cycle;
+mod describe;
 mod emitter;
 mod equivalence;
 mod explore;
+mod fires;
 mod growth;
 mod identify;
+mod linear;
 mod lookahead;
 mod memory;
+mod modulus;
+mod numbers;
+mod parts;
 mod populations;
 mod rule_range;
+mod samples;
 mod settle;
 mod soups;
+mod split;
+mod states;
 mod statistics;
+mod streams;
+mod trend;
+mod triage;
 mod work;
 
+pub use answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 pub use ash::Tally;
 pub(crate) use ash::common_name;
-pub use growth::{Growth, GrowthClass, Sample};
-pub use identify::{Analysis, IdentifyOptions, Kind};
+pub use growth::Growth;
 pub use settle::Settlement;
 pub use soups::Soup;
 pub(crate) use soups::{DEFAULT_SOUP_GENERATIONS, Findings, Search};
 pub use statistics::Statistics;
+pub use trend::{GrowthClass, Sample, Trend};

@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::ash::{Census, Separator, Tally};
-use super::cells::{Coder, Listing, Physics};
-use super::cycle::Cycle;
-use super::explore::{Fate, Limit, MAX_HORIZON, explore};
-use super::growth::Sample;
+use super::ash::Tally;
+use super::cells::{Listing, Physics};
+use super::census::census_of_cycle;
+use super::explore::Fate;
 use super::memory::if_it_fits;
 use super::populations::each_population;
-use super::work::{DEFAULT_WORK, Work};
+use super::streams::StandIn;
+use super::trend::Sample;
+use super::triage::{Triage, stand_in, triage};
+use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -19,6 +21,9 @@ const PEAK_WORK: u64 = DEFAULT_WORK / 2;
 
 /// The work allowed for the range of the final population, and for each try at a census of a cycle.
 const CYCLE_WORK: u64 = DEFAULT_WORK / 8;
+
+/// So few generations are gone through on the tree, where the number of cells does not matter.
+const MAX_GENERATIONS_ON_THE_TREE: u64 = 32;
 
 /// No longer span of generations is gone through one by one.
 const MAX_COUNTED_GENERATIONS: u64 = 1 << 24;
@@ -49,7 +54,9 @@ pub struct Settlement {
     pub peak: Option<Sample>,
     /// The objects that are left, the commonest first.
     pub census: Vec<Tally>,
-    /// Whether it was found to grow steadily, as a gun or puffer does, and so never to settle.
+    /// Whether the objects were too large to tell apart or to count, so that `census` is empty.
+    pub census_left_out: bool,
+    /// Whether it was found to grow, as a gun, puffer or breeder does, and so never to settle.
     pub grows: bool,
     /// If nothing was proved, the generation that the search reached.
     pub searched_to: Option<Int>,
@@ -61,32 +68,53 @@ impl Universe {
     /// Finds the exact lifespan and the census of the ash. It looks `max` generations ahead, or by
     /// default as far as a fixed amount of work allows.
     pub fn settle(&self, max: Option<Int>) -> Result<Settlement> {
+        let now = self.generation();
+        let growth = |settlement: Settlement| {
+            let searched_to =
+                settlement.searched_to.clone().map(|reached| reached.max(now.clone()));
+            settlement.grows.then_some(Settlement { searched_to, ..settlement })
+        };
+        let estimated =
+            Settlement { grows: true, searched_to: Some(now.clone()), ..Settlement::default() };
+        let found = match stand_in(self)? {
+            Some(StandIn::Predecessor(earlier)) => growth(earlier.run_until_settled(max.as_ref())?),
+            Some(StandIn::Excerpt(_) | StandIn::Wickstretcher(_)) => Some(estimated),
+            None => None,
+        };
+        found.map_or_else(|| self.run_until_settled(max.as_ref()), Ok)
+    }
+
+    fn run_until_settled(&self, max: Option<&Int>) -> Result<Settlement> {
         let control = self.pattern().control();
-        let (birth, period, census) = match explore(self, &Limit::new(max)?)? {
+        let unsettled = |grows: bool, searched_to: Option<Int>| {
+            Ok(Settlement {
+                grows,
+                proved: searched_to.is_none(),
+                searched_to,
+                ..Settlement::default()
+            })
+        };
+        let (fate, reached) = match triage(self, max)? {
+            Triage::Decided(fate) => (fate, None),
+            Triage::Outgrows(estimate, _) => return unsettled(true, Some(estimate.reached)),
+            Triage::Open(mut explorer, _) => {
+                (explorer.run_to_end()?, Some(explorer.reached().clone()))
+            }
+        };
+        let (birth, period, census) = match fate {
             Fate::Ash(ash, checkpoints) => {
-                let separator = Separator::new(self.rule(), ash.generation());
-                let mut census = Census::default();
-                for part in ash.parts() {
-                    census.add(separator.objects(part, control)?);
-                }
+                let census = if_it_fits(ash.census(self.rule(), control))?;
                 (ash.birth(&checkpoints, control)?, ash.common_period(), census)
             }
             Fate::Cycle(cycle) => {
-                let census = census_of(&cycle)?;
-                (cycle.first, cycle.period, census)
+                let census =
+                    if_it_fits(census_of_cycle(&cycle, &mut Work::new(control, CYCLE_WORK)))?;
+                (cycle.first, cycle.period, census.flatten())
             }
             Fate::Growth(emitter) => {
-                let searched_to = (!emitter.is_proved).then_some(emitter.generation);
-                return Ok(Settlement {
-                    grows: true,
-                    searched_to,
-                    proved: emitter.is_proved,
-                    ..Settlement::default()
-                });
+                return unsettled(true, (!emitter.is_proved).then_some(emitter.checked_to));
             }
-            Fate::Unknown(reached) => {
-                return Ok(Settlement { searched_to: Some(reached), ..Settlement::default() });
-            }
+            Fate::Unknown => return unsettled(false, reached),
         };
         let lifespan = birth.generation() - self.generation();
         let ending = extremes(&birth, &period, CYCLE_WORK)?;
@@ -101,7 +129,8 @@ impl Universe {
             population: Some(birth.pattern().population()),
             population_range: ending.map(|(least, greatest)| least..=greatest.population),
             peak,
-            census: census.tallies(self.rule()),
+            census_left_out: census.is_none(),
+            census: census.unwrap_or_default().tallies(self.rule()),
             proved: true,
             ..Settlement::default()
         })
@@ -110,70 +139,65 @@ impl Universe {
 
 /// The least population in so many generations, and the first that has the greatest.
 fn extremes(start: &Universe, generations: &Int, allowance: u64) -> Result<Option<(Int, Sample)>> {
-    let generations = generations.to::<u64>().filter(|count| *count <= MAX_COUNTED_GENERATIONS);
-    let (Some(generations), Some(listing)) =
-        (generations, if_it_fits(Listing::of(start, allowance / 16))?.flatten())
+    let Some(generations) =
+        generations.to::<u64>().filter(|count| *count <= MAX_COUNTED_GENERATIONS)
     else {
         return Ok(None);
     };
-    if !listing.is_to_scale() && generations > MAX_SQUEEZED_GENERATIONS {
-        return Ok(None);
-    }
-    let physics = Physics::new(start.rule(), start.generation());
     let mut work = Work::new(start.pattern().control(), allowance);
-    let (mut time, mut least, mut greatest, mut greatest_at) = (0u64, u64::MAX, 0, 0);
-    let is_complete =
-        each_population(&listing.cells, &physics, generations, &mut work, |population| {
-            least = least.min(population);
-            if population > greatest {
-                (greatest, greatest_at) = (population, time);
-            }
-            time += 1;
-        })?;
-    let peak = Sample { generation: start.generation() + greatest_at, population: greatest.into() };
-    Ok(is_complete.then(|| (least.into(), peak)))
+    let (mut found, mut generation): (Option<(Int, Sample)>, Int) =
+        (None, start.generation().clone());
+    let mut note = |population: Int| {
+        let sample = || Sample { generation: generation.clone(), population: population.clone() };
+        let (least, peak) = found.get_or_insert_with(|| (population.clone(), sample()));
+        if population > peak.population {
+            *peak = sample();
+        }
+        *least = population.min(least.clone());
+        generation += 1;
+    };
+    let is_complete = match generations <= MAX_GENERATIONS_ON_THE_TREE {
+        true => each_on_tree(start, generations, &mut work, note)?,
+        false => {
+            if_it_fits(each_listed(start, generations, &mut work, |count| note(count.into())))?
+                == Some(true)
+        }
+    };
+    Ok(found.filter(|_| is_complete))
 }
 
-/// The census of a pattern that recurs as a whole. A giant that is too costly to divide is one object.
-fn census_of(cycle: &Cycle) -> Result<Census> {
-    let Cycle { first, period, displacement } = cycle;
-    let is_bounded = first.rule().grid().is_some();
-    let mut horizon = period.to().unwrap_or(usize::MAX).min(MAX_HORIZON);
-    let mut best: Option<(usize, Census)> = None;
-    let mut separator = Separator::new(first.rule(), first.generation());
-    let listing = Listing::of(first, CYCLE_WORK / 4)?;
-    while let Some(Listing { cells, .. }) =
-        listing.as_ref().filter(|_| is_bounded || *period == horizon as i64)
-    {
-        let mut work = Work::new(first.pattern().control(), CYCLE_WORK);
-        let is_affordable = 4 * cells.len() as u64 * horizon as u64 <= CYCLE_WORK;
-        if is_affordable
-            && let Some(groups) = separator.group_with_sparks(cells, horizon, &mut work)?
-        {
-            let (mut census, mut others) = separator.classify(groups, horizon, &mut work)?;
-            // The whole recurs, so what is left does too: a far spark, say, with its maker.
-            if others.len() > 1 {
-                let mut rest = others.concat();
-                rest.sort_unstable();
-                if let Some(part) = separator.part(&rest, horizon, &mut work)? {
-                    census.add(separator.objects(&part, work.control())?);
-                    others.clear();
-                }
-            }
-            let unclassified = others.iter().map(Vec::len).sum();
-            census.add_unclassified(others.len());
-            best =
-                best.filter(|(fewest, _)| *fewest <= unclassified).or(Some((unclassified, census)));
-        }
-        // A ship that goes round a torus brushes past everything, given long enough.
-        if !is_bounded
-            || horizon <= 8
-            || best.as_ref().is_some_and(|(unclassified, _)| *unclassified == 0)
-        {
-            break;
-        }
-        horizon = (horizon / 4).max(8);
+/// Visits the populations of so many generations, and tells whether it got to the end.
+fn each_on_tree(
+    start: &Universe,
+    generations: u64,
+    work: &mut Work<'_>,
+    mut visit: impl FnMut(Int),
+) -> Result<bool> {
+    let mut state = start.without_colour()?;
+    let price = StepCost::of(&state).of_repeated(1);
+    visit(state.pattern().population());
+    for _ in 1..generations {
+        let Some(next) = work.advance(&state, &Int::ONE, price)? else { return Ok(false) };
+        state = next;
+        visit(state.pattern().population());
     }
-    let as_one = || Coder::oversized(period, cycle.moves(), &first.pattern().population());
-    Ok(best.map_or_else(|| Census::of_one(as_one(), displacement), |(_, census)| census))
+    Ok(true)
+}
+
+/// The same on a list of the cells, which is quicker over a long span.
+fn each_listed(
+    start: &Universe,
+    generations: u64,
+    work: &mut Work<'_>,
+    visit: impl FnMut(u64),
+) -> Result<bool> {
+    let listing = Listing::of(start, work.left() / 16)?;
+    match listing.filter(|listing| listing.is_to_scale() || generations <= MAX_SQUEEZED_GENERATIONS)
+    {
+        Some(listing) => {
+            let physics = Physics::new(start.rule(), start.generation());
+            each_population(&listing.cells, &physics, generations, work, visit)
+        }
+        None => Ok(false),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cells::{Cell, Coder, Listing, Orbit, Physics, corners};
+use super::cells::{Cell, Coder, Listing, Orbit, Orientation, Physics, corners};
 use super::cycle::{Cycle, prime_factors};
 use super::memory::LazyReservation;
 use super::rule_range::Conditions;
@@ -79,9 +79,9 @@ impl Cycle {
             let problem = format!("statistics need every phase, and the limit is {longest} phases");
             Error::limit(problem, "ask for the period alone")
         })?;
-        let (physics, symmetries) =
-            (Physics::new(rule, self.first.generation()), rule.symmetries());
-        let mut coder = Coder::new(&physics, &symmetries);
+        let (physics, orientations) =
+            (Physics::new(rule, self.first.generation()), Orientation::all_keeping(rule));
+        let mut coder = Coder::new(&physics, &orientations);
         let mut conditions = Conditions::new(rule);
         let (mut heat, mut changes) = (0u64, Vec::new());
         let (mut least, mut greatest, mut extremes) = (usize::MAX, 0, Vec::new());
@@ -183,7 +183,7 @@ fn apgcode_off_the_grid(
     for cells in [Some(cells), unfolded].into_iter().flatten() {
         let mut work = Work::new(control, Orbit::allowance(cells.len(), period));
         if let Some(orbit) = Orbit::find(cells, &alone, period, &mut work)? {
-            return Ok(Some(orbit.apgcode(&alone, &rule.symmetries())));
+            return Ok(Some(orbit.apgcode(&alone, &Orientation::all_keeping(rule))));
         }
     }
     Ok(None)

@@ -1,7 +1,11 @@
 //! Counts work, so that a search gives up at the same point on every machine.
+//!
+//! A jump on the tree is priced before it is made, from the size of the tree. What it really costs
+//! depends on what the store remembers, so that count only stops jumps that run far over their price.
 
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::geometry::Int;
 use crate::universe::Universe;
 
 /// What a search with no `max` may spend. A unit is the work of stepping one listed cell.
@@ -20,16 +24,48 @@ const STEP_OVERHEAD_IN_SQUARES: u64 = 32;
 /// often as chaos would.
 const MAX_PASSES_OF_A_STRIDE: u64 = 8;
 
+/// A jump this long can only be made where nearly all is remembered, so it is cheap or it runs away.
+const MIN_REGULAR_JUMP: u64 = 1 << 20;
+
+/// Jumps may solve this many nodes more than they were priced at, in all.
+const OVERDRAFT_IN_NODES: u64 = 8_000_000;
+
 /// An allowance of work. Spending it also checks for an interruption.
 pub(super) struct Work<'a> {
     control: &'a Control,
     allowed: u64,
     spent: u64,
+    /// The nodes that jumps may still solve, beyond the price of the next.
+    overdraft: u64,
+    max_overdraft: u64,
 }
 
 impl<'a> Work<'a> {
     pub(super) fn new(control: &'a Control, allowed: u64) -> Self {
-        Self { control, allowed, spent: 0 }
+        let overdraft = if allowed == u64::MAX { u64::MAX } else { OVERDRAFT_IN_NODES };
+        Self { control, allowed, spent: 0, overdraft, max_overdraft: OVERDRAFT_IN_NODES }
+    }
+
+    /// Whatever `max` generations cost, or else the default.
+    pub(super) fn for_search(control: &'a Control, max: Option<&Int>) -> Result<Self> {
+        if let Some(max) = max.filter(|max| max.is_negative()) {
+            let problem = format!("cannot look {max} generations ahead");
+            return Err(Error::invalid(problem, "give a maximum of 0 or more"));
+        }
+        Ok(Self::new(control, if max.is_some() { u64::MAX } else { DEFAULT_WORK }))
+    }
+
+    /// For jumps whose prices are only rough guesses.
+    pub(super) fn with_triple_overdraft(self) -> Self {
+        Self {
+            overdraft: self.overdraft.saturating_mul(3),
+            max_overdraft: 3 * self.max_overdraft,
+            ..self
+        }
+    }
+
+    pub(super) fn is_unlimited(&self) -> bool {
+        self.overdraft == u64::MAX
     }
 
     pub(super) fn control(&self) -> &'a Control {
@@ -59,12 +95,65 @@ impl<'a> Work<'a> {
         self.spend(cells as u64 + 1)
     }
 
+    /// Pays the `price` and advances. `None` if the allowance does not cover it, or the jump ran away.
+    pub(super) fn advance(
+        &mut self,
+        from: &Universe,
+        generations: &Int,
+        price: u64,
+    ) -> Result<Option<Universe>> {
+        if self.is_unlimited() {
+            self.spend(price)?;
+            return from.advanced(generations).map(Some);
+        }
+        if !self.spend(price)? {
+            return Ok(None);
+        }
+        self.overdraft += price / SQUARE_STEP;
+        let later = from.advanced_within(generations, &mut self.overdraft)?;
+        // What cheap jumps did not need is not saved up for a runaway.
+        self.overdraft = self.overdraft.min(self.max_overdraft);
+        if later.is_none() {
+            self.spent = self.spent.max(self.allowed + 1);
+        }
+        Ok(later)
+    }
+
+    /// Advances a pattern that is believed to be regular, at the price of one long jump.
+    pub(super) fn jump(&mut self, from: &Universe, generations: &Int) -> Result<Option<Universe>> {
+        let cost = StepCost::of(from);
+        let price = match generations.to::<u64>().filter(|length| *length < MIN_REGULAR_JUMP) {
+            Some(length) => cost.of_jump(length),
+            None => cost.of_repeated(16 * MAX_PASSES_OF_A_STRIDE),
+        };
+        self.advance(from, generations, price)
+    }
+
     /// Runs a task that may spend at most `units` of this allowance.
     pub(super) fn within<T>(&mut self, units: u64, task: impl FnOnce(&mut Self) -> T) -> T {
-        let mut part = Self::new(self.control, units.min(self.left()));
+        let mut part = self.part(units);
         let outcome = task(&mut part);
-        self.spent = self.spent.saturating_add(part.spent.min(part.allowed));
+        self.pay_for(&part);
         outcome
+    }
+
+    /// At most `units` of this allowance, to be [paid for](Self::pay_for) when they have been used.
+    pub(super) fn part(&self, units: u64) -> Self {
+        let allowed = units.min(self.left());
+        // A small part of an unlimited allowance has a limit again.
+        let overdraft = if allowed < u64::MAX / 4 {
+            self.overdraft.min(OVERDRAFT_IN_NODES)
+        } else {
+            self.overdraft
+        };
+        Self { allowed, spent: 0, overdraft, ..*self }
+    }
+
+    pub(super) fn pay_for(&mut self, part: &Self) {
+        self.spent = self.spent.saturating_add(part.spent.min(part.allowed));
+        if !self.is_unlimited() {
+            self.overdraft = part.overdraft;
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::declaration::operation;
 use super::value::{List, Record, ToValue, Value};
-use crate::analysis::{self, Analysis, IdentifyOptions, Sample, Settlement, Tally};
+use crate::analysis::{self, Analysis, IdentifyOptions, Made, Part, Sample, Settlement, Tally};
 use crate::error::Result;
 use crate::event::WarningKind;
 use crate::geometry::Int;
@@ -141,7 +141,33 @@ impl ToValue for Analysis {
             .field("emits", &self.emits)
             .field("rake", self.gain.map(|_| self.is_rake()))
             .followed_by(certainty_fields(self))
+            .field("growth", self.growth.map(|class| class.to_string()))
+            .field("trend", self.trend.map(|trend| trend.to_string()))
+            .field("parts", (!self.parts.is_empty()).then_some(&self.parts))
+            .field("fires", &self.fires)
+            .field("makes", (!self.makes.is_empty()).then_some(&self.makes))
             .into()
+    }
+}
+
+impl ToValue for Part {
+    fn to_value(&self) -> Value {
+        Record::new()
+            .field("kind", self.kind.to_string())
+            .field("period", &self.period)
+            .field("speed", &self.speed)
+            .field("apgcode", &self.apgcode)
+            .field("name", self.name)
+            .field("count", self.count)
+            .field("gain", self.gain)
+            .field("emits", &self.emits)
+            .into()
+    }
+}
+
+impl ToValue for Made {
+    fn to_value(&self) -> Value {
+        Record::new().field("apgcode", &self.apgcode).field("name", self.name).into()
     }
 }
 
@@ -174,7 +200,10 @@ impl ToValue for Settlement {
             .field("grows", self.grows)
             .field("searched_to", &self.searched_to)
             .field("proved", self.proved)
-            .field("census", self.lifespan.as_ref().map(|_| &self.census))
+            .field(
+                "census",
+                (self.lifespan.is_some() && !self.census_left_out).then_some(&self.census),
+            )
             .into()
     }
 }

@@ -1,16 +1,17 @@
 //! Counts the objects in ash by apgcode, and the spaceships by heading.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use super::{PeriodicPart, Separator, islands};
+use super::{PeriodicPart, Separation, Separator, islands};
 use crate::analysis::cells::{Cell, Orbit};
 use crate::analysis::work::Work;
 use crate::catalogue;
 use crate::control::Control;
 use crate::error::Result;
-use crate::geometry::{Point, Symmetry};
+use crate::geometry::{Int, Point, Symmetry};
 use crate::rule::Rule;
 
 /// What censuses call anything that they cannot classify.
@@ -68,11 +69,14 @@ pub struct Tally {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::analysis) struct Object {
     pub(in crate::analysis) apgcode: String,
-    heading: Option<Heading>,
+    /// 0 if it is unclassified.
+    period: usize,
+    displacement: Cell,
+    cells_in_all_phases: usize,
 }
 
 /// Objects, counted.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::analysis) struct Census(AHashMap<Object, u64>);
 
 impl Separator {
@@ -90,86 +94,103 @@ impl Separator {
             let mut work = Work::new(control, u64::MAX);
             let orbit = Orbit::find(cells, &self.alone, part.orbit.period(), &mut work)?;
             objects.push(orbit.map_or_else(Object::unclassified, |orbit| Object {
-                apgcode: orbit.apgcode(&self.alone, &self.symmetries),
-                heading: Heading::of(&orbit.displacement.to_point()),
+                apgcode: orbit.apgcode(&self.alone, &self.orientations),
+                period: orbit.period(),
+                displacement: orbit.displacement,
+                cells_in_all_phases: orbit.phases.iter().map(Vec::len).sum(),
             }));
         }
         Ok(part.objects.get_or_init(|| objects))
     }
 
-    /// Counts the objects in those groups that are periodic alone, and gives back the others.
-    pub(in crate::analysis) fn classify(
-        &mut self,
-        groups: Vec<Vec<Cell>>,
-        max_period: usize,
-        work: &mut Work<'_>,
-    ) -> Result<(Census, Vec<Vec<Cell>>)> {
-        let (mut census, mut others) = (Census::default(), Vec::new());
-        for cells in groups {
-            // Something that explodes when it is run alone must not use up the work of the rest.
-            let share = Orbit::allowance(cells.len(), max_period);
-            let mut part = work.within(share, |work| self.part(&cells, max_period, work))?;
-            if part.is_none()
-                && let Some(unfolded) = self.physics.unfolded(&cells)
-            {
-                part = work.within(share, |work| self.part(&unfolded, max_period, work))?;
-            }
-            match part {
-                Some(part) => census.add(self.objects(&part, work.control())?),
-                None => others.push(cells),
-            }
+    /// The objects in the periodic groups.
+    pub(in crate::analysis) fn census(
+        &self,
+        separation: &Separation,
+        control: &Control,
+    ) -> Result<Census> {
+        let mut census = Census::default();
+        for (_, part) in &separation.periodic {
+            census.add(self.objects(part, control)?, 1);
         }
-        Ok((census, others))
+        Ok(census)
     }
 }
 
 impl Object {
     fn unclassified() -> Self {
-        Self { apgcode: UNCLASSIFIED.to_owned(), heading: None }
+        Self {
+            apgcode: UNCLASSIFIED.to_owned(),
+            period: 0,
+            displacement: Cell::default(),
+            cells_in_all_phases: 0,
+        }
+    }
+
+    /// The period and the displacement, unless it is unclassified.
+    pub(in crate::analysis) fn motion(&self) -> Option<(Int, Point)> {
+        (self.period > 0).then(|| (self.period.into(), self.displacement.to_point()))
     }
 }
 
 impl Census {
-    pub(in crate::analysis) fn of_one(apgcode: String, displacement: &Point) -> Self {
-        Self(AHashMap::from([(Object { apgcode, heading: Heading::of(displacement) }, 1)]))
+    pub(in crate::analysis) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    pub(in crate::analysis) fn add(&mut self, objects: &[Object]) {
+    /// Each object and its count, in no order.
+    pub(in crate::analysis) fn objects(&self) -> impl Iterator<Item = (&Object, u64)> {
+        self.0.iter().map(|(object, count)| (object, *count))
+    }
+
+    pub(in crate::analysis) fn add(&mut self, objects: &[Object], times: u64) {
         for object in objects {
-            *self.0.entry(object.clone()).or_default() += 1;
+            *self.0.entry(object.clone()).or_default() += times;
+        }
+    }
+
+    pub(in crate::analysis) fn add_census(&mut self, other: &Self, times: u64) {
+        for (object, count) in other.objects() {
+            self.add(std::slice::from_ref(object), count * times);
         }
     }
 
     pub(in crate::analysis) fn add_unclassified(&mut self, count: usize) {
-        self.add(&vec![Object::unclassified(); count]);
+        self.add(&vec![Object::unclassified(); count], 1);
     }
 
-    /// What there is more of than in an earlier census.
-    pub(in crate::analysis) fn since(mut self, earlier: &Self) -> Self {
-        self.0.retain(|object, count| {
-            *count = count.saturating_sub(earlier.0.get(object).copied().unwrap_or(0));
-            *count > 0
-        });
-        self
+    /// The cells of all the objects, on average over their phases.
+    pub(in crate::analysis) fn mean_population(&self) -> f64 {
+        let mean = |object: &Object| object.cells_in_all_phases as f64 / object.period as f64;
+        self.objects().map(|(object, count)| mean(object) * count as f64).sum()
+    }
+
+    /// What has been added since an earlier census; `None` if anything has gone.
+    pub(in crate::analysis) fn since(mut self, earlier: &Self) -> Option<Self> {
+        for (object, count) in earlier.objects() {
+            let now = self.0.get_mut(object)?;
+            *now = now.checked_sub(count)?;
+        }
+        self.0.retain(|_, count| *count > 0);
+        Some(self)
     }
 
     /// One tally for each apgcode, the commonest first.
-    pub(in crate::analysis) fn tallies(self, rule: &Rule) -> Vec<Tally> {
-        let mut counts: Vec<_> = self
-            .0
-            .into_iter()
-            .map(|(object, count)| (object.apgcode, object.heading, count))
-            .collect();
-        counts.sort_unstable();
+    pub(in crate::analysis) fn tallies(&self, rule: &Rule) -> Vec<Tally> {
+        let mut counts: BTreeMap<&str, BTreeMap<Option<Heading>, u64>> = BTreeMap::new();
+        for (object, count) in self.objects() {
+            let heading = Heading::of(&object.displacement.to_point());
+            *counts.entry(&object.apgcode).or_default().entry(heading).or_default() += count;
+        }
         let mut tallies: Vec<Tally> = counts
-            .chunk_by(|one, other| one.0 == other.0)
-            .map(|alike| Tally {
-                apgcode: alike[0].0.clone(),
-                name: common_name(&alike[0].0, rule),
-                count: alike.iter().map(|(_, _, count)| count).sum(),
-                headings: alike
-                    .iter()
-                    .filter_map(|(_, heading, count)| Some(((*heading)?.name(), *count)))
+            .into_iter()
+            .map(|(apgcode, by_heading)| Tally {
+                apgcode: apgcode.to_owned(),
+                name: common_name(apgcode, rule),
+                count: by_heading.values().sum(),
+                headings: by_heading
+                    .into_iter()
+                    .filter_map(|(heading, count)| Some((heading?.name(), count)))
                     .collect(),
             })
             .collect();

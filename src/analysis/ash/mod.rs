@@ -18,12 +18,16 @@ pub(super) use census::Census;
 pub use census::Tally;
 pub(crate) use census::common_name;
 pub(super) use lifespan::{Timeline, earliest};
-pub(super) use separator::{PeriodicPart, Separator, Separator as Sorter};
+pub(super) use separator::{PeriodicPart, Separation, Separator, Separator as Sorter};
 
 use super::cells::{Cell, Listing};
+use super::numbers::lcm;
 use super::work::Work;
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
+use crate::rule::Rule;
+use crate::universe::{Builder, Context, Pattern};
 
 /// Periodic parts, as they stand in one generation.
 pub(super) struct Ash {
@@ -32,8 +36,10 @@ pub(super) struct Ash {
     classes: Vec<Vec<Placed>>,
 }
 
-struct Placed {
-    part: Arc<PeriodicPart>,
+/// A periodic part, where it lies.
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub(super) part: Arc<PeriodicPart>,
     /// Where the first cell of its first phase lies.
     origin: Point,
 }
@@ -87,7 +93,7 @@ impl Ash {
     /// A period that every part has.
     pub(super) fn common_period(&self) -> Int {
         let periods = self.classes.iter().map(|class| Int::from(class[0].part.orbit.period()));
-        periods.fold(Int::ONE, |common, period| &common * quotient(&period, &common.gcd(&period)))
+        periods.fold(Int::ONE, |common, period| lcm(&common, &period))
     }
 
     /// How far everything moves in the common period; `None` if the parts move apart.
@@ -101,17 +107,47 @@ impl Ash {
     /// The cells of any generation, past or future, if every part had always kept to its cycle.
     pub(super) fn cells_at(&self, generation: &Int) -> Vec<Point> {
         let time = generation - &self.generation;
-        let mut cells = Vec::new();
-        for placed in self.classes.iter().flatten() {
-            let (phase, moved) = placed.at(&time);
-            let origin = &placed.origin + &moved;
-            cells.extend(phase.iter().map(|cell| &origin + &cell.to_point()));
+        self.classes.iter().flatten().flat_map(|placed| placed.cells_at(&time)).collect()
+    }
+
+    /// For a generation in which the parts are apart.
+    pub(super) fn population_at(&self, generation: &Int) -> Int {
+        let time = generation - &self.generation;
+        self.classes.iter().flatten().map(|placed| Int::from(placed.at(&time).0.len())).sum()
+    }
+
+    pub(super) fn census(&self, rule: &Rule, control: &Control) -> Result<Census> {
+        let (separator, mut census) = (Separator::new(rule, &self.generation), Census::default());
+        for part in self.parts() {
+            census.add(separator.objects(part, control)?, 1);
         }
-        cells
+        Ok(census)
     }
 }
 
 impl Placed {
+    /// The periodic parts that were found in a listing.
+    pub(super) fn all(parts: Vec<(Cell, Arc<PeriodicPart>)>, listing: &Listing) -> Vec<Self> {
+        parts
+            .into_iter()
+            .map(|(first, part)| Self { part, origin: listing.position(first) })
+            .collect()
+    }
+
+    /// The cells of the `parts` at any time, past or future, if each had always kept to its cycle.
+    pub(super) fn pattern_at(parts: &[Self], time: &Int, context: &Context) -> Result<Pattern> {
+        let mut builder = Builder::new(context);
+        let mut cells = parts.iter().flat_map(|placed| placed.cells_at(time));
+        cells.try_for_each(|cell| builder.add_cell(&cell))?;
+        builder.finish()
+    }
+
+    pub(super) fn cells_at(&self, time: &Int) -> impl Iterator<Item = Point> + use<'_> {
+        let (phase, moved) = self.at(time);
+        let origin = &self.origin + &moved;
+        phase.iter().map(move |cell| &origin + &cell.to_point())
+    }
+
     /// The phase at a time, and how far the whole periods before it have moved the part.
     fn at(&self, time: &Int) -> (&[Cell], Point) {
         let orbit = &self.part.orbit;
@@ -120,9 +156,4 @@ impl Placed {
         let phase: usize = phase.to().expect("a phase is less than the period");
         (&orbit.phases[phase], orbit.displacement.to_point().map(|moved| moved * &periods))
     }
-}
-
-/// Rounds down. The divisor is not zero.
-pub(super) fn quotient(dividend: &Int, divisor: &Int) -> Int {
-    dividend.div_mod_floor(divisor).expect("the divisor is not zero").0
 }

@@ -2,8 +2,9 @@
 
 use num_integer::Integer;
 
-use super::{Ash, Placed, Verdict, quotient};
+use super::{Ash, Placed, Verdict};
 use crate::analysis::cells::{Orbit, corners};
+use crate::analysis::numbers::quotient;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::Int;

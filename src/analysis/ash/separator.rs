@@ -6,11 +6,11 @@ use ahash::AHashMap;
 
 use super::census::Object;
 use super::paths::MovingBox;
-use crate::analysis::cells::{Cell, Orbit, Physics, Sets, normalised};
+use crate::analysis::cells::{Cell, Orbit, Orientation, Physics, Sets, normalised};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
-use crate::geometry::{Int, Symmetry};
+use crate::geometry::Int;
 use crate::rule::Rule;
 
 /// The cache of parts is emptied when it holds more cells than this.
@@ -30,13 +30,20 @@ pub(in crate::analysis) struct PeriodicPart {
     pub(super) objects: OnceLock<Vec<Object>>,
 }
 
+/// Cells, divided into groups that keep apart for a while.
+pub(in crate::analysis) struct Separation {
+    /// The groups that are periodic alone, each with its first cell.
+    pub(in crate::analysis) periodic: Vec<(Cell, Arc<PeriodicPart>)>,
+    pub(in crate::analysis) active: Vec<Vec<Cell>>,
+}
+
 /// Separates and recognises parts under one rule. It caches them, since ash is mostly the same few.
 pub(in crate::analysis) struct Separator {
     /// As the cells meet, across any joined edges.
     pub(super) physics: Physics,
     /// As a part runs alone.
     pub(super) alone: Physics,
-    pub(super) symmetries: Vec<Symmetry>,
+    pub(super) orientations: Vec<Orientation>,
     cache: AHashMap<Vec<Cell>, Arc<PeriodicPart>>,
     cached_cells: usize,
 }
@@ -48,10 +55,47 @@ impl Separator {
         Self {
             alone: physics.on_infinite_plane(),
             physics,
-            symmetries: rule.symmetries(),
+            orientations: Orientation::all_keeping(rule),
             cache: AHashMap::new(),
             cached_cells: 0,
         }
+    }
+
+    /// Groups the cells, and recognises the periods up to `horizon`. `None` if the work runs out.
+    pub(in crate::analysis) fn separate(
+        &mut self,
+        cells: &[Cell],
+        horizon: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Separation>> {
+        let Some(groups) = self.group_with_sparks(cells, horizon, work)? else { return Ok(None) };
+        let separation = self.recognise(groups, horizon, work)?;
+        Ok((work.left() > 0).then_some(separation))
+    }
+
+    /// Tells the groups that are periodic alone from the others.
+    pub(in crate::analysis) fn recognise(
+        &mut self,
+        groups: Vec<Vec<Cell>>,
+        max_period: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Separation> {
+        let (mut periodic, mut active) = (Vec::new(), Vec::new());
+        for cells in groups {
+            // Something that explodes when it is run alone must not use up the work of the rest.
+            let share = Orbit::allowance(cells.len(), max_period);
+            let mut part = work.within(share, |work| self.part(&cells, max_period, work))?;
+            if part.is_none()
+                && let Some(unfolded) = self.physics.unfolded(&cells)
+            {
+                part = work.within(share, |work| self.part(&unfolded, max_period, work))?;
+            }
+            match part {
+                Some(part) => periodic.push((cells[0], part)),
+                None => active.push(cells),
+            }
+        }
+        Ok(Separation { periodic, active })
     }
 
     /// Groups the cells whose descendants share a neighbour within `horizon` generations. Until

@@ -18,6 +18,9 @@ use crate::geometry::{Int, Point};
 /// Output is watched for this many generations for each cell of the core's length, to get clear.
 const WATCH_PER_CELL: usize = 8;
 
+/// In this many generations nothing crosses a gap that a listing has closed up.
+const MAX_WATCH: usize = 1 << 16;
+
 /// Something periodic, with the place that its box is measured from at time 0.
 struct Body<'a> {
     orbit: &'a Orbit,
@@ -26,20 +29,27 @@ struct Body<'a> {
 }
 
 impl Separator {
-    /// Whether `cells` are shown to have a core that moves by `displacement` every `period`, for ever.
+    /// Whether the `core` among the listed cells is shown to move by `displacement` every `period`,
+    /// for ever.
     pub(in crate::analysis) fn proves_core(
         &mut self,
-        cells: &[Cell],
+        listing: &Listing,
+        core: &[Cell],
         period: usize,
         displacement: Cell,
         work: &mut Work<'_>,
     ) -> Result<bool> {
-        let Some(groups) = self.group(cells, period, work)? else { return Ok(false) };
-        let mut core = self.classify(groups, period.max(32), work)?.1.concat();
+        let cells = &listing.cells;
+        let Some(mut groups) = self.group(cells, period, work)? else { return Ok(false) };
+        groups.retain(|group| group.iter().any(|cell| core.binary_search(cell).is_ok()));
+        let mut core = groups.concat();
         core.sort_unstable();
         let Some([first, last]) = corners(&core) else { return Ok(false) };
         let length = (last - first).x().max((last - first).y()) as usize;
         let watch = 2 * (WATCH_PER_CELL * length).div_ceil(2 * period) * period;
+        if watch > MAX_WATCH || (2 * cells.len() * (period + 2 * watch)) as u64 > work.left() {
+            return Ok(false);
+        }
 
         // Time 0 is one period on, when the first output has just appeared.
         let (mut whole, mut phases) = (cells.to_vec(), vec![core]);
@@ -67,20 +77,20 @@ impl Separator {
             return Ok(false);
         }
         whole.retain(|cell| !is_core(cell));
-        let outputs: Vec<Point> =
-            whole.iter().filter(|cell| is_output(cell)).map(|cell| cell.to_point()).collect();
+        let outputs: Vec<Point> = whole
+            .iter()
+            .filter(|cell| is_output(cell))
+            .map(|cell| listing.position(*cell))
+            .collect();
         let Verdict::Settled(rest) =
-            self.inspect(&Listing::in_place(whole), &Int::ZERO, watch, work)?
+            self.inspect(&listing.with_cells(whole), &Int::ZERO, watch, work)?
         else {
             return Ok(false);
         };
 
+        let origin = &listing.position(first) + &(displacement - first).to_point();
         let orbit = Orbit::new(phases, displacement, memory);
-        let core = Body {
-            orbit: &orbit,
-            bounds: &MovingBox::of(&orbit),
-            origin: &displacement.to_point(),
-        };
+        let core = Body { orbit: &orbit, bounds: &MovingBox::of(&orbit), origin: &origin };
         let parts = rest.classes.iter().flatten();
         let bodies: Vec<Body<'_>> = parts
             .map(|placed| Body {

@@ -1,8 +1,8 @@
 //! Picks the canonical apgcode among a cycle's phases and orientations.
 
-use super::{Cell, Physics, corners};
+use super::{Cell, Orientation, Physics, corners};
 use crate::formats::apgcode;
-use crate::geometry::{Int, Symmetry};
+use crate::geometry::Int;
 
 /// An object with a phase that is wider, higher or more populous than this gets an `ov_` code.
 const MAX_CODED_SIDE: i64 = 1 << 12;
@@ -11,7 +11,7 @@ const MAX_CODED_CELLS: usize = 1 << 16;
 /// Is shown each phase of one period in turn.
 pub(in crate::analysis) struct Coder<'a> {
     physics: &'a Physics,
-    symmetries: &'a [Symmetry],
+    orientations: &'a [Orientation],
     period: usize,
     population: usize,
     is_oversized: bool,
@@ -19,8 +19,8 @@ pub(in crate::analysis) struct Coder<'a> {
 }
 
 impl<'a> Coder<'a> {
-    pub(in crate::analysis) fn new(physics: &'a Physics, symmetries: &'a [Symmetry]) -> Self {
-        Self { physics, symmetries, period: 0, population: 0, is_oversized: false, best: None }
+    pub(in crate::analysis) fn new(physics: &'a Physics, orientations: &'a [Orientation]) -> Self {
+        Self { physics, orientations, period: 0, population: 0, is_oversized: false, best: None }
     }
 
     pub(in crate::analysis) fn add_next_phase(&mut self, cells: &[Cell]) {
@@ -35,8 +35,8 @@ impl<'a> Coder<'a> {
         if is_flipped || self.is_oversized {
             return;
         }
-        for symmetry in self.symmetries {
-            let turned = cells.iter().map(|cell| cell.transformed(*symmetry));
+        for orientation in self.orientations {
+            let turned = cells.iter().map(|cell| orientation.apply(*cell));
             let body = apgcode::encode(turned.map(|cell| (cell.x(), cell.y())));
             if self.best.as_ref().is_none_or(|best| (body.len(), &body) < (best.len(), best)) {
                 self.best = Some(body);

@@ -5,7 +5,7 @@ use crate::analysis::memory::LazyReservation;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::Grid;
-use crate::universe::Universe;
+use crate::universe::{Builder, Context, Pattern, Universe};
 
 /// Coordinates up to this size leave a [`Cell`] room for differences, and for the pattern to move.
 const REACH: i64 = 1 << 29;
@@ -25,6 +25,7 @@ pub(in crate::analysis) struct Listing {
 }
 
 /// Where each stretch without a vast gap starts: in the list, and in truth.
+#[derive(Clone)]
 struct Axis(Vec<(i64, Int)>);
 
 impl Listing {
@@ -75,6 +76,22 @@ impl Listing {
             axes: [Axis::unchanged(), Axis::unchanged()],
             _memory: LazyReservation::default(),
         }
+    }
+
+    /// Other cells, such as a later generation, with the same gaps closed up.
+    pub(in crate::analysis) fn with_cells(&self, cells: Vec<Cell>) -> Self {
+        Self { cells, axes: self.axes.clone(), _memory: LazyReservation::default() }
+    }
+
+    /// Some listed cells, where they truly lie.
+    pub(in crate::analysis) fn pattern(
+        &self,
+        cells: &[Cell],
+        context: &Context,
+    ) -> Result<Pattern> {
+        let mut builder = Builder::new(context);
+        cells.iter().try_for_each(|cell| builder.add_cell(&self.position(*cell)))?;
+        builder.finish()
     }
 
     /// Whether distances in the list are the true ones.

@@ -8,6 +8,7 @@ mod cell;
 mod field;
 mod listing;
 mod orbit;
+mod orientation;
 mod physics;
 mod sets;
 
@@ -17,5 +18,6 @@ pub(super) use cell::{Cell, corners, normalised};
 pub(super) use field::{CountedField, advanced};
 pub(super) use listing::Listing;
 pub(super) use orbit::Orbit;
+pub(super) use orientation::Orientation;
 pub(super) use physics::Physics;
 pub(super) use sets::Sets;

@@ -1,10 +1,9 @@
 //! Finds the cycle of a small pattern by running it alone on the infinite plane.
 
-use super::{Cell, Coder, Physics, displacement};
+use super::{Cell, Coder, Orientation, Physics, displacement};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
-use crate::geometry::Symmetry;
 
 /// A kept cell, with the spare room of its list.
 const BYTES_PER_CELL: u64 = 12;
@@ -68,12 +67,18 @@ impl Orbit {
         self.phases.len()
     }
 
+    /// The cells at any time from 0 on.
+    pub(in crate::analysis) fn cells_at(&self, time: usize) -> impl Iterator<Item = Cell> {
+        let moved = self.displacement.times((time / self.period()) as i64);
+        self.phases[time % self.period()].iter().map(move |cell| *cell + moved)
+    }
+
     pub(in crate::analysis) fn apgcode(
         &self,
         physics: &Physics,
-        symmetries: &[Symmetry],
+        orientations: &[Orientation],
     ) -> String {
-        let mut coder = Coder::new(physics, symmetries);
+        let mut coder = Coder::new(physics, orientations);
         self.phases.iter().for_each(|phase| coder.add_next_phase(phase));
         coder.finish(self.displacement != Cell::default())
     }

@@ -131,13 +131,6 @@ fn a_search_that_is_cut_short_says_how_to_go_on() {
     assert!(failure("speed --max -1").contains("0 or more"));
 }
 
-/// A glider that shuttles between two pentadecathlons. Its period is 60 + 120 `stretch`.
-fn relay(stretch: i64) -> Universe {
-    let pentadecathlon = cells("2bo4bo$2ob4ob2o$2bo4bo!");
-    let near = cells("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!");
-    universe(&(&near | &moved(&pentadecathlon, 25 + 15 * stretch, 4 + 15 * stretch)), "Life")
-}
-
 #[test]
 fn a_period_in_the_millions_is_found_with_no_hint() {
     for stretch in [0, 7, 30_011] {
@@ -164,6 +157,8 @@ fn a_claimed_period_is_checked_and_reduced() {
     assert!(failure(&format!("speed '{GLIDER}' --period 6")).contains("does not repeat after 6"));
     assert!(failure("speed '2o$o!' --period 1").contains("does not repeat"));
     assert_eq!(json(&format!("identify '{GOSPER_GUN}' --period 30"))["kind"], "gun");
+    assert_eq!(json("identify time-bomb --period 384")["kind"], "puffer");
+    assert!(failure("identify time-bomb --period 192").contains("does not repeat"));
 }
 
 #[test]
@@ -194,6 +189,70 @@ fn twins_on_a_torus_do_not_fly_faster_than_light() {
     let twins = moved(&cells("11bo$3o8bo$11bo!"), -8, 0);
     let found = identify(&universe(&twins, "B3/S23:T20,20"));
     assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(2.into())));
+}
+
+#[test]
+fn a_torus_gives_the_same_answer_at_every_place() {
+    let shuttle = life("queen-bee-shuttle");
+    let [first, second] =
+        [0, 15].map(|phase| oracle::cells_of(shuttle.advanced(phase).unwrap().pattern()));
+    for x in [-20, -11, -3] {
+        let pair = &moved(&first, x, -10) | &moved(&second, x, 2);
+        let found = identify(&universe(&pair, "B3/S23:T40,24"));
+        assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(30.into())));
+    }
+    for x in [Int::ZERO, Int::ONE << 61, -(Int::ONE << 200)] {
+        let tube =
+            Universe::new(life(GLIDER).pattern().shift(x, 0), "B3/S23:T0,10".parse().unwrap());
+        assert_eq!(identify(&tube.unwrap()).displacement, Some(Point::new(1, 1)));
+    }
+}
+
+#[test]
+fn a_mod_on_a_grid_divides_the_period_and_is_that_of_every_phase() {
+    for grid in ["K10*,10", "K9,8*", "T9+2,8", "T8,9", "P12,12"] {
+        let start = universe(&cells(GLIDER), &format!("B3/S23:{grid}"));
+        let Analysis { period: Some(period), modulus: Some(modulus), .. } = identify(&start) else {
+            panic!("{grid}")
+        };
+        assert_eq!(period.div_mod_floor(&modulus).unwrap().1, 0, "{grid}");
+        for phase in (1..40).step_by(3) {
+            assert_eq!(
+                identify(&start.advanced(phase).unwrap()).modulus.unwrap(),
+                modulus,
+                "{grid}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_in_all_twelve_orientations() {
+    let turned = |cells: &Cells| -> Cells { cells.iter().map(|(x, y)| (x - y, *x)).collect() };
+    let mut objects = 0;
+    for seed in 0..12 {
+        let ash = universe(&oracle::soup(seed, 8), "B2/S34H").settle(Some(2000.into())).unwrap();
+        for tally in ash.census {
+            let mut object = cells(&tally.apgcode);
+            let modulus = identify(&universe(&object, "B2/S34H")).modulus;
+            for turn in 0..12 {
+                object = if turn == 6 {
+                    object.iter().map(|(x, y)| (*y, *x)).collect()
+                } else {
+                    turned(&object)
+                };
+                let found = identify(&universe(&object, "B2/S34H"));
+                assert_eq!(
+                    (found.apgcode.as_ref(), &found.modulus),
+                    (Some(&tally.apgcode), &modulus)
+                );
+            }
+            objects += 1;
+        }
+    }
+    assert!(objects > 5);
+    let found = identify(&universe(&cells("2o!"), "B2/S34H"));
+    assert_eq!(found.apgcode.unwrap(), "xp2_3");
 }
 
 /// The start, period and displacement of the cycle, by running and remembering every generation.

@@ -1,6 +1,6 @@
 //! Guns, puffers and rakes, and the classes of growth.
 
-use lifeleap::query::{GrowthClass, Kind};
+use lifeleap::query::{GrowthClass, Kind, Trend};
 use lifeleap::{Int, Point, Symmetry};
 
 use super::*;
@@ -99,6 +99,41 @@ fn other_classes_are_estimated() {
     {
         let found = universe(&cells("o!"), rule).growth(None).unwrap();
         assert_eq!((found.class, found.exponent, found.proved), (class, Some(exponent), false));
+    }
+}
+
+#[test]
+fn identify_gives_the_class_of_what_has_no_period() {
+    let breeder = identify(&life("breeder-1"));
+    assert_eq!(
+        (breeder.kind, breeder.growth, breeder.proved),
+        (Kind::Breeder, Some(GrowthClass::Quadratic), false)
+    );
+    assert_eq!(breeder.makes.iter().map(|made| made.name).collect::<Vec<_>>(), [Some("glider")]);
+    assert_eq!(identify(&universe(&cells("o!"), "W90")).trend, Some(Trend::Power(1.58)));
+    assert!(!output("identify breeder-1").contains("--max"));
+}
+
+#[test]
+fn an_explosive_rule_is_told_early() {
+    for rule in ["B2/S", "B34/S34", "B3/S2356"] {
+        let soup = universe(&oracle::soup(1, 32), rule);
+        let found = identify(&soup);
+        assert_eq!((found.kind, found.trend), (Kind::Unknown, Some(Trend::Explodes)), "{rule}");
+        assert!(found.searched_to.unwrap() <= 1 << 14);
+        assert!(settle(&soup).grows);
+    }
+    assert!(!output("soup --seed a; rule B2/S; identify").contains("--max"));
+}
+
+#[test]
+fn slow_and_irregular_growth_is_named() {
+    let Some(folder) = golly::collection() else { return };
+    for (file, trend) in [("loggrow-corder", Trend::Logarithmic), ("sawtooth6b", Trend::Sawtooth)] {
+        let found = identify(&life(
+            folder.join(format!("Life/Miscellaneous/{file}.rle")).to_str().unwrap(),
+        ));
+        assert_eq!((found.growth, found.trend), (Some(GrowthClass::Other), Some(trend)));
     }
 }
 

@@ -1,7 +1,9 @@
 //! Speed, period, lifespan, census and growth, against published values and the naive stepper.
 
+mod cases;
 mod cycles;
 mod growing;
+mod mixtures;
 mod settling;
 mod soups;
 
@@ -42,6 +44,13 @@ fn identify_within(universe: &Universe, max: i64) -> Analysis {
 
 fn settle(universe: &Universe) -> Settlement {
     universe.settle(None).unwrap()
+}
+
+/// A glider that shuttles between two pentadecathlons. Its period is 60 + 120 `stretch`.
+fn relay(stretch: i64) -> Universe {
+    let pentadecathlon = cells("2bo4bo$2ob4ob2o$2bo4bo!");
+    let near = cells("2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!");
+    universe(&(&near | &moved(&pentadecathlon, 25 + 15 * stretch, 4 + 15 * stretch)), "Life")
 }
 
 /// `xs4_33 8, xq4_153 6`.

@@ -223,6 +223,51 @@ fn objects_across_an_edge_are_counted_whole() {
     }
 }
 
+/// 4^`doublings` copies of the cells, `spacing` apart.
+fn field(cells: &str, spacing: i64, doublings: u32) -> Universe {
+    let mut field = life(cells).pattern().clone();
+    for doubling in 0..doublings {
+        let step = Int::from(spacing) << doubling;
+        field = field.union(&field.shift(&step, 0)).unwrap();
+        field = field.union(&field.shift(0, &step)).unwrap();
+    }
+    Universe::new(field, Rule::life()).unwrap()
+}
+
+#[test]
+fn a_field_of_objects_is_counted_on_the_tree() {
+    for (cells, spacing, doublings, census) in [
+        ("2o$2o!", 8, 12, "xs4_33 16777216"),
+        ("2o$2o!", 7, 20, "xs4_33 1099511627776"),
+        ("2ob2o$2ob2o4$3o!", 12, 10, "xs4_33 2097152, xp2_7 1048576"),
+        (GLIDER, 10, 10, "xq4_153 1048576"),
+        ("pentadecathlon", 32, 10, "xp15_4r4z4r4 1048576"),
+    ] {
+        let found = settle(&field(cells, spacing, doublings));
+        assert_eq!((listed(&found.census).as_str(), found.census_left_out), (census, false));
+        assert!(found.peak.is_some());
+    }
+}
+
+#[test]
+fn what_cannot_be_counted_is_left_out() {
+    // These all share neighbours, and the others are more than a count holds.
+    for blocks in [field("2o$2o!", 3, 14), field("2o$2o!", 8, 40)] {
+        let found = settle(&blocks);
+        assert_eq!(
+            (found.lifespan, found.census_left_out, found.census),
+            (Some(0.into()), true, vec![])
+        );
+    }
+    let relay = format!(
+        "load '2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!'; paste '2bo4bo$2ob4ob2o$2bo4bo!' {} {}; settle",
+        25 + 450_000,
+        4 + 450_000
+    );
+    assert!(json(&relay)["census"].is_null());
+    assert!(output(&relay).contains("objects:    left out"));
+}
+
 #[test]
 fn a_gun_is_told_that_it_never_settles() {
     let found = json(&format!("settle '{GOSPER_GUN}'"));

@@ -15,6 +15,17 @@ pub(super) fn unknown_up_to(reached: &Int, start: &Int) -> String {
     )
 }
 
+/// A longer apgcode is cut in a table, or where it stands for a name.
+const MAX_LISTED_CODE: usize = 32;
+
+/// An apgcode that fits a column. JSON always has the whole.
+pub(crate) fn short_code(apgcode: &str) -> String {
+    match apgcode.char_indices().nth(MAX_LISTED_CODE) {
+        Some(_) => apgcode.chars().take(MAX_LISTED_CODE - 1).chain(['…']).collect(),
+        None => apgcode.to_owned(),
+    }
+}
+
 /// `3 NW, 1 SE`.
 pub(super) fn headings(tally: &Tally) -> String {
     let each = tally.headings.iter().map(|(heading, count)| format!("{count} {heading}"));

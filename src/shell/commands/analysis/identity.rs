@@ -1,18 +1,33 @@
 //! The text of `speed` and `identify`.
 
-use super::common::{headings, population_range, unknown_up_to};
-use crate::analysis::{Analysis, Kind, Statistics};
+use super::common::{headings, population_range, short_code, unknown_up_to};
+use crate::analysis::{Analysis, GrowthClass, Kind, Part, Statistics, Tally, Trend};
 use crate::geometry::Int;
 use crate::rule::Rule;
-use crate::shell::style::{Style, labelled};
+use crate::shell::style::{Style, labelled, table};
+
+/// The longest period that `settle` finds beside escaping ships.
+const MAX_ASH_PERIOD: u32 = 1 << 12;
+
+/// A longer apgcode is cut on its own line.
+const MAX_CODE: usize = 96;
+
+/// More sorts of part than this are only counted.
+const MAX_LISTED_PARTS: usize = 30;
 
 /// The kind in words, with what makes it less than the whole truth.
 fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
     let noun = match analysis.kind {
         Kind::Unknown if analysis.moves_apart => {
-            return "no period: it settles into parts that move apart; `settle` lists them".into();
+            "no period: it settles into parts that move apart".into()
+        }
+        Kind::Unknown if !analysis.parts.is_empty() => {
+            "no period: it has parts that move apart".into()
         }
         Kind::Unknown if analysis.apgcode.is_some() => "linear growth with no single core".into(),
+        Kind::Unknown if let Some(growth) = growth_without_period(analysis) => {
+            format!("no period: {growth}")
+        }
         Kind::Unknown => {
             return unknown_up_to(analysis.searched_to.as_ref().unwrap_or(start), start);
         }
@@ -33,11 +48,75 @@ fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
     }
 }
 
+/// How it grows, if that is so unlike a gun or an oscillator that a longer search would not help.
+fn growth_without_period(analysis: &Analysis) -> Option<String> {
+    Some(match (analysis.growth?, analysis.trend) {
+        (_, Some(Trend::Explodes)) => "it explodes".to_owned(),
+        (_, Some(Trend::Sawtooth)) => "it grows and keeps falling back".to_owned(),
+        (GrowthClass::Other, Some(rate)) => format!("it grows as {rate}"),
+        (GrowthClass::Other, None) => "it grows irregularly".to_owned(),
+        _ => return None,
+    })
+}
+
+/// The class of growth, unless the kind implies it.
+fn growth(analysis: &Analysis) -> Option<String> {
+    let class = analysis.growth.filter(|_| analysis.period.is_none() && !analysis.moves_apart)?;
+    let trend = analysis.trend.map_or(String::new(), |trend| format!(", {trend}"));
+    Some(match class {
+        _ if analysis.proved => class.to_string(),
+        GrowthClass::Bounded => "bounded so far".to_owned(),
+        _ => format!("{class}{trend} (estimated)"),
+    })
+}
+
+/// One line for each object, such as `2 glider (1 NE, 1 SW)`.
+fn objects(tallies: &[Tally]) -> Option<String> {
+    let line = |tally: &Tally| {
+        let way = if tally.headings.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", headings(tally))
+        };
+        format!("{} {}{way}", tally.count, label(tally.name, &tally.apgcode))
+    };
+    (!tallies.is_empty()).then(|| tallies.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+fn label(name: Option<&str>, apgcode: &str) -> String {
+    name.map_or_else(|| short_code(apgcode), String::from)
+}
+
+fn parts_table(parts: &[Part], style: Style) -> String {
+    let row = |part: &Part| {
+        [
+            part.count.to_string(),
+            part.period.as_ref().map(|period| style.grouped(period)).unwrap_or_default(),
+            part.kind.to_string().replace('-', " "),
+            part.speed.clone().unwrap_or_default(),
+            label(part.name, part.apgcode.as_deref().unwrap_or_default()),
+        ]
+    };
+    let (listed, others) = parts.split_at(parts.len().min(MAX_LISTED_PARTS));
+    let mut text = table(["count", "period", "kind", "speed", "object"], 2, listed.iter().map(row));
+    if !others.is_empty() {
+        let count: u64 = others.iter().map(|part| part.count).sum();
+        text += &format!("and {count} more, which --json lists\n");
+    }
+    text
+}
+
 /// For a script, a spaceship gives its speed and nothing else.
 pub(super) fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> String {
     let kind = kind(analysis, start, style);
     let (Some(period), Some(moved)) = (&analysis.period, &analysis.displacement) else {
-        return kind;
+        let is_ash = analysis.proved
+            && analysis.parts.iter().all(|part| part.period <= Some(MAX_ASH_PERIOD.into()));
+        return match (analysis.parts.is_empty(), is_ash) {
+            (true, _) => kind,
+            (false, true) => format!("{kind}; `settle` lists them"),
+            (false, false) => format!("{kind}; `identify` lists them"),
+        };
     };
     let period = style.grouped(period);
     let Some(speed) = analysis.speed() else {
@@ -59,19 +138,20 @@ pub(super) fn summary(analysis: &Analysis, start: &Int, style: Style) -> String 
         ("displacement", moved.map(ToString::to_string)),
         ("mod", analysis.modulus.as_ref().map(|modulus| style.number(modulus))),
     ];
-    if let (Some(gain), Some(emits)) = (analysis.gain, &analysis.emits) {
-        let objects = emits.iter().map(|tally| {
-            let way = if tally.headings.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", headings(tally))
-            };
-            format!("{} {}{way}", tally.count, tally.name.unwrap_or(&tally.apgcode))
-        });
-        let objects = objects.collect::<Vec<_>>().join("\n");
-        lines.push(("gain", Some(format!("{gain} cells a period"))));
-        lines.push(("emits", Some(objects).filter(|objects| !objects.is_empty())));
-    }
+    let made = analysis.makes.iter().map(|made| label(made.name, &made.apgcode));
+    let emits = match &analysis.emits {
+        None => analysis
+            .gain
+            .map(|_| "left out, as no objects were found that add up to the gain".into()),
+        Some(emits) => objects(emits),
+    };
+    lines.extend([
+        ("growth", growth(analysis)),
+        ("gain", analysis.gain.map(|gain| format!("{gain} cells a period"))),
+        ("emits", emits),
+        ("fires", analysis.fires.as_deref().and_then(objects)),
+        ("makes", Some(made.collect::<Vec<_>>().join("\n")).filter(|made| !made.is_empty())),
+    ]);
     match &analysis.statistics {
         Some(statistics) => lines.extend(measurements(statistics, moved.is_some(), style)),
         None if analysis.starts_at.is_some() => {
@@ -82,10 +162,18 @@ pub(super) fn summary(analysis: &Analysis, start: &Int, style: Style) -> String 
         }
         None => {}
     }
-    lines.push(("apgcode", analysis.apgcode.clone()));
-    labelled(
-        &lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect::<Vec<_>>(),
-    )
+    let apgcode = analysis.apgcode.as_ref().map(|apgcode| match apgcode.len() {
+        ..=MAX_CODE => apgcode.clone(),
+        length => format!("{} ({length} characters; --json has them all)", short_code(apgcode)),
+    });
+    lines.push(("apgcode", apgcode));
+    let lines = lines.into_iter().filter_map(|(label, value)| Some((label, value?)));
+    let text = labelled(&lines.collect::<Vec<_>>());
+    if analysis.parts.is_empty() {
+        text
+    } else {
+        format!("{text}\n{}", parts_table(&analysis.parts, style))
+    }
 }
 
 fn measurements(

@@ -1,6 +1,6 @@
 //! The text of `settle` and `growth`.
 
-use super::common::{headings, population_range, unknown_up_to};
+use super::common::{headings, population_range, short_code, unknown_up_to};
 use crate::analysis::{Growth, Sample, Settlement, Tally};
 use crate::geometry::Int;
 use crate::shell::style::{Style, labelled, table};
@@ -12,7 +12,7 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
         return match (&settlement.searched_to, settlement.grows) {
             (Some(reached), false) => unknown_up_to(reached, start),
             (Some(reached), true) => format!(
-                "does not settle (estimated): it still grows steadily at generation {reached}; try `identify`"
+                "does not settle (estimated): it still grows at generation {reached}; try `identify`"
             ),
             (None, _) => "never settles: it grows for ever; try `identify`".to_owned(),
         };
@@ -30,16 +30,20 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
             )
         },
     );
+    let objects = match settlement.census_left_out {
+        true => "left out, as they are too large to tell apart or too many to count".to_owned(),
+        false => census.iter().map(|tally| tally.count).sum::<u64>().to_string(),
+    };
     let mut text = labelled(&[
         ("lifespan", style.number(lifespan)),
         ("population", style.number(population) + &varying),
         ("peak", peak),
-        ("objects", census.iter().map(|tally| tally.count).sum::<u64>().to_string()),
+        ("objects", objects),
     ]);
     let row = |tally: &Tally| {
         [
             tally.count.to_string(),
-            tally.apgcode.clone(),
+            short_code(&tally.apgcode),
             tally.name.unwrap_or("").to_owned(),
             headings(tally),
         ]
