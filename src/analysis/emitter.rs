@@ -9,7 +9,7 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use super::ash::{Census, PeriodicPart, Separation, Separator};
-use super::cells::{Cell, Listing, Physics, Sets, advanced};
+use super::cells::{Cell, ListStepper, Listing, Sets, advanced};
 use super::linear::LinearGrowth;
 use super::memory::LazyReservation;
 use super::numbers::lcm;
@@ -97,11 +97,11 @@ impl Emitter {
         work: &mut Work<'_>,
     ) -> Result<Option<Self>> {
         let (rule, generation) = (universe.rule(), universe.generation());
-        let physics = Physics::new(rule, generation);
-        let watched = work.within(window.work, |work| watch(listing, &physics, window, work))?;
+        let stepper = ListStepper::new(rule, generation);
+        let watched = work.within(window.work, |work| watch(listing, &stepper, window, work))?;
         let Some((growth, span)) = watched else { return Ok(None) };
         let mut separator = Separator::new(rule, generation);
-        let search = CoreSearch { cells: &listing.cells, physics: &physics, growth: &growth, span };
+        let search = CoreSearch { cells: &listing.cells, stepper: &stepper, growth: &growth, span };
         let found = work.within(CORE_WORK, |work| search.run(&mut separator, work))?;
         let is_proved = match &found {
             Some((core, cells)) if core.output.is_some() => work.within(CORE_WORK / 2, |work| {
@@ -150,7 +150,7 @@ impl Emitter {
 /// The growth that the populations show, and for how many generations they were watched.
 fn watch(
     listing: &Listing,
-    physics: &Physics,
+    stepper: &ListStepper,
     window: &Window,
     work: &mut Work<'_>,
 ) -> Result<Option<(LinearGrowth, usize)>> {
@@ -163,16 +163,16 @@ fn watch(
         work.control(),
     )?;
     let (mut cells, mut populations) = (listing.cells.clone(), Vec::new());
-    // An even length keeps to the parity that `physics` starts from.
+    // An even length keeps to the parity that `stepper` starts from.
     let mut length = window.least.min(most) & !1;
     loop {
         let note = |population| populations.push(population as i64);
-        let is_complete = each_population(&cells, physics, length, work, note)?;
+        let is_complete = each_population(&cells, stepper, length, work, note)?;
         let growth = LinearGrowth::of(&populations);
         if growth.is_some() || !is_complete || 2 * populations.len() as u64 > most {
             return Ok(growth.map(|growth| (growth, populations.len())));
         }
-        let Some(later) = run(&cells, physics, length as usize, work)? else { return Ok(None) };
+        let Some(later) = run(&cells, stepper, length as usize, work)? else { return Ok(None) };
         (cells, length) = (later, populations.len() as u64);
     }
 }
@@ -180,17 +180,17 @@ fn watch(
 /// The cells so many generations later, unless the work runs out.
 fn run(
     cells: &[Cell],
-    physics: &Physics,
+    stepper: &ListStepper,
     generations: usize,
     work: &mut Work<'_>,
 ) -> Result<Option<Vec<Cell>>> {
     let is_paid = work.spend_on_cells(cells.len() * (2 + generations / 64))?;
-    is_paid.then(|| advanced(cells, physics, generations as u64, work.control())).transpose()
+    is_paid.then(|| advanced(cells, stepper, generations as u64, work.control())).transpose()
 }
 
 struct CoreSearch<'a> {
     cells: &'a [Cell],
-    physics: &'a Physics,
+    stepper: &'a ListStepper,
     growth: &'a LinearGrowth,
     /// For how many generations an object must be left alone to count as free.
     span: usize,
@@ -206,7 +206,7 @@ impl CoreSearch<'_> {
         // Two looks, so that what comes and goes with the period is missed at one of them.
         let mut futures = Vec::new();
         for time in [self.growth.period.div_ceil(2), self.span] {
-            let Some(cells) = run(self.cells, self.physics, time, work)? else { return Ok(None) };
+            let Some(cells) = run(self.cells, self.stepper, time, work)? else { return Ok(None) };
             futures.push((time, cells));
         }
         let mut found = None;
@@ -223,11 +223,11 @@ impl CoreSearch<'_> {
             let periods = || (1..=longest).filter(|period| longest.is_multiple_of(*period));
             let whole =
                 Pieces { pieces: vec![cells.clone()], rest: Some((&free, self.growth.period)) };
-            let mut motion = whole.recurrence(self.cells, periods(), self.physics, work)?;
+            let mut motion = whole.recurrence(self.cells, periods(), self.stepper, work)?;
             let is_joined = motion.is_none() && before.active.len() == 1;
             if is_joined {
                 let tips = Pieces::tips(&before.active[0]);
-                motion = tips.recurrence(self.cells, periods(), self.physics, work)?;
+                motion = tips.recurrence(self.cells, periods(), self.stepper, work)?;
             }
             // Every period in the populations is the core's, or that of something free.
             let fits = |(period, _): &(usize, Cell)| {
@@ -236,7 +236,7 @@ impl CoreSearch<'_> {
             };
             let Some((period, displacement)) = motion.filter(fits) else { continue };
             let mut core = Core { period, displacement, output: None };
-            if let Some(later) = run(self.cells, self.physics, period, work)?
+            if let Some(later) = run(self.cells, self.stepper, period, work)?
                 && let Some(after) = separator.separate(&later, horizon, work)?
             {
                 let control = work.control();
@@ -324,12 +324,12 @@ impl Pieces<'_> {
         &self,
         cells: &[Cell],
         periods: impl Iterator<Item = usize>,
-        physics: &Physics,
+        stepper: &ListStepper,
         work: &mut Work<'_>,
     ) -> Result<Option<(usize, Cell)>> {
         let (mut later, mut time) = (cells.to_vec(), 0);
-        for period in periods.filter(|period| period % physics.beat == 0) {
-            let Some(next) = run(&later, physics, period - time, work)? else { break };
+        for period in periods.filter(|period| period % stepper.background_period == 0) {
+            let Some(next) = run(&later, stepper, period - time, work)? else { break };
             (later, time) = (next, period);
             for piece in self.pieces.iter().filter(|piece| !piece.is_empty()) {
                 let moves = later.iter().map(|cell| *cell - piece[0]);
@@ -341,7 +341,7 @@ impl Pieces<'_> {
                 if self.rest.is_none() && moved == Cell::default() {
                     continue;
                 }
-                if self.goes_on(piece, &later, (period, moved), physics, work)? {
+                if self.goes_on(piece, &later, (period, moved), stepper, work)? {
                     return Ok(Some((period, moved)));
                 }
             }
@@ -358,13 +358,13 @@ impl Pieces<'_> {
         piece: &[Cell],
         later: &[Cell],
         (period, moved): (usize, Cell),
-        physics: &Physics,
+        stepper: &ListStepper,
         work: &mut Work<'_>,
     ) -> Result<bool> {
         let periods = self.rest.map_or(0, |(_, cycle)| cycle.lcm(&period) / period);
         let mut cells = later.to_vec();
         for done in 1..=periods.max(2) {
-            let Some(next) = run(&cells, physics, period, work)? else { return Ok(false) };
+            let Some(next) = run(&cells, stepper, period, work)? else { return Ok(false) };
             let is_back = match self.rest {
                 None => is_in(piece, moved.times(done as i64 + 1), &next),
                 Some((free, _)) => {

@@ -1,6 +1,6 @@
 //! The exact population of every generation in a span, which a tree would be slow to give.
 
-use super::cells::{Cell, CountedField, Physics};
+use super::cells::{Cell, CountedField, ListStepper};
 use super::work::{LEAF_STEP, Work};
 use crate::error::Result;
 
@@ -8,23 +8,23 @@ use crate::error::Result;
 /// got to the end before the work ran out.
 pub(super) fn each_population(
     cells: &[Cell],
-    physics: &Physics,
+    stepper: &ListStepper,
     generations: u64,
     work: &mut Work<'_>,
     mut visit: impl FnMut(u64),
 ) -> Result<bool> {
-    if physics.is_bounded() {
+    if stepper.is_bounded() {
         let mut cells = cells.to_vec();
         for time in 0..generations {
             visit(cells.len() as u64);
             if !work.spend_on_cells(2 * cells.len())? {
                 return Ok(false);
             }
-            cells = physics.step(&cells, time as usize);
+            cells = stepper.step(&cells, time as usize);
         }
         return Ok(true);
     }
-    let mut field = CountedField::new(physics, work.control())?;
+    let mut field = CountedField::new(stepper, work.control())?;
     field.load(cells)?;
     for _ in 0..generations {
         visit(field.population()?);

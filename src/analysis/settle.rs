@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::ash::Tally;
-use super::cells::{Listing, Physics};
+use super::cells::{ListStepper, Listing};
 use super::census::census_of_cycle;
 use super::explore::Fate;
 use super::memory::if_it_fits;
@@ -195,8 +195,8 @@ fn each_listed(
     match listing.filter(|listing| listing.is_to_scale() || generations <= MAX_SQUEEZED_GENERATIONS)
     {
         Some(listing) => {
-            let physics = Physics::new(start.rule(), start.generation());
-            each_population(&listing.cells, &physics, generations, work, visit)
+            let stepper = ListStepper::new(start.rule(), start.generation());
+            each_population(&listing.cells, &stepper, generations, work, visit)
         }
         None => Ok(false),
     }

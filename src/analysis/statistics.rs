@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cells::{Cell, Coder, Listing, Orbit, Orientation, Physics, corners};
+use super::cells::{Cell, Coder, ListStepper, Listing, Orbit, Orientation, corners};
 use super::cycle::{Cycle, prime_factors};
 use super::memory::LazyReservation;
 use super::rule_range::Conditions;
@@ -79,9 +79,9 @@ impl Cycle {
             let problem = format!("statistics need every phase, and the limit is {longest} phases");
             Error::limit(problem, "ask for the period alone")
         })?;
-        let (physics, orientations) =
-            (Physics::new(rule, self.first.generation()), Orientation::all_keeping(rule));
-        let mut coder = Coder::new(&physics, &orientations);
+        let (stepper, orientations) =
+            (ListStepper::new(rule, self.first.generation()), Orientation::all_keeping(rule));
+        let mut coder = Coder::new(&stepper, &orientations);
         let mut conditions = Conditions::new(rule);
         let (mut heat, mut changes) = (0u64, Vec::new());
         let (mut least, mut greatest, mut extremes) = (usize::MAX, 0, Vec::new());
@@ -102,11 +102,11 @@ impl Cycle {
                 extremes.sort_unstable();
                 extremes = corners(&extremes).into_iter().flatten().collect();
             }
-            if !physics.is_bounded() {
+            if !stepper.is_bounded() {
                 coder.add_next_phase(&cells);
             }
-            let is_odd = physics.starts_flipped != (time % 2 == 1);
-            cells = physics.step_visiting(&cells, time, |neighbourhood| {
+            let is_odd = stepper.starts_flipped != (time % 2 == 1);
+            cells = stepper.step_visiting(&cells, time, |neighbourhood| {
                 conditions.note(neighbourhood.seen, neighbourhood.is_alive_next, is_odd);
                 if neighbourhood.is_alive() != neighbourhood.is_alive_next {
                     heat += 1;
@@ -132,9 +132,9 @@ impl Cycle {
             totalistic_rules: conditions.totalistic_range(),
             isotropic_rules: conditions.isotropic_range(),
         };
-        let apgcode = match physics.is_bounded() {
+        let apgcode = match stepper.is_bounded() {
             _ if listing.cells.is_empty() => Some("xs0_0".to_owned()),
-            true => apgcode_off_the_grid(listing.cells, period, &physics, rule, control)?,
+            true => apgcode_off_the_grid(listing.cells, period, &stepper, rule, control)?,
             false => Some(coder.finish(moves)),
         };
         Ok((statistics, apgcode))
@@ -175,11 +175,11 @@ fn rotor_and_stator(
 fn apgcode_off_the_grid(
     cells: Vec<Cell>,
     period: usize,
-    physics: &Physics,
+    stepper: &ListStepper,
     rule: &Rule,
     control: &Control,
 ) -> Result<Option<String>> {
-    let (unfolded, alone) = (physics.unfolded(&cells), physics.on_infinite_plane());
+    let (unfolded, alone) = (stepper.unfolded(&cells), stepper.on_infinite_plane());
     for cells in [Some(cells), unfolded].into_iter().flatten() {
         let mut work = Work::new(control, Orbit::allowance(cells.len(), period));
         if let Some(orbit) = Orbit::find(cells, &alone, period, &mut work)? {

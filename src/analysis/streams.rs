@@ -9,7 +9,7 @@
 use ahash::AHashSet;
 
 use super::ash::{Census, Placed, Separator};
-use super::cells::{Cell, Listing, Physics};
+use super::cells::{Cell, ListStepper, Listing};
 use super::emitter::{Core, Emitter, Pieces};
 use super::linear::LinearGrowth;
 use super::numbers::{lcm, quotient};
@@ -277,7 +277,7 @@ fn wickstretcher(
         state = next;
     }
     let Some(growth) = LinearGrowth::of(&populations) else { return Ok(None) };
-    let physics = Physics::new(whole.rule(), whole.generation());
+    let stepper = ListStepper::new(whole.rule(), whole.generation());
     let mut motions = Vec::new();
     for wick in &wicks {
         let mut tips = Pieces::tips(wick);
@@ -286,7 +286,7 @@ fn wickstretcher(
         motions.extend(tips.recurrence(
             &around.listing.cells,
             1..=1 << around.reach >> 3,
-            &physics,
+            &stepper,
             work,
         )?);
     }

@@ -18,7 +18,6 @@ use crate::error::{Error, Result, format_bytes};
 use crate::geometry::Int;
 use crate::phrase::{Term, phrase};
 use crate::rule::{Grid, Rule};
-pub(crate) use crate::tiles::Patch as Tile;
 use crate::tiles::{Patch, Surface};
 use board::{Board, Layout};
 use forecast::Forecast;

@@ -98,7 +98,6 @@ impl Kernel {
     /// Advances a leaf by 1 to 32 generations from an even one, in a frame that slides: the new cell
     /// (x, y) comes from the old cells x-2..=x and y-2..=y. Gives the leaf, its east face and its
     /// south face.
-    #[allow(dead_code)]
     pub(crate) fn advance_cube(
         &self,
         state: &Leaf,

@@ -206,7 +206,6 @@ impl Universe {
 
     /// Like [`advanced`](Self::advanced), but gives up once the engines have spent `allowance`, which
     /// is counted down. What they spend depends on what the store remembers.
-    #[allow(dead_code)]
     pub(crate) fn advanced_within(
         &self,
         generations: impl Into<Int>,

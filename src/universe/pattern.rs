@@ -93,7 +93,6 @@ impl Pattern {
     }
 
     /// The live cells, without their colours.
-    #[allow(dead_code)]
     pub(crate) fn tree(&self) -> &Tree {
         &self.cells
     }

@@ -5,7 +5,7 @@
 //! can depend on each other in one way only: a dead cell between them stays dead, but would be
 //! born if it saw only some of them. Each such cell is a [`Bond`].
 
-use crate::analysis::cells::{Cell, Orbit, Physics, Sets};
+use crate::analysis::cells::{Cell, ListStepper, Orbit, Sets};
 use crate::analysis::memory::LazyReservation;
 use crate::control::Control;
 use crate::error::Result;
@@ -42,20 +42,20 @@ impl Bond {
         Self::new(shares, self.is_at_odd_time)
     }
 
-    fn transition<'a>(&self, physics: &'a Physics) -> &'a Transition {
-        physics.transition(self.is_at_odd_time.into())
+    fn transition<'a>(&self, stepper: &'a ListStepper) -> &'a Transition {
+        stepper.transition(self.is_at_odd_time.into())
     }
 
     /// Whether the cell stays dead beside each island alone.
-    fn holds_apart(&self, physics: &Physics) -> bool {
-        self.shares.iter().all(|(_, bits)| !self.transition(physics).is_alive_next(*bits))
+    fn holds_apart(&self, stepper: &ListStepper) -> bool {
+        self.shares.iter().all(|(_, bits)| !self.transition(stepper).is_alive_next(*bits))
     }
 
     /// Whether any choice among the islands would give a birth.
-    fn binds(&self, physics: &Physics) -> bool {
+    fn binds(&self, stepper: &ListStepper) -> bool {
         (1..1 << self.shares.len()).any(|choice: u32| {
             let chosen = self.shares.iter().zip(0..).filter(|(_, place)| choice >> place & 1 == 1);
-            self.transition(physics).is_alive_next(chosen.map(|((_, bits), _)| bits).sum())
+            self.transition(stepper).is_alive_next(chosen.map(|((_, bits), _)| bits).sum())
         })
     }
 }
@@ -63,12 +63,12 @@ impl Bond {
 /// The first phase of each of the orbit's objects.
 pub(super) fn objects(
     orbit: &Orbit,
-    physics: &Physics,
+    stepper: &ListStepper,
     control: &Control,
 ) -> Result<Vec<Vec<Cell>>> {
     let mut memory = LazyReservation::default();
     memory.cover(orbit.phases.iter().map(Vec::len).sum(), BYTES_PER_CELL, control)?;
-    let (mut islands, bonds) = islands(orbit, physics, control)?;
+    let (mut islands, bonds) = islands(orbit, stepper, control)?;
     // Every island has cells in the first phase, and the least of them is its name.
     let first_phase = &orbit.phases[0];
     let names: Vec<u32> =
@@ -76,7 +76,7 @@ pub(super) fn objects(
     let mut undivided = vec![(names, bonds)];
     while let Some((names, bonds)) = undivided.pop() {
         control.check()?;
-        let groups = divide(names.len(), &renumbered(&bonds, &names), physics);
+        let groups = divide(names.len(), &renumbered(&bonds, &names), stepper);
         if groups.iter().all(|group| *group == groups[0]) {
             for name in &names {
                 islands.join(names[0], *name);
@@ -93,7 +93,7 @@ pub(super) fn objects(
             for (group, _) in bond.renamed(group_of).shares {
                 let within =
                     bond.renamed(|island| (group_of(island) == Some(group)).then_some(island));
-                divided[group as usize].1.extend(Some(within).filter(|bond| bond.binds(physics)));
+                divided[group as usize].1.extend(Some(within).filter(|bond| bond.binds(stepper)));
             }
         }
         undivided.extend(divided.into_iter().filter(|(names, _)| names.len() > 1));
@@ -102,7 +102,7 @@ pub(super) fn objects(
 }
 
 /// Joins the cells of all phases, numbered in order, into islands, and finds the bonds between them.
-fn islands(orbit: &Orbit, physics: &Physics, control: &Control) -> Result<(Sets, Vec<Bond>)> {
+fn islands(orbit: &Orbit, stepper: &ListStepper, control: &Control) -> Result<(Sets, Vec<Bond>)> {
     let total: usize = orbit.phases.iter().map(Vec::len).sum();
     let mut islands = Sets::new(total);
     let mut start = 0;
@@ -110,7 +110,7 @@ fn islands(orbit: &Orbit, physics: &Physics, control: &Control) -> Result<(Sets,
         control.check()?;
         // The last phase is followed by the first, whose cells come in the same order if moved.
         let mut child = ((start as usize + phase.len()) % total) as u32;
-        physics.step_visiting(phase, time, |neighbourhood| {
+        stepper.step_visiting(phase, time, |neighbourhood| {
             let mut members = neighbourhood.members().map(|(_, place)| start + place);
             if neighbourhood.is_alive_next {
                 members.for_each(|member| _ = islands.join(child, member));
@@ -127,7 +127,7 @@ fn islands(orbit: &Orbit, physics: &Physics, control: &Control) -> Result<(Sets,
     start = 0;
     for (time, phase) in orbit.phases.iter().enumerate() {
         control.check()?;
-        physics.step_visiting(phase, time, |neighbourhood| {
+        stepper.step_visiting(phase, time, |neighbourhood| {
             if !neighbourhood.is_alive()
                 && !neighbourhood.is_alive_next
                 && neighbourhood.seen.count_ones() > 1
@@ -135,7 +135,7 @@ fn islands(orbit: &Orbit, physics: &Physics, control: &Control) -> Result<(Sets,
                 let shares =
                     neighbourhood.members().map(|(bit, place)| (islands.find(start + place), bit));
                 bonds.extend(
-                    Some(Bond::new(shares, time % 2 == 1)).filter(|bond| bond.binds(physics)),
+                    Some(Bond::new(shares, time % 2 == 1)).filter(|bond| bond.binds(stepper)),
                 );
             }
         });
@@ -154,7 +154,7 @@ fn renumbered(bonds: &[Bond], names: &[u32]) -> Vec<Bond> {
 
 /// Gives each of `count` islands a group, below `count`, such that every group runs alone. They
 /// all get the same one only if there is no other way.
-fn divide(count: usize, bonds: &[Bond], physics: &Physics) -> Vec<u32> {
+fn divide(count: usize, bonds: &[Bond], stepper: &ListStepper) -> Vec<u32> {
     let groups =
         |sets: &mut Sets| (0..count as u32).map(|island| sets.find(island)).collect::<Vec<u32>>();
     let mut clusters = Sets::new(count);
@@ -172,7 +172,7 @@ fn divide(count: usize, bonds: &[Bond], physics: &Physics) -> Vec<u32> {
         for bond in bonds {
             let bond = bond.renamed(|island| Some(units.find(island)));
             if let [(one, _), (other, _)] = bond.shares[..]
-                && !bond.holds_apart(physics)
+                && !bond.holds_apart(stepper)
             {
                 has_merged |= units.join(one, other);
             }
@@ -184,16 +184,16 @@ fn divide(count: usize, bonds: &[Bond], physics: &Physics) -> Vec<u32> {
     names.dedup();
     let place = |island: u32| names.binary_search(&units[island as usize]).ok().map(|at| at as u32);
     let bonds: Vec<Bond> = bonds.iter().map(|bond| bond.renamed(place)).collect();
-    if bonds.iter().all(|bond| bond.holds_apart(physics)) {
+    if bonds.iter().all(|bond| bond.holds_apart(stepper)) {
         return units;
     }
-    let colours = colour(names.len(), &bonds, physics);
+    let colours = colour(names.len(), &bonds, stepper);
     (0..count as u32).map(|island| place(island).map_or(0, |unit| colours[unit as usize])).collect()
 }
 
 /// Colours the units with as few colours as will do, from two up, by backtracking. All get colour
 /// 0 if none will.
-fn colour(count: usize, bonds: &[Bond], physics: &Physics) -> Vec<u32> {
+fn colour(count: usize, bonds: &[Bond], stepper: &ListStepper) -> Vec<u32> {
     let mut completed_by: Vec<Vec<&Bond>> = vec![Vec::new(); count];
     for bond in bonds {
         completed_by[bond.shares[bond.shares.len() - 1].0 as usize].push(bond);
@@ -217,7 +217,7 @@ fn colour(count: usize, bonds: &[Bond], physics: &Physics) -> Vec<u32> {
             let colour_of = |unit: u32| Some(chosen[unit as usize].0);
             if completed_by[chosen.len() - 1]
                 .iter()
-                .all(|bond| bond.renamed(colour_of).holds_apart(physics))
+                .all(|bond| bond.renamed(colour_of).holds_apart(stepper))
             {
                 next = 0;
             } else {

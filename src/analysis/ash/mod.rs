@@ -18,7 +18,7 @@ pub(super) use census::Census;
 pub use census::Tally;
 pub(crate) use census::common_name;
 pub(super) use lifespan::{Timeline, earliest};
-pub(super) use separator::{PeriodicPart, Separation, Separator, Separator as Sorter};
+pub(super) use separator::{PeriodicPart, Separation, Separator};
 
 use super::cells::{Cell, Listing};
 use super::numbers::lcm;

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::census::Object;
 use super::paths::MovingBox;
-use crate::analysis::cells::{Cell, Orbit, Orientation, Physics, Sets, normalised};
+use crate::analysis::cells::{Cell, ListStepper, Orbit, Orientation, Sets, normalised};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
@@ -40,9 +40,9 @@ pub(in crate::analysis) struct Separation {
 /// Separates and recognises parts under one rule. It caches them, since ash is mostly the same few.
 pub(in crate::analysis) struct Separator {
     /// As the cells meet, across any joined edges.
-    pub(super) physics: Physics,
+    pub(super) stepper: ListStepper,
     /// As a part runs alone.
-    pub(super) alone: Physics,
+    pub(super) alone: ListStepper,
     pub(super) orientations: Vec<Orientation>,
     cache: AHashMap<Vec<Cell>, Arc<PeriodicPart>>,
     cached_cells: usize,
@@ -51,10 +51,10 @@ pub(in crate::analysis) struct Separator {
 impl Separator {
     /// For this generation, and those an even number later.
     pub(in crate::analysis) fn new(rule: &Rule, generation: &Int) -> Self {
-        let physics = Physics::new(rule, generation);
+        let stepper = ListStepper::new(rule, generation);
         Self {
-            alone: physics.on_infinite_plane(),
-            physics,
+            alone: stepper.on_infinite_plane(),
+            stepper,
             orientations: Orientation::all_keeping(rule),
             cache: AHashMap::new(),
             cached_cells: 0,
@@ -86,7 +86,7 @@ impl Separator {
             let share = Orbit::allowance(cells.len(), max_period);
             let mut part = work.within(share, |work| self.part(&cells, max_period, work))?;
             if part.is_none()
-                && let Some(unfolded) = self.physics.unfolded(&cells)
+                && let Some(unfolded) = self.stepper.unfolded(&cells)
             {
                 part = work.within(share, |work| self.part(&unfolded, max_period, work))?;
             }
@@ -159,7 +159,7 @@ impl Separator {
             }
             memory.cover(present.len(), BYTES_PER_TRACED_CELL, work.control())?;
             let mut next_ancestors = Vec::with_capacity(ancestors.len());
-            present = self.physics.step_visiting(&present, time, |neighbourhood| {
+            present = self.stepper.step_visiting(&present, time, |neighbourhood| {
                 let mut members =
                     neighbourhood.members().map(|(_, place)| ancestors[place as usize]);
                 let Some(first) = members.next() else { return };

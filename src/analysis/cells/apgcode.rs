@@ -1,6 +1,6 @@
 //! Picks the canonical apgcode among a cycle's phases and orientations.
 
-use super::{Cell, Orientation, Physics, corners};
+use super::{Cell, ListStepper, Orientation, corners};
 use crate::formats::apgcode;
 use crate::geometry::Int;
 
@@ -10,7 +10,7 @@ const MAX_CODED_CELLS: usize = 1 << 16;
 
 /// Is shown each phase of one period in turn.
 pub(in crate::analysis) struct Coder<'a> {
-    physics: &'a Physics,
+    stepper: &'a ListStepper,
     orientations: &'a [Orientation],
     period: usize,
     population: usize,
@@ -19,14 +19,18 @@ pub(in crate::analysis) struct Coder<'a> {
 }
 
 impl<'a> Coder<'a> {
-    pub(in crate::analysis) fn new(physics: &'a Physics, orientations: &'a [Orientation]) -> Self {
-        Self { physics, orientations, period: 0, population: 0, is_oversized: false, best: None }
+    pub(in crate::analysis) fn new(
+        stepper: &'a ListStepper,
+        orientations: &'a [Orientation],
+    ) -> Self {
+        Self { stepper, orientations, period: 0, population: 0, is_oversized: false, best: None }
     }
 
     pub(in crate::analysis) fn add_next_phase(&mut self, cells: &[Cell]) {
         // A code is read back at generation 0, so it cannot show a flipped background.
-        let is_flipped =
-            (self.period + usize::from(self.physics.starts_flipped)) % self.physics.beat == 1;
+        let is_flipped = (self.period + usize::from(self.stepper.starts_flipped))
+            % self.stepper.background_period
+            == 1;
         self.period += 1;
         self.population = cells.len();
         let size = corners(cells).map_or(Cell::default(), |[first, last]| last - first);

@@ -1,7 +1,7 @@
 //! Runs a list of cells in tiles, which is far faster where no neighbourhood need be seen.
 
 use super::cell::Cell;
-use super::physics::Physics;
+use super::stepper::ListStepper;
 use crate::control::Control;
 use crate::error::Result;
 use crate::tiles::{Counter, Field};
@@ -16,8 +16,8 @@ pub(in crate::analysis) struct CountedField {
 }
 
 impl CountedField {
-    pub(in crate::analysis) fn new(physics: &Physics, control: &Control) -> Result<Self> {
-        Ok(Self { field: Field::new(physics.transitions, control)?, counter: Counter::default() })
+    pub(in crate::analysis) fn new(stepper: &ListStepper, control: &Control) -> Result<Self> {
+        Ok(Self { field: Field::new(stepper.transitions, control)?, counter: Counter::default() })
     }
 
     /// Starts again at time 0 with these cells.
@@ -60,11 +60,11 @@ impl CountedField {
 /// The cells so many generations later, on the infinite plane.
 pub(in crate::analysis) fn advanced(
     cells: &[Cell],
-    physics: &Physics,
+    stepper: &ListStepper,
     generations: u64,
     control: &Control,
 ) -> Result<Vec<Cell>> {
-    let mut field = CountedField::new(physics, control)?;
+    let mut field = CountedField::new(stepper, control)?;
     field.load(cells)?;
     field.advance(generations, control)?;
     Ok(field.cells())

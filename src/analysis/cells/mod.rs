@@ -9,8 +9,8 @@ mod field;
 mod listing;
 mod orbit;
 mod orientation;
-mod physics;
 mod sets;
+mod stepper;
 
 pub(super) use apgcode::Coder;
 use cell::displacement;
@@ -19,5 +19,5 @@ pub(super) use field::{CountedField, advanced};
 pub(super) use listing::Listing;
 pub(super) use orbit::Orbit;
 pub(super) use orientation::Orientation;
-pub(super) use physics::Physics;
 pub(super) use sets::Sets;
+pub(super) use stepper::ListStepper;

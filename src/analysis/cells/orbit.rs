@@ -1,6 +1,6 @@
 //! Finds the cycle of a small pattern by running it alone on the infinite plane.
 
-use super::{Cell, Coder, Orientation, Physics, displacement};
+use super::{Cell, Coder, ListStepper, Orientation, displacement};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
@@ -31,7 +31,7 @@ impl Orbit {
     /// `None` if `cells` do not come back within `max_period` generations, or the work runs out.
     pub(in crate::analysis) fn find(
         cells: Vec<Cell>,
-        physics: &Physics,
+        stepper: &ListStepper,
         max_period: usize,
         work: &mut Work<'_>,
     ) -> Result<Option<Self>> {
@@ -47,9 +47,9 @@ impl Orbit {
                 break;
             }
             memory.cover(kept + last.len(), BYTES_PER_CELL, work.control())?;
-            let next = physics.step(last, period - 1);
+            let next = stepper.step(last, period - 1);
             match displacement(&phases[0], &next) {
-                Some(displacement) if period.is_multiple_of(physics.beat) => {
+                Some(displacement) if period.is_multiple_of(stepper.background_period) => {
                     return Ok(Some(Self::new(phases, displacement, memory)));
                 }
                 _ => phases.push(next),
@@ -75,10 +75,10 @@ impl Orbit {
 
     pub(in crate::analysis) fn apgcode(
         &self,
-        physics: &Physics,
+        stepper: &ListStepper,
         orientations: &[Orientation],
     ) -> String {
-        let mut coder = Coder::new(physics, orientations);
+        let mut coder = Coder::new(stepper, orientations);
         self.phases.iter().for_each(|phase| coder.add_next_phase(phase));
         coder.finish(self.displacement != Cell::default())
     }

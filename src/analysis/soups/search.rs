@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::findings::Findings;
 use super::soup::standard_cells;
-use super::trial::Bench;
+use super::trial::Worker;
 use crate::analysis::ash::Ash;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -99,13 +99,13 @@ impl Search {
             });
         };
         let work = || -> Result<()> {
-            let mut bench = Bench::new(&self.rule);
+            let mut worker = Worker::new(&self.rule);
             let take_batch = || schedule.lock().take_batch(batch, end);
             while control.check().is_ok()
                 && let Some(soups) = take_batch()
             {
                 let findings =
-                    self.run_batch(soups.clone(), &mut bench, control, &schedule, &report)?;
+                    self.run_batch(soups.clone(), &mut worker, control, &schedule, &report)?;
                 schedule.lock().add_batch(soups.start, findings);
             }
             Ok(())
@@ -128,7 +128,7 @@ impl Search {
     fn run_batch(
         &self,
         soups: Range<u64>,
-        bench: &mut Bench<'_>,
+        worker: &mut Worker<'_>,
         control: &Control,
         schedule: &Mutex<Schedule>,
         report: &impl Fn(u64),
@@ -140,10 +140,11 @@ impl Search {
         let mut contenders: Vec<(u64, Ash)> = Vec::new();
         let to_beat = Int::from(schedule.lock().total.lifespan_to_beat());
         for number in soups {
-            match bench.settle(&standard_cells(&self.seed(number)), self.max_generations, control) {
+            match worker.settle(&standard_cells(&self.seed(number)), self.max_generations, control)
+            {
                 Ok(Some(ash)) => {
                     for part in ash.parts() {
-                        for object in bench.sorter.objects(part, &unstoppable)? {
+                        for object in worker.separator.objects(part, &unstoppable)? {
                             findings.count(&object.apgcode, number);
                         }
                     }
@@ -169,7 +170,7 @@ impl Search {
                 break;
             }
             let lifespan =
-                bench.lifespan(&standard_cells(&self.seed(number)), &ash, &unstoppable)?;
+                worker.lifespan(&standard_cells(&self.seed(number)), &ash, &unstoppable)?;
             rivals.add_record(u64::try_from(&lifespan)?, number);
             findings.add_record(u64::try_from(&lifespan)?, number);
         }

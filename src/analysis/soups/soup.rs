@@ -3,10 +3,10 @@
 use sha2::{Digest, Sha256};
 
 use crate::analysis::cells::Cell;
-use crate::dense::Tile;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::kernel::Leaf;
+use crate::tiles::Patch;
 use crate::universe::Context;
 use crate::universe::Pattern;
 
@@ -70,7 +70,7 @@ impl Soup {
                 }
                 if cells != Leaf::default() {
                     memory.make_room(&mut tiles, 1)?;
-                    tiles.push(Tile { position: Point::new(column, row), cells, colours: None });
+                    tiles.push(Patch { position: Point::new(column, row), cells, colours: None });
                 }
             }
         }

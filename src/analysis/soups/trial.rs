@@ -1,7 +1,7 @@
 //! Runs one soup after another to its ash, with no tree.
 
-use crate::analysis::ash::{Ash, Sorter, Timeline, Verdict};
-use crate::analysis::cells::{Cell, CountedField, Listing, Physics, advanced};
+use crate::analysis::ash::{Ash, Separator, Timeline, Verdict};
+use crate::analysis::cells::{Cell, CountedField, ListStepper, Listing, advanced};
 use crate::analysis::explore::MAX_HORIZON;
 use crate::analysis::work::Work;
 use crate::control::Control;
@@ -35,16 +35,16 @@ const WORK_PER_GENERATION: u64 = 128;
 const WORK_PER_TWO_TILES: u64 = 3;
 
 /// What a worker keeps from soup to soup.
-pub(super) struct Bench<'a> {
+pub(super) struct Worker<'a> {
     rule: &'a Rule,
     /// Made for the first soup.
     field: Option<CountedField>,
-    pub(super) sorter: Sorter,
+    pub(super) separator: Separator,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Worker<'a> {
     pub(super) fn new(rule: &'a Rule) -> Self {
-        Self { rule, field: None, sorter: Sorter::new(rule, &Int::ZERO) }
+        Self { rule, field: None, separator: Separator::new(rule, &Int::ZERO) }
     }
 
     /// The soup's ash, if it is proved to have settled within `max` generations.
@@ -61,7 +61,9 @@ impl<'a> Bench<'a> {
             (FIRST_HORIZON, 0, FIRST_FORCED_LOOK);
         let field = match &mut self.field {
             Some(field) => field,
-            none => none.insert(CountedField::new(&Physics::new(self.rule, &Int::ZERO), control)?),
+            none => {
+                none.insert(CountedField::new(&ListStepper::new(self.rule, &Int::ZERO), control)?)
+            }
         };
         field.load(soup)?;
         let last_look = max - max % LAST_LOOK_MULTIPLE;
@@ -76,14 +78,15 @@ impl<'a> Bench<'a> {
             }
             if is_forced || repeats && time >= next_look {
                 let listing = Listing::in_place(field.cells());
-                let wait = match self.sorter.inspect(&listing, &time.into(), horizon, &mut work)? {
-                    Verdict::Settled(ash) => return Ok(Some(ash)),
-                    Verdict::QuietFor(quiet) => quiet.to().unwrap_or(0).min(max),
-                    Verdict::Unproved => {
-                        horizon = (2 * horizon).min(MAX_HORIZON);
-                        4 * horizon as u64
-                    }
-                };
+                let wait =
+                    match self.separator.inspect(&listing, &time.into(), horizon, &mut work)? {
+                        Verdict::Settled(ash) => return Ok(Some(ash)),
+                        Verdict::QuietFor(quiet) => quiet.to().unwrap_or(0).min(max),
+                        Verdict::Unproved => {
+                            horizon = (2 * horizon).min(MAX_HORIZON);
+                            4 * horizon as u64
+                        }
+                    };
                 next_look = time + wait.max(STRIDE);
             }
             if !repeats {
@@ -153,8 +156,8 @@ impl Timeline for Moment<'_> {
     }
 
     fn later(&self, generations: &Int) -> Result<Self> {
-        let physics = Physics::new(self.rule, &self.generation);
-        let cells = advanced(&self.cells, &physics, generations.try_into()?, self.control)?;
+        let stepper = ListStepper::new(self.rule, &self.generation);
+        let cells = advanced(&self.cells, &stepper, generations.try_into()?, self.control)?;
         Ok(Self { cells, generation: &self.generation + generations, ..*self })
     }
 

@@ -12,12 +12,12 @@ const MAX_UNFOLDED_RADIUS: i64 = 256;
 
 /// A rule as it acts from some generation on, which is called time 0.
 #[derive(Clone)]
-pub(in crate::analysis) struct Physics {
+pub(in crate::analysis) struct ListStepper {
     /// From even and from odd times.
     pub(super) transitions: [Transition; 2],
     edges: Option<Edges>,
     /// 2 if the background flips, so that only every second generation can be compared; else 1.
-    pub(in crate::analysis) beat: usize,
+    pub(in crate::analysis) background_period: usize,
     /// Whether the background is flipped at time 0.
     pub(in crate::analysis) starts_flipped: bool,
 }
@@ -48,13 +48,13 @@ impl Neighbourhood<'_> {
     }
 }
 
-impl Physics {
+impl ListStepper {
     pub(in crate::analysis) fn new(rule: &Rule, generation: &Int) -> Self {
         let starts_flipped = rule.alternates() && generation.is_odd();
         Self {
             transitions: [starts_flipped, !starts_flipped].map(|odd| rule.transition(odd)),
             edges: rule.grid().map(Edges::new),
-            beat: if rule.alternates() { 2 } else { 1 },
+            background_period: if rule.alternates() { 2 } else { 1 },
             starts_flipped,
         }
     }
@@ -76,7 +76,7 @@ impl Physics {
         self.step_visiting(cells, time, |_| {})
     }
 
-    /// As [`Physics::step`], and visits the neighbourhoods in reading order.
+    /// As [`ListStepper::step`], and visits the neighbourhoods in reading order.
     pub(in crate::analysis) fn step_visiting(
         &self,
         cells: &[Cell],
