@@ -158,7 +158,6 @@ impl Rect {
     }
 
     /// With `margin` more cells on every side.
-    #[cfg(feature = "pictures")]
     pub(crate) fn grown(&self, margin: impl Into<Int>) -> Self {
         let margin: Int = margin.into();
         Self::between(&self.corner().map(|at| at - &margin), &self.end().map(|at| at + &margin))

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::adapter::{Command, fields};
+use super::analysis::short_code;
 use crate::error::Result;
 use crate::operations::{CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup};
 use crate::phrase::printable;
@@ -66,7 +67,12 @@ fn describe(result: &SearchResult, style: Style) -> String {
     ]);
     let object = |entry: &CensusEntry| {
         let seeds = if entry.is_rare { entry.seeds.join(" ") } else { String::new() };
-        [number(entry.count), text(&entry.apgcode), text(entry.name.unwrap_or("")), text(&seeds)]
+        [
+            number(entry.count),
+            text(&short_code(&entry.apgcode)),
+            text(entry.name.unwrap_or("")),
+            text(&seeds),
+        ]
     };
     let lifespan = |soup: &Lifespan| [number(soup.generations), text(&soup.seed)];
     let objects =

@@ -4,6 +4,8 @@ mod common;
 mod identity;
 mod lifetime;
 
+pub(super) use common::short_code;
+
 use clap::{Arg, ArgAction};
 
 use super::adapter::{Command, fields};
