@@ -179,7 +179,7 @@ fn a_ship_frees_the_tiles_behind_it() {
 #[test]
 fn chaos_goes_to_tiles_and_its_ash_back_to_the_tree() {
     for rule in ["B3/S23", "B3/S2-i34q"] {
-        let mut subject = Subject::new(soup(1, 64), rule, None);
+        let mut subject = Subject::new(soup(1, 128), rule, None);
         let mut was_in_tiles = false;
         while !was_in_tiles || subject.chooser.is_in_tiles() {
             assert!(subject.generation < 20_000, "{rule}, in tiles: {was_in_tiles}");
