@@ -191,18 +191,13 @@ impl<'a> Jump<'a> {
             });
             let mut pinned = job.pinned.into_inner();
             lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
+            // A shorter step makes no results at full speed, which are the ones worth keeping.
+            if piece.bits() > BLOCK_LEVEL - 2 {
+                lock.value_growth();
+            }
             match outcome {
-                Ok(square) => {
-                    // A shorter step makes no results at full speed, which are the ones worth keeping.
-                    if piece.bits() > BLOCK_LEVEL - 2 {
-                        lock.value_growth();
-                    }
-                    return Ok(Some(square));
-                }
-                Err(Halt::Paused) => {
-                    lock.value_growth();
-                    return Ok(None);
-                }
+                Ok(square) => return Ok(Some(square)),
+                Err(Halt::Paused) => return Ok(None),
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::ShortOf(bytes)) => lock.leave_more_free(bytes)?,
                 Err(Halt::Full(kind)) if lock.grow(kind)? => {}
