@@ -16,6 +16,9 @@ use crate::universe::{Pattern, Universe};
 
 const MAX_CELLS: u64 = 1 << 16;
 
+/// A longer period is mostly the common multiple of many parts, and each trial would jump all of it.
+const MAX_PERIOD: usize = 1 << 16;
+
 /// Ships in flight are looked for with these horizons: for small ones, and for Corderships.
 const HORIZONS: [usize; 2] = [16, 384];
 
@@ -31,7 +34,10 @@ const TRIAL_GENERATIONS: usize = 256;
 /// What is fired in one period of the oscillator.
 pub(super) fn fired_by(cycle: &Cycle, work: &mut Work<'_>) -> Result<Option<Census>> {
     let (first, pattern) = (&cycle.first, cycle.first.pattern());
-    let period = cycle.period.to::<usize>().filter(|period| *period > 1 && !cycle.moves());
+    let period = cycle
+        .period
+        .to::<usize>()
+        .filter(|period| (2..=MAX_PERIOD).contains(period) && !cycle.moves());
     let (Some(period), None) = (period, first.rule().grid()) else { return Ok(None) };
     let Some(listing) = Listing::of(first, MAX_CELLS)? else { return Ok(None) };
     let mut separator = Separator::new(first.rule(), first.generation());
