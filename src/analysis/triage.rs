@@ -9,9 +9,6 @@ use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
 
-/// A tree this small is sampled even if the pattern has not grown, since that costs next to nothing.
-const FEW_SQUARES: u64 = 1 << 9;
-
 const STAND_IN_WORK: u64 = 2 * DEFAULT_WORK;
 const SAMPLING_WORK: u64 = DEFAULT_WORK / 2;
 
@@ -34,10 +31,8 @@ pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Tr
             fate => Triage::Decided(fate),
         });
     }
-    let now = explorer.state().pattern();
-    if now.population() * 4 < universe.pattern().population() * 5
-        && now.distinct_squares() > FEW_SQUARES
-    {
+    // Samples are no short cut for what has not grown: far jumps of many oscillators are dear.
+    if explorer.state().pattern().population() * 4 < universe.pattern().population() * 5 {
         return Ok(Triage::Open(Box::new(explorer), None));
     }
     let samples = Box::new(sample(universe, max)?);
