@@ -3,10 +3,9 @@
 //! A pattern that repeats itself in space is counted on the tree: each distinct square is looked at
 //! once, among its eight neighbours, and its objects count as often as it occurs.
 
-use super::ash::{Census, Separator};
+use super::ash::{Census, MAX_HORIZON, Separator};
 use super::cells::{Cell, Listing};
 use super::cycle::Cycle;
-use super::explore::MAX_HORIZON;
 use super::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use super::ash::{Census, PeriodicPart, Separation, Separator};
-use super::cells::{Cell, ListStepper, Listing, Sets, advanced};
+use super::cells::{Cell, ListStepper, Listing, advanced, touching_groups};
 use super::linear::LinearGrowth;
 use super::memory::LazyReservation;
 use super::numbers::lcm;
@@ -253,9 +253,9 @@ impl CoreSearch<'_> {
                 // A trail may be objects so close that each shares a neighbour with the next.
                 if core.output.as_ref().is_some_and(Census::is_empty) {
                     let mut census = |joined: &Separation| {
-                        let islands =
-                            joined.active.iter().flat_map(|cells| islands(cells)).collect();
-                        let objects = separator.recognise(islands, horizon, work)?;
+                        let groups =
+                            joined.active.iter().flat_map(|cells| touching_groups(cells)).collect();
+                        let objects = separator.recognise(groups, horizon, work)?;
                         separator.census(&objects, control)
                     };
                     let added = census(&after)?.since(&census(&before)?);
@@ -382,19 +382,6 @@ impl Pieces<'_> {
         }
         Ok(true)
     }
-}
-
-/// The sets of cells that touch each other.
-pub(super) fn islands(cells: &[Cell]) -> Vec<Vec<Cell>> {
-    let mut sets = Sets::new(cells.len());
-    for (place, cell) in (0..).zip(cells) {
-        for (x, y) in [(1, 0), (-1, 1), (0, 1), (1, 1)] {
-            if let Ok(other) = cells.binary_search(&(*cell + Cell::new(x, y))) {
-                sets.join(place, other as u32);
-            }
-        }
-    }
-    sets.gather((0..).zip(cells.iter().copied()))
 }
 
 /// Whether a piece, moved, is among the cells.

@@ -9,6 +9,7 @@
 
 use ahash::AHashMap;
 
+pub(super) use super::ash::MAX_HORIZON;
 use super::ash::{Ash, Separator, Verdict};
 use super::cells::Listing;
 use super::cycle::Cycle;
@@ -31,10 +32,8 @@ const SWELLING: u64 = 16;
 const MIN_SWOLLEN_SQUARES: u64 = 1 << 10;
 
 /// Ash is looked for with this horizon at every checkpoint. It covers nearly all of Life's.
+/// Longer periods are looked for at the end of each round.
 const SHORT_HORIZON: usize = 8;
-
-/// Longer periods in ash are looked for at the end of each round, up to this.
-pub(super) const MAX_HORIZON: usize = 1 << 12;
 
 /// What an inspection may spend even if the walk has cost next to nothing.
 const FREE_WORK: u64 = 1 << 17;

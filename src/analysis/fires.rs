@@ -6,9 +6,8 @@
 use std::cmp::Reverse;
 
 use super::ash::{Census, Separator};
-use super::cells::{Cell, Listing, corners};
+use super::cells::{Cell, Listing, corners, touching_groups};
 use super::cycle::Cycle;
-use super::emitter::islands;
 use super::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -65,7 +64,7 @@ pub(super) fn fired_by(cycle: &Cycle, work: &mut Work<'_>) -> Result<Option<Cens
             output => return Ok(output),
         }
     }
-    let mut eaters = islands(&listing.cells);
+    let mut eaters = touching_groups(&listing.cells);
     eaters.retain(|cells| cells.len() <= MAX_EATER_CELLS);
     eaters.sort_by_key(|cells| Reverse(distance(cells[0])));
     for eater in eaters {

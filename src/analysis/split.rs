@@ -4,9 +4,8 @@
 //! beside the whole. Where a part strays from the whole it has met something, and the two are
 //! merged. That shows independence up to some generation, and not for ever.
 
-use super::ash::{Placed, Separator};
+use super::ash::{MAX_HORIZON, Placed, Separator};
 use super::cells::Listing;
-use super::explore::MAX_HORIZON;
 use super::numbers::quotient;
 use super::work::{StepCost, Work};
 use crate::error::Result;

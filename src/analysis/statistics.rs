@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cells::{Cell, Coder, ListStepper, Listing, Orbit, Orientation, corners};
+use super::cells::{ApgcodeFinder, Cell, ListStepper, Listing, Orbit, Orientation, corners};
 use super::cycle::{Cycle, prime_factors};
 use super::memory::LazyReservation;
 use super::rule_range::Conditions;
@@ -66,8 +66,8 @@ impl Cycle {
     pub(super) fn oversized_apgcode(&self) -> Option<String> {
         let (population, bounds) =
             (self.first.pattern().population(), self.first.pattern().bounds()?);
-        Coder::is_too_large(&population, &bounds.width.max(bounds.height))
-            .then(|| Coder::oversized(&self.period, self.moves(), &population))
+        ApgcodeFinder::is_too_large(&population, &bounds.width.max(bounds.height))
+            .then(|| ApgcodeFinder::oversized(&self.period, self.moves(), &population))
     }
 
     /// Goes through every phase for the statistics and the apgcode.
@@ -81,7 +81,7 @@ impl Cycle {
         })?;
         let (stepper, orientations) =
             (ListStepper::new(rule, self.first.generation()), Orientation::all_keeping(rule));
-        let mut coder = Coder::new(&stepper, &orientations);
+        let mut finder = ApgcodeFinder::new(&stepper, &orientations);
         let mut conditions = Conditions::new(rule);
         let (mut heat, mut changes) = (0u64, Vec::new());
         let (mut least, mut greatest, mut extremes) = (usize::MAX, 0, Vec::new());
@@ -103,7 +103,7 @@ impl Cycle {
                 extremes = corners(&extremes).into_iter().flatten().collect();
             }
             if !stepper.is_bounded() {
-                coder.add_next_phase(&cells);
+                finder.add_next_phase(&cells);
             }
             let is_odd = stepper.starts_flipped != (time % 2 == 1);
             cells = stepper.step_visiting(&cells, time, |neighbourhood| {
@@ -135,7 +135,7 @@ impl Cycle {
         let apgcode = match stepper.is_bounded() {
             _ if listing.cells.is_empty() => Some("xs0_0".to_owned()),
             true => apgcode_off_the_grid(listing.cells, period, &stepper, rule, control)?,
-            false => Some(coder.finish(moves)),
+            false => Some(finder.finish(moves)),
         };
         Ok((statistics, apgcode))
     }

@@ -5,17 +5,10 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use super::{PeriodicPart, Separation, Separator, islands};
-use crate::analysis::cells::{Cell, Orbit};
-use crate::analysis::work::Work;
+use super::object::Object;
 use crate::catalogue;
-use crate::control::Control;
-use crate::error::Result;
-use crate::geometry::{Int, Point, Symmetry};
+use crate::geometry::{Point, Symmetry};
 use crate::rule::Rule;
-
-/// What censuses call anything that they cannot classify.
-const UNCLASSIFIED: &str = "PATHOLOGICAL";
 
 /// The way that a spaceship flies, as a place in [`COMPASS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,72 +59,9 @@ pub struct Tally {
     pub headings: Vec<(&'static str, u64)>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(in crate::analysis) struct Object {
-    pub(in crate::analysis) apgcode: String,
-    /// 0 if it is unclassified.
-    period: usize,
-    displacement: Cell,
-    cells_in_all_phases: usize,
-}
-
 /// Objects, counted.
 #[derive(Clone, Default)]
 pub(in crate::analysis) struct Census(AHashMap<Object, u64>);
-
-impl Separator {
-    /// The objects that a part consists of.
-    pub(in crate::analysis) fn objects<'a>(
-        &self,
-        part: &'a PeriodicPart,
-        control: &Control,
-    ) -> Result<&'a [Object]> {
-        if let Some(objects) = part.objects.get() {
-            return Ok(objects);
-        }
-        let mut objects = Vec::new();
-        for cells in islands::objects(&part.orbit, &self.alone, control)? {
-            let mut work = Work::new(control, u64::MAX);
-            let orbit = Orbit::find(cells, &self.alone, part.orbit.period(), &mut work)?;
-            objects.push(orbit.map_or_else(Object::unclassified, |orbit| Object {
-                apgcode: orbit.apgcode(&self.alone, &self.orientations),
-                period: orbit.period(),
-                displacement: orbit.displacement,
-                cells_in_all_phases: orbit.phases.iter().map(Vec::len).sum(),
-            }));
-        }
-        Ok(part.objects.get_or_init(|| objects))
-    }
-
-    /// The objects in the periodic groups.
-    pub(in crate::analysis) fn census(
-        &self,
-        separation: &Separation,
-        control: &Control,
-    ) -> Result<Census> {
-        let mut census = Census::default();
-        for (_, part) in &separation.periodic {
-            census.add(self.objects(part, control)?, 1);
-        }
-        Ok(census)
-    }
-}
-
-impl Object {
-    fn unclassified() -> Self {
-        Self {
-            apgcode: UNCLASSIFIED.to_owned(),
-            period: 0,
-            displacement: Cell::default(),
-            cells_in_all_phases: 0,
-        }
-    }
-
-    /// The period and the displacement, unless it is unclassified.
-    pub(in crate::analysis) fn motion(&self) -> Option<(Int, Point)> {
-        (self.period > 0).then(|| (self.period.into(), self.displacement.to_point()))
-    }
-}
 
 impl Census {
     pub(in crate::analysis) fn is_empty(&self) -> bool {
@@ -161,8 +91,7 @@ impl Census {
 
     /// The cells of all the objects, on average over their phases.
     pub(in crate::analysis) fn mean_population(&self) -> f64 {
-        let mean = |object: &Object| object.cells_in_all_phases as f64 / object.period as f64;
-        self.objects().map(|(object, count)| mean(object) * count as f64).sum()
+        self.objects().map(|(object, count)| object.mean_population() * count as f64).sum()
     }
 
     /// What has been added since an earlier census; `None` if anything has gone.

@@ -5,7 +5,7 @@
 //! can depend on each other in one way only: a dead cell between them stays dead, but would be
 //! born if it saw only some of them. Each such cell is a [`Bond`].
 
-use crate::analysis::cells::{Cell, ListStepper, Orbit, Sets};
+use crate::analysis::cells::{Cell, ListStepper, Orbit, UnionFind};
 use crate::analysis::memory::LazyReservation;
 use crate::control::Control;
 use crate::error::Result;
@@ -102,9 +102,13 @@ pub(super) fn objects(
 }
 
 /// Joins the cells of all phases, numbered in order, into islands, and finds the bonds between them.
-fn islands(orbit: &Orbit, stepper: &ListStepper, control: &Control) -> Result<(Sets, Vec<Bond>)> {
+fn islands(
+    orbit: &Orbit,
+    stepper: &ListStepper,
+    control: &Control,
+) -> Result<(UnionFind, Vec<Bond>)> {
     let total: usize = orbit.phases.iter().map(Vec::len).sum();
-    let mut islands = Sets::new(total);
+    let mut islands = UnionFind::new(total);
     let mut start = 0;
     for (time, phase) in orbit.phases.iter().enumerate() {
         control.check()?;
@@ -155,9 +159,10 @@ fn renumbered(bonds: &[Bond], names: &[u32]) -> Vec<Bond> {
 /// Gives each of `count` islands a group, below `count`, such that every group runs alone. They
 /// all get the same one only if there is no other way.
 fn divide(count: usize, bonds: &[Bond], stepper: &ListStepper) -> Vec<u32> {
-    let groups =
-        |sets: &mut Sets| (0..count as u32).map(|island| sets.find(island)).collect::<Vec<u32>>();
-    let mut clusters = Sets::new(count);
+    let groups = |sets: &mut UnionFind| {
+        (0..count as u32).map(|island| sets.find(island)).collect::<Vec<u32>>()
+    };
+    let mut clusters = UnionFind::new(count);
     for bond in bonds {
         bond.shares.iter().for_each(|(island, _)| _ = clusters.join(bond.shares[0].0, *island));
     }
@@ -166,7 +171,7 @@ fn divide(count: usize, bonds: &[Bond], stepper: &ListStepper) -> Vec<u32> {
         return clusters;
     }
     // Two islands that alone hold a bond have no choice. Merging them may leave more such pairs.
-    let mut units = Sets::new(count);
+    let mut units = UnionFind::new(count);
     let mut has_merged = true;
     while std::mem::take(&mut has_merged) {
         for bond in bonds {

@@ -1,6 +1,6 @@
 //! Finds the exact generation at which a pattern became its ash.
 
-use super::Ash;
+use super::settled::Ash;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -75,10 +75,10 @@ impl Ash {
         // A ship can pass through a reaction that leaves no trace, so being the ash once does not
         // mean staying so. But it can only stop where the parts come close.
         let mut encounters = Vec::new();
-        if birth.now() < self.generation {
+        if birth.now() < *self.generation() {
             for [first, last] in self.encounters() {
                 control.check()?;
-                encounters.push([first, (last + 1).min(self.generation.clone())]);
+                encounters.push([first, (last + 1).min(self.generation().clone())]);
             }
             encounters.sort_unstable();
         }

@@ -1,58 +1,19 @@
-//! When periodic parts may be close, from boxes that move along with them.
+//! When two periodic parts may be close, from boxes that move along with them.
 
-use num_integer::Integer;
-
-use super::{Ash, Placed, Verdict};
-use crate::analysis::cells::{Orbit, corners};
+use super::moving_box::{TOUCH, relative_velocity};
+use super::placed::Placed;
 use crate::analysis::numbers::quotient;
-use crate::analysis::work::Work;
-use crate::error::Result;
 use crate::geometry::Int;
 
-/// Cells this far apart along both axes, or less, share a neighbour.
-pub(super) const TOUCH: i64 = 2;
-
-/// A box that holds a part at time 0, and at every time if it moves at the part's velocity.
-pub(super) struct MovingBox {
-    /// The least and greatest x, then the same for y.
-    pub(super) spans: [[i64; 2]; 2],
-}
-
-impl MovingBox {
-    pub(super) fn of(orbit: &Orbit) -> Self {
-        let period = orbit.period() as i64;
-        let mut spans = [[i64::MAX, i64::MIN]; 2];
-        for ([first, last], time) in orbit.phases.iter().filter_map(|phase| corners(phase)).zip(0..)
-        {
-            for (axis, [least, greatest]) in spans.iter_mut().enumerate() {
-                let moved = orbit.displacement.coordinates()[axis] * time;
-                *least =
-                    (*least).min(first.coordinates()[axis] - Integer::div_ceil(&moved, &period));
-                *greatest =
-                    (*greatest).max(last.coordinates()[axis] - Integer::div_floor(&moved, &period));
-            }
-        }
-        Self { spans }
-    }
-}
-
 /// The times at which two moving boxes are close.
-enum Meeting {
+pub(super) enum Meeting {
     Never,
     Always,
     /// From the first to the last, both included.
     During([Int; 2]),
 }
 
-/// How much faster one part is than another along each axis, in cells per both their periods.
-pub(super) fn relative_velocity(one: &Orbit, other: &Orbit) -> [i64; 2] {
-    let scaled = |orbit: &Orbit, by: &Orbit, axis: usize| {
-        orbit.displacement.coordinates()[axis] * by.period() as i64
-    };
-    [0, 1].map(|axis| scaled(one, other, axis) - scaled(other, one, axis))
-}
-
-fn meeting(one: &Placed, other: &Placed) -> Meeting {
+pub(super) fn meeting(one: &Placed, other: &Placed) -> Meeting {
     let (orbit, other_orbit) = (&one.part.orbit, &other.part.orbit);
     let scale = orbit.period() * other_orbit.period();
     let offset = &other.origin - &one.origin;
@@ -82,54 +43,4 @@ fn meeting(one: &Placed, other: &Placed) -> Meeting {
         window = Some([first, last]);
     }
     window.map_or(Meeting::Always, Meeting::During)
-}
-
-impl Ash {
-    /// Each pair of parts from different classes that `wanted` picks by their orbits.
-    fn pairs(
-        &self,
-        wanted: impl Fn(&Orbit, &Orbit) -> bool,
-    ) -> impl Iterator<Item = (&Placed, &Placed)> {
-        let classes = self.classes.iter().enumerate();
-        classes
-            .flat_map(|(index, class)| {
-                self.classes[..index].iter().map(move |other| (class, other))
-            })
-            .filter(move |(class, other)| wanted(&class[0].part.orbit, &other[0].part.orbit))
-            .flat_map(|(class, other)| {
-                class.iter().flat_map(|one| other.iter().map(move |other| (one, other)))
-            })
-    }
-
-    /// Whether any of the parts, which were seen to keep apart for `horizon` generations, may meet.
-    pub(super) fn verdict(self, horizon: usize, work: &mut Work<'_>) -> Result<Verdict> {
-        // Parts that move alike have shown all they can do once their periods have come round.
-        let may_yet_meet = |one: &Orbit, other: &Orbit| {
-            relative_velocity(one, other) != [0, 0] || one.period().lcm(&other.period()) > horizon
-        };
-        let mut soonest: Option<Int> = None;
-        for (one, other) in self.pairs(may_yet_meet) {
-            if !work.spend(1)? {
-                return Ok(Verdict::Unproved);
-            }
-            match meeting(one, other) {
-                Meeting::Always => return Ok(Verdict::Unproved),
-                Meeting::During([first, last]) if last >= horizon as i64 => {
-                    soonest = Some(soonest.map_or(first.clone(), |soonest| soonest.min(first)));
-                }
-                _ => {}
-            }
-        }
-        Ok(soonest.map_or(Verdict::Settled(self), Verdict::QuietFor))
-    }
-
-    /// The spans of generations, both ends included, in which parts that move apart may have been
-    /// close, if they had always kept to their cycles.
-    pub(super) fn encounters(&self) -> impl Iterator<Item = [Int; 2]> {
-        let move_apart = |one: &Orbit, other: &Orbit| relative_velocity(one, other) != [0, 0];
-        self.pairs(move_apart).filter_map(|(one, other)| match meeting(one, other) {
-            Meeting::During(times) => Some(times.map(|time| time + &self.generation)),
-            _ => None,
-        })
-    }
 }

@@ -4,14 +4,20 @@ use std::sync::{Arc, OnceLock};
 
 use ahash::AHashMap;
 
-use super::census::Object;
-use super::paths::MovingBox;
-use crate::analysis::cells::{Cell, ListStepper, Orbit, Orientation, Sets, normalised};
+use super::census::Census;
+use super::islands;
+use super::moving_box::MovingBox;
+use super::object::Object;
+use crate::analysis::cells::{Cell, ListStepper, Orbit, Orientation, UnionFind, normalised};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
+use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::rule::Rule;
+
+/// Every phase of a part is kept, so none is looked at for longer than this.
+pub(in crate::analysis) const MAX_HORIZON: usize = 1 << 12;
 
 /// The cache of parts is emptied when it holds more cells than this.
 const MAX_CACHED_CELLS: usize = 1 << 18;
@@ -27,7 +33,7 @@ pub(in crate::analysis) struct PeriodicPart {
     pub(in crate::analysis) orbit: Orbit,
     pub(super) bounds: MovingBox,
     /// Worked out when a census first asks.
-    pub(super) objects: OnceLock<Vec<Object>>,
+    objects: OnceLock<Vec<Object>>,
 }
 
 /// Cells, divided into groups that keep apart for a while.
@@ -40,10 +46,10 @@ pub(in crate::analysis) struct Separation {
 /// Separates and recognises parts under one rule. It caches them, since ash is mostly the same few.
 pub(in crate::analysis) struct Separator {
     /// As the cells meet, across any joined edges.
-    pub(super) stepper: ListStepper,
+    stepper: ListStepper,
     /// As a part runs alone.
     pub(super) alone: ListStepper,
-    pub(super) orientations: Vec<Orientation>,
+    orientations: Vec<Orientation>,
     cache: AHashMap<Vec<Cell>, Arc<PeriodicPart>>,
     cached_cells: usize,
 }
@@ -148,8 +154,8 @@ impl Separator {
         cells: &[Cell],
         horizon: usize,
         work: &mut Work<'_>,
-    ) -> Result<Option<(Sets, Vec<u32>)>> {
-        let mut sets = Sets::new(cells.len());
+    ) -> Result<Option<(UnionFind, Vec<u32>)>> {
+        let mut sets = UnionFind::new(cells.len());
         let mut present = cells.to_vec();
         let mut ancestors: Vec<u32> = (0..cells.len() as u32).collect();
         let mut memory = LazyReservation::default();
@@ -205,5 +211,38 @@ impl Separator {
         });
         self.cache.insert(shape, part.clone());
         Ok(Some(part))
+    }
+
+    /// The objects that a part consists of.
+    pub(in crate::analysis) fn objects<'a>(
+        &self,
+        part: &'a PeriodicPart,
+        control: &Control,
+    ) -> Result<&'a [Object]> {
+        if let Some(objects) = part.objects.get() {
+            return Ok(objects);
+        }
+        let mut objects = Vec::new();
+        for cells in islands::objects(&part.orbit, &self.alone, control)? {
+            let mut work = Work::new(control, u64::MAX);
+            let orbit = Orbit::find(cells, &self.alone, part.orbit.period(), &mut work)?;
+            objects.push(orbit.map_or_else(Object::unclassified, |orbit| {
+                Object::of(&orbit, &self.alone, &self.orientations)
+            }));
+        }
+        Ok(part.objects.get_or_init(|| objects))
+    }
+
+    /// The objects in the periodic groups.
+    pub(in crate::analysis) fn census(
+        &self,
+        separation: &Separation,
+        control: &Control,
+    ) -> Result<Census> {
+        let mut census = Census::default();
+        for (_, part) in &separation.periodic {
+            census.add(self.objects(part, control)?, 1);
+        }
+        Ok(census)
     }
 }

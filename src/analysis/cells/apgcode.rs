@@ -1,6 +1,8 @@
 //! Picks the canonical apgcode among a cycle's phases and orientations.
 
-use super::{Cell, ListStepper, Orientation, corners};
+use super::cell::{Cell, corners};
+use super::orientation::Orientation;
+use super::stepper::ListStepper;
 use crate::formats::apgcode;
 use crate::geometry::Int;
 
@@ -8,8 +10,8 @@ use crate::geometry::Int;
 const MAX_CODED_SIDE: i64 = 1 << 12;
 const MAX_CODED_CELLS: usize = 1 << 16;
 
-/// Is shown each phase of one period in turn.
-pub(in crate::analysis) struct Coder<'a> {
+/// Keeps the best code so far, as it is shown each phase of one period in turn.
+pub(in crate::analysis) struct ApgcodeFinder<'a> {
     stepper: &'a ListStepper,
     orientations: &'a [Orientation],
     period: usize,
@@ -18,7 +20,7 @@ pub(in crate::analysis) struct Coder<'a> {
     best: Option<String>,
 }
 
-impl<'a> Coder<'a> {
+impl<'a> ApgcodeFinder<'a> {
     pub(in crate::analysis) fn new(
         stepper: &'a ListStepper,
         orientations: &'a [Orientation],

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Sub};
 
+use super::union_find::UnionFind;
 use crate::geometry::{Moves, Point, Symmetry};
 use crate::tiles::Position;
 
@@ -89,6 +90,19 @@ pub(in crate::analysis) fn corners(cells: &[Cell]) -> Option<[Cell; 2]> {
     let columns = || cells.iter().map(|cell| cell.x());
     let (top, bottom) = (cells.first()?.y(), cells.last()?.y());
     Some([Cell::new(columns().min()?, top), Cell::new(columns().max()?, bottom)])
+}
+
+/// The sets of cells that touch each other.
+pub(in crate::analysis) fn touching_groups(cells: &[Cell]) -> Vec<Vec<Cell>> {
+    let mut sets = UnionFind::new(cells.len());
+    for (place, cell) in (0..).zip(cells) {
+        for (x, y) in [(1, 0), (-1, 1), (0, 1), (1, 1)] {
+            if let Ok(other) = cells.binary_search(&(*cell + Cell::new(x, y))) {
+                sets.join(place, other as u32);
+            }
+        }
+    }
+    sets.gather((0..).zip(cells.iter().copied()))
 }
 
 /// The move that takes one list to the other, if there is one and they are not empty.

@@ -1,6 +1,6 @@
 //! Lists the cells of a pattern that may lie anywhere, or be spread over any distance.
 
-use super::Cell;
+use super::cell::Cell;
 use crate::analysis::memory::LazyReservation;
 use crate::error::Result;
 use crate::geometry::{Int, Point};

@@ -1,6 +1,9 @@
 //! Finds the cycle of a small pattern by running it alone on the infinite plane.
 
-use super::{Cell, Coder, ListStepper, Orientation, displacement};
+use super::apgcode::ApgcodeFinder;
+use super::cell::{Cell, displacement};
+use super::orientation::Orientation;
+use super::stepper::ListStepper;
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
 use crate::error::Result;
@@ -78,8 +81,8 @@ impl Orbit {
         stepper: &ListStepper,
         orientations: &[Orientation],
     ) -> String {
-        let mut coder = Coder::new(stepper, orientations);
-        self.phases.iter().for_each(|phase| coder.add_next_phase(phase));
-        coder.finish(self.displacement != Cell::default())
+        let mut finder = ApgcodeFinder::new(stepper, orientations);
+        self.phases.iter().for_each(|phase| finder.add_next_phase(phase));
+        finder.finish(self.displacement != Cell::default())
     }
 }

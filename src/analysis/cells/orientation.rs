@@ -1,6 +1,6 @@
 //! The rotations and reflections that keep a rule: up to 8 on squares, and up to 12 on hexagons.
 
-use super::Cell;
+use super::cell::Cell;
 use crate::geometry::{Point, Symmetry};
 use crate::rule::{Rule, Transition};
 

@@ -7,8 +7,9 @@
 
 use num_integer::Integer;
 
-use super::paths::{MovingBox, TOUCH, relative_velocity};
-use super::{Separator, Verdict};
+use super::moving_box::{MovingBox, TOUCH, relative_velocity};
+use super::separator::Separator;
+use super::settled::Verdict;
 use crate::analysis::cells::{Cell, Listing, Orbit, corners};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;

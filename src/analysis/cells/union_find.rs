@@ -1,10 +1,10 @@
 //! Sorts numbered things into connected groups (union-find).
 
-pub(in crate::analysis) struct Sets {
+pub(in crate::analysis) struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Sets {
+impl UnionFind {
     /// Each of `0..count` in a set of its own.
     pub(in crate::analysis) fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).collect() }

@@ -1,0 +1,40 @@
+//! A box that moves along with a periodic part.
+
+use num_integer::Integer;
+
+use crate::analysis::cells::{Orbit, corners};
+
+/// Cells this far apart along both axes, or less, share a neighbour.
+pub(super) const TOUCH: i64 = 2;
+
+/// A box that holds a part at time 0, and at every time if it moves at the part's velocity.
+pub(super) struct MovingBox {
+    /// The least and greatest x, then the same for y.
+    pub(super) spans: [[i64; 2]; 2],
+}
+
+impl MovingBox {
+    pub(super) fn of(orbit: &Orbit) -> Self {
+        let period = orbit.period() as i64;
+        let mut spans = [[i64::MAX, i64::MIN]; 2];
+        for ([first, last], time) in orbit.phases.iter().filter_map(|phase| corners(phase)).zip(0..)
+        {
+            for (axis, [least, greatest]) in spans.iter_mut().enumerate() {
+                let moved = orbit.displacement.coordinates()[axis] * time;
+                *least =
+                    (*least).min(first.coordinates()[axis] - Integer::div_ceil(&moved, &period));
+                *greatest =
+                    (*greatest).max(last.coordinates()[axis] - Integer::div_floor(&moved, &period));
+            }
+        }
+        Self { spans }
+    }
+}
+
+/// How much faster one part is than another along each axis, in cells per both their periods.
+pub(super) fn relative_velocity(one: &Orbit, other: &Orbit) -> [i64; 2] {
+    let scaled = |orbit: &Orbit, by: &Orbit, axis: usize| {
+        orbit.displacement.coordinates()[axis] * by.period() as i64
+    };
+    [0, 1].map(|axis| scaled(one, other, axis) - scaled(other, one, axis))
+}
