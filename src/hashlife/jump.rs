@@ -7,14 +7,15 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::LEAF_LEVEL;
 use super::batches::{BATCH, Job, Tally, result_of};
 use super::choice::{Choice, mirror_for};
 use super::cubes::{CubeTally, Cubes, Skewed};
+use super::leaf::LeafRule;
 use super::pace::Plan;
 use super::square::Square;
 use super::store::{Arena, Halt, RuleHandle, WriteLock, Writer};
 use super::tree::Tree;
-use super::{BLOCK_LEVEL, LEAF_LEVEL};
 use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
 use crate::event::{Progress, WarningKind};
@@ -46,18 +47,15 @@ impl Tree {
         target: &Int,
         control: &Control,
     ) -> Result<()> {
-        let mut jump = Jump::new(rule, generation, target, control);
-        let outcome = jump.run(self);
-        *generation += jump.done;
-        self.store().rest(control);
-        outcome
+        Jump::new(rule, generation, target, control).take(self, generation)
     }
 }
 
-pub(super) struct Jump<'a> {
+pub(super) struct Jump<'a, R = Kernel> {
     control: &'a Control,
-    rule: [Transition; 2],
-    kernel: Arc<Kernel>,
+    /// For even and odd generations, if the leaves are bits. Cubes run no other kind.
+    transitions: Option<[Transition; 2]>,
+    kernel: Arc<R>,
     start: Int,
     length: Int,
     pub(super) done: Int,
@@ -79,10 +77,20 @@ impl<'a> Jump<'a> {
         target: &Int,
         control: &'a Control,
     ) -> Self {
+        Self { transitions: Some(rule), ..Self::of(Kernel::of(rule), start, target, control) }
+    }
+}
+
+impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
+    /// A tree's levels count as if its leaves were bits, and so exceed the solver's by this much.
+    const EXTRA_LEVELS: u32 = LEAF_LEVEL - R::LEVEL;
+
+    /// For any kind of leaf.
+    pub(super) fn of(kernel: Arc<R>, start: &Int, target: &Int, control: &'a Control) -> Self {
         Self {
             control,
-            rule,
-            kernel: Kernel::of(rule),
+            transitions: None,
+            kernel,
             start: start.clone(),
             length: target - start,
             done: Int::ZERO,
@@ -96,18 +104,31 @@ impl<'a> Jump<'a> {
         }
     }
 
+    /// Runs, and adds what was done to `generation`.
+    pub(super) fn take(mut self, tree: &mut Tree, generation: &mut Int) -> Result<()> {
+        let outcome = self.run(tree);
+        *generation += self.done;
+        tree.store().rest(self.control);
+        outcome
+    }
+
+    fn alternates(&self) -> bool {
+        self.transitions.is_some_and(|[even, odd]| even != odd)
+    }
+
     pub(super) fn run(&mut self, tree: &mut Tree) -> Result<()> {
         let store = tree.store().clone();
         // A piece shorter than the tree is wide would have to rebuild the tree's upper levels.
-        self.first_exponent = self.first_exponent.max(tree.level);
+        self.first_exponent = self.first_exponent.max(tree.level - Self::EXTRA_LEVELS);
         // The lock is taken for each piece, so that other work on the store can come between.
         while self.done < self.length && !tree.is_empty() {
             let mut lock = store.lock(self.control)?;
             let left = &self.length - &self.done;
-            let starts_odd = self.rule[0] != self.rule[1] && (&self.start + &self.done).is_odd();
+            let starts_odd = self.alternates() && (&self.start + &self.done).is_odd();
             if !starts_odd
                 && self.choice.admits_cubes(tree, &left)
-                && let Some(cubes) = Cubes::that_have_met(tree, self.rule, &mut lock)
+                && let Some(rule) = self.transitions
+                && let Some(cubes) = Cubes::that_have_met(tree, rule, &mut lock)
             {
                 self.in_cubes(cubes, &mut lock, tree)?;
                 continue;
@@ -119,8 +140,10 @@ impl<'a> Jump<'a> {
                 continue;
             }
             let work = [&self.tally.nodes, &self.tally.blocks].map(|count| count.load(Relaxed));
-            if self.choice.prefers_cubes(tree, &left, work, self.control.threads()) && !starts_odd {
-                let cubes = Cubes::of(self.rule, mirror_for(tree), &mut lock, self.control);
+            if self.choice.prefers_cubes(tree, &left, work, self.control.threads())
+                && let Some(rule) = self.transitions.filter(|_| !starts_odd)
+            {
+                let cubes = Cubes::of(rule, mirror_for(tree), &mut lock, self.control);
                 self.in_cubes(cubes, &mut lock, tree)?;
             }
         }
@@ -133,7 +156,7 @@ impl<'a> Jump<'a> {
     fn next_piece(&self) -> Int {
         let mut left = &self.length - &self.done;
         // A rule that alternates has to start each longer piece on an even generation.
-        if self.rule[0] != self.rule[1] && left.is_odd() && left > 1 {
+        if self.alternates() && left.is_odd() && left > 1 {
             left -= 1;
         }
         let exponent = self.first_exponent.max(self.done.bits().saturating_sub(1));
@@ -164,11 +187,12 @@ impl<'a> Jump<'a> {
     ) -> Result<Option<Square>> {
         // The result is the root's central half. With the cells in the central quarter, that leaves
         // an eighth of the root on each side for them to grow into, at one cell a generation.
-        let level = (tree.level + 2).max((piece - 1).bits() + 3);
+        let level = (tree.level + 2).max((piece - 1).bits() + 3 + Self::EXTRA_LEVELS);
+        let top_level = level - Self::EXTRA_LEVELS;
         let threads_need = LEAST_BYTES_PER_THREAD * self.control.threads() as u64;
         loop {
             let rule = lock.select_rule(&(self.kernel.clone() as RuleHandle))?;
-            let plan = Plan::new(piece, starts_odd, [BLOCK_LEVEL, level], lock.steps(), rule);
+            let plan = Plan::new(piece, starts_odd, [R::LEVEL + 1, top_level], lock.steps(), rule);
             let job = Job {
                 plan: &plan,
                 rule: &*self.kernel,
@@ -184,7 +208,7 @@ impl<'a> Jump<'a> {
             let solved_before = self.tally.nodes.load(Relaxed);
             let outcome = lock.attempt(level, |writer: &mut Writer<'_>| {
                 let root = tree.square(writer).padded(writer, level)?;
-                let id = result_of(writer, &job, root.id, level)?;
+                let id = result_of(writer, &job, root.id, top_level)?;
                 let quarter = Int::power_of_two(level - 2);
                 Square { id, level: level - 1, corner: root.corner.map(|at| at + &quarter) }
                     .trimmed(writer)
@@ -192,7 +216,7 @@ impl<'a> Jump<'a> {
             let mut pinned = job.pinned.into_inner();
             lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
             // A shorter step makes no results at full speed, which are the ones worth keeping.
-            if piece.bits() > BLOCK_LEVEL - 2 {
+            if piece.bits() > R::LEVEL - 1 {
                 lock.value_growth();
             }
             match outcome {
