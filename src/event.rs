@@ -65,6 +65,8 @@ pub enum WarningKind {
     Incomplete,
     /// The period that was given is a multiple of the least.
     NotLeastPeriod,
+    /// A new rule lacks states that cells were in.
+    StatesChanged,
 }
 
 impl Warning {

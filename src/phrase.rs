@@ -24,6 +24,8 @@ pub enum Term {
     ColourOff,
     /// Leaving a bounded grid for the infinite plane.
     InfinitePlane,
+    /// The folders in which rule files are sought.
+    RuleFolders,
 }
 
 /// The term as a Rust program knows it.
@@ -34,6 +36,7 @@ impl fmt::Display for Term {
             Self::MemoryLimit => formatter.write_str("`Options::memory`"),
             Self::ColourOff => formatter.write_str("`with_colour(false)`"),
             Self::InfinitePlane => formatter.write_str("a rule with no grid"),
+            Self::RuleFolders => formatter.write_str("`Context::with_rule_folders`"),
         }
     }
 }

@@ -8,7 +8,7 @@ use ahash::{AHashSet, RandomState};
 use super::numbers::quotient;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
-use crate::rule::{Rule, Topology};
+use crate::rule::{Grid, Rule};
 use crate::universe::{Builder, Pattern, Universe};
 
 /// On a torus, moves are found by listing cells. A larger pattern has to come back in place.
@@ -24,18 +24,16 @@ pub(super) struct Equivalence {
     lengths: [i64; 2],
     wraps: bool,
     alternates: bool,
+    is_triangular: bool,
 }
 
 impl Equivalence {
     pub(super) fn new(rule: &Rule) -> Self {
         let lengths =
             rule.grid().map_or([0, 0], |grid| [grid.width() as i64, grid.height() as i64]);
-        let wraps = rule.grid().is_some_and(|grid| {
-            let is_unshifted = grid.source(0, -1).is_some_and(|(i, _)| i == 0)
-                && grid.source(-1, 0).is_some_and(|(_, j)| j == 0);
-            grid.topology() == Topology::Torus && is_unshifted
-        });
-        Self { lengths, wraps, alternates: rule.alternates() }
+        // Moves round a torus are found from a list of cells, which holds no states.
+        let wraps = rule.is_basic() && rule.grid().is_some_and(Grid::is_plain_torus);
+        Self { lengths, wraps, alternates: rule.alternates(), is_triangular: rule.is_triangular() }
     }
 
     /// Whether displacements are known only up to whole turns round a torus.
@@ -64,7 +62,9 @@ impl Equivalence {
         }
         let corner = (self.lengths != [0, 0]).then(|| pattern.bounds()).flatten();
         let place = corner.map(|bounds| self.along_finite_sides(bounds.corner()));
-        HASHER.hash_one((pattern.fingerprint(), place, parity))
+        let first_cell = self.is_triangular.then(|| pattern.cells().next()).flatten();
+        let way_up = first_cell.map(|Point { x, y }| (x + y).is_odd());
+        HASHER.hash_one((pattern.fingerprint(), place, parity, way_up))
     }
 
     /// How far the pattern has moved, if the two generations are alike. This compares cells.
@@ -79,7 +79,8 @@ impl Equivalence {
         if let Some(moved) = self.round_torus(from, to)? {
             return Ok(Some(moved));
         }
-        let moved = from.displacement_to(to)?;
+        let runs_alike = |moved: &Point| !(self.is_triangular && (&moved.x + &moved.y).is_odd());
+        let moved = from.displacement_to(to)?.filter(runs_alike);
         Ok(moved.filter(|moved| self.along_finite_sides(moved.clone()) == Point::default()))
     }
 

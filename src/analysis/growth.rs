@@ -1,6 +1,7 @@
 //! Says how fast a pattern's population grows.
 
 use super::explore::{Explorer, Fate};
+use super::general;
 use super::samples::Samples;
 use super::streams::StandIn;
 use super::trend::{Fit, GrowthClass, Sample};
@@ -35,6 +36,12 @@ impl Universe {
     /// Samples the population for `max` generations, or by default for up to 2^32 as far as a fixed
     /// amount of work allows, and classifies its growth.
     pub fn growth(&self, max: Option<Int>) -> Result<Growth> {
+        if let Some(live) = self.without_marks()? {
+            return live.growth(max);
+        }
+        if !self.rule().is_basic() {
+            return general::growth(self, max.as_ref());
+        }
         let (max, control) = (max.as_ref(), self.pattern().control());
         let mut work = Work::for_search(control, max)?;
         let look = |at: &Self, units| {

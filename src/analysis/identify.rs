@@ -9,6 +9,7 @@ use super::emitter::{Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
 use super::explore::{Explorer, Fate};
 use super::fires::fired_by;
+use super::general;
 use super::memory::if_it_fits;
 use super::parts::Parts;
 use super::samples::{Estimate, Samples};
@@ -49,6 +50,12 @@ impl Universe {
     /// Finds the kind, period and speed of the pattern, or of what it becomes. Failing that, it finds
     /// its independent parts, or its class of growth.
     pub fn identify(&self, options: &IdentifyOptions) -> Result<Analysis> {
+        if let Some(live) = self.without_marks()? {
+            return live.identify(options);
+        }
+        if !self.rule().is_basic() {
+            return general::identify(self, options);
+        }
         let question = Question { universe: self, options };
         match &options.period {
             Some(claimed) => question.check_period(claimed),

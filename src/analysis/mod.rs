@@ -9,6 +9,8 @@
 //! `streams`, and whether `samples` show growth that has no period. A pattern with no fate as a
 //! whole is `split`, and its `parts` are explored one by one.
 //!
+//! All that is for basic rules. `general` answers the same questions in the others.
+//!
 //! A hash or a population only ever suggests an answer. Comparing cells confirms it.
 
 mod answer;
@@ -21,6 +23,7 @@ mod emitter;
 mod equivalence;
 mod explore;
 mod fires;
+mod general;
 mod growth;
 mod identify;
 mod linear;

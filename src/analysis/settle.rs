@@ -6,6 +6,7 @@ use super::ash::Tally;
 use super::cells::{ListStepper, Listing};
 use super::census::census_of_cycle;
 use super::explore::Fate;
+use super::general;
 use super::memory::if_it_fits;
 use super::populations::each_population;
 use super::streams::StandIn;
@@ -68,6 +69,12 @@ impl Universe {
     /// Finds the exact lifespan and the census of the ash. It looks `max` generations ahead, or by
     /// default as far as a fixed amount of work allows.
     pub fn settle(&self, max: Option<Int>) -> Result<Settlement> {
+        if let Some(live) = self.without_marks()? {
+            return live.settle(max);
+        }
+        if !self.rule().is_basic() {
+            return general::settle(self, max.as_ref());
+        }
         let now = self.generation();
         let growth = |settlement: Settlement| {
             let searched_to =

@@ -6,7 +6,7 @@ use crate::control::Control;
 use crate::event::{Progress, WarningKind};
 use crate::geometry::Int;
 use crate::phrase::{Phrase, Term, phrase};
-use crate::rule::Rule;
+use crate::rule::{Dynamics, Rule};
 
 /// The pace is measured afresh this often, since it changes as a pattern grows or settles.
 const LAP: Duration = Duration::from_millis(250);
@@ -64,6 +64,9 @@ impl<'a> Forecast<'a> {
 
     fn warning(&self, seconds: f64) -> Phrase {
         let (cause, way_out) = match (self.rule.grid(), self.is_coloured) {
+            _ if matches!(self.rule.dynamics(), Dynamics::Ranged(_)) => {
+                ("Larger than Life", phrase!["keeps the generation that it has reached"])
+            }
             (None, _) => ("colour", phrase![Term::ColourOff, " lets it jump"]),
             (Some(_), false) => ("a board", phrase![Term::InfinitePlane, " lets it jump"]),
             (Some(_), true) => ("a board", phrase![Term::ColourOff, " is faster"]),

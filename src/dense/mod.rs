@@ -7,10 +7,13 @@
 //! A run is made of stages, each longer than the last. A stage chooses between the two afresh, and
 //! watches for the state that it began with. If that comes back, whole cycles are skipped. This is
 //! Brent's method, and the comparison is of every cell and colour, not of a hash.
+//!
+//! All this is for basic rules. `states` steps the others.
 
 mod board;
 mod forecast;
 mod seams;
+mod states;
 mod stepper;
 
 use crate::control::{Control, Reservation};
@@ -21,6 +24,7 @@ use crate::rule::{Grid, Rule};
 use crate::tiles::{Patch, Surface};
 use board::{Board, Layout};
 use forecast::Forecast;
+pub(crate) use states::advance_states;
 use stepper::Stepper;
 
 /// The length of the first stages, in generations.
@@ -29,8 +33,18 @@ const FIRST_STAGE: u64 = 64;
 /// A patch costs about this many times as much in tiles, with its empty neighbours, as on a board.
 const TILE_COST: u64 = 16;
 
-/// Refuses colour in a rule with B0, and a board that is too large for the memory limit.
+/// Refuses colour in a rule that cannot have it, and a board that is too large for the memory limit.
 pub(crate) fn check_fits(rule: &Rule, is_coloured: bool, control: &Control) -> Result<()> {
+    if is_coloured && !rule.is_basic() {
+        let reason = match rule.states() {
+            2 => "a cell takes its colour from the eight beside it, and this rule counts others",
+            _ => "its states have colours of their own",
+        };
+        return Err(Error::invalid(
+            format!("colour does not work in {rule}: {reason}"),
+            phrase!["choose a rule with two states and range 1, or work with ", Term::ColourOff],
+        ));
+    }
     if is_coloured && rule.has_b0() {
         return Err(Error::invalid(
             format!(
@@ -39,7 +53,7 @@ pub(crate) fn check_fits(rule: &Rule, is_coloured: bool, control: &Control) -> R
             phrase!["choose a rule without B0, or work with ", Term::ColourOff],
         ));
     }
-    let Some(grid) = finite_grid(rule) else { return Ok(()) };
+    let Some(grid) = finite_grid(rule).filter(|_| rule.is_basic()) else { return Ok(()) };
     let limit = control.memory_limit();
     if Layout::new(grid).bytes(is_coloured) <= limit {
         return Ok(());

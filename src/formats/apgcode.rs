@@ -1,18 +1,30 @@
 //! apgcodes, such as `xq4_153`: a prefix, and cells in extended Wechsler form.
 //!
-//! The cells are cut into strips five rows high, and each character is one column of a strip.
+//! The cells are cut into strips five rows high, and each character is one column of a strip. With
+//! more states there is such a code for each bit of lifelib's number for them, joined by `_`.
 
+use ahash::AHashMap;
+
+use super::numbering::{Numbering, lifelib_number};
 use super::reading::Reading;
 use super::tags::{self, is_tag};
-use super::text::{Line, Lines, after, span};
+use super::text::{Line, Lines, Place, after, span};
 use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::universe::{Builder, Pattern};
+use crate::geometry::{Int, Point};
+use crate::phrase::{Term, phrase};
+use crate::rule::{Rule, State};
+use crate::universe::{Builder, Pattern, StateBuilder};
 
 const STRIP_ROWS: i64 = 5;
 
 /// The longest gap that one `y` and its digit stand for.
 const LONGEST_GAP: i64 = 39;
+
+/// The layers of a Generations rule with 256 states.
+const MAX_LAYERS: usize = 10;
+
+/// A cell in the map by which layers are put together.
+const BYTES_PER_CELL: u64 = 64;
 
 const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
 
@@ -22,9 +34,33 @@ const WITHOUT_CELLS: [&str; 3] = ["yl", "ov_", "zz_"];
 /// The part after the `_` for one phase in one orientation, wherever its cells lie. Cells must
 /// not repeat. The length of the result follows the bounding box.
 pub(crate) fn encode(cells: impl IntoIterator<Item = (i64, i64)>) -> String {
-    let mut cells: Vec<(i64, i64)> = cells.into_iter().collect();
-    let left = cells.iter().map(|(x, _)| *x).min().unwrap_or(0);
-    let Some(top) = cells.iter().map(|(_, y)| *y).min() else { return "0".into() };
+    let cells: Vec<(i64, i64)> = cells.into_iter().collect();
+    let corner = corner(&cells);
+    encode_from(corner, cells)
+}
+
+/// As [`encode`], for cells with states. The layers share one bounding box.
+pub(crate) fn encode_states(cells: &[((i64, i64), State)], rule: &Rule) -> String {
+    let (places, numbers): (Vec<(i64, i64)>, Vec<u32>) =
+        cells.iter().map(|(cell, state)| (*cell, lifelib_number(*state, rule))).unzip();
+    let layers = numbers.iter().fold(1, |all, number| all | number).ilog2() + 1;
+    let layer = |bit: u32| {
+        let cells = places.iter().zip(&numbers).filter(|(_, number)| *number >> bit & 1 == 1);
+        encode_from(corner(&places), cells.map(|(cell, _)| *cell).collect())
+    };
+    (0..layers).map(layer).collect::<Vec<String>>().join("_")
+}
+
+fn corner(cells: &[(i64, i64)]) -> (i64, i64) {
+    let least =
+        |coordinate: fn(&(i64, i64)) -> i64| cells.iter().map(coordinate).min().unwrap_or(0);
+    (least(|cell| cell.0), least(|cell| cell.1))
+}
+
+fn encode_from((left, top): (i64, i64), mut cells: Vec<(i64, i64)>) -> String {
+    if cells.is_empty() {
+        return "0".into();
+    }
     let place = |(x, y): &(i64, i64)| ((y - top) / STRIP_ROWS, x - left);
     cells.sort_unstable_by_key(place);
     let digit = |value: i64| char::from_digit(value as u32, 36);
@@ -66,7 +102,7 @@ pub(super) fn is_code(line: &Line) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
-    let mut decoder = Decoder { builder: reading.builder(), x: 0, top: 0, is_in_gap: false };
+    let mut decoder = Decoder { layers: vec![reading.builder()], x: 0, top: 0, is_in_gap: false };
     let (mut claimed_population, mut last_part) = (None, None);
     while let Some(line) = lines.next()? {
         if is_tag(&line) {
@@ -83,18 +119,40 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
         } else if !line.is_continuation {
             return Err(unexpected(&line, cells));
         }
-        decoder.read(&line, cells)?;
+        decoder.read(&line, cells, reading)?;
         last_part = Some(line);
     }
-    if let Some(line) = last_part.filter(|_| decoder.is_in_gap) {
-        return Err(unexpected(&line, &line.text[line.text.len()..]));
+    if let Some(line) = last_part.as_ref().filter(|_| decoder.is_in_gap) {
+        return Err(unexpected(line, &line.text[line.text.len()..]));
     }
-    let pattern = decoder.builder.finish()?;
+    let mut layers = decoder.layers.into_iter().map(Builder::finish).collect::<Result<Vec<_>>>()?;
+    if let Some(line) = last_part.filter(|_| layers.len() > 1) {
+        return join_layers(&layers, &line.place, reading);
+    }
+    let pattern = layers.remove(0);
     let population = pattern.population();
     if claimed_population.is_some_and(|claimed| claimed != population.to_string()) {
-        reading.note(&format!("the code has {population} cells, not the number in its prefix"));
+        reading.note(format!("the code has {population} cells, not the number in its prefix"));
     }
     Ok(pattern)
+}
+
+fn join_layers(layers: &[Pattern], place: &Place, reading: &mut Reading) -> Result<Pattern> {
+    let context = &reading.options.context;
+    let cells = layers.iter().map(Pattern::population).sum::<Int>().to().unwrap_or(u64::MAX);
+    let _memory = context.control().reserve(cells.saturating_mul(BYTES_PER_CELL))?;
+    let mut numbers: AHashMap<Point, u32> = AHashMap::new();
+    for (bit, layer) in layers.iter().enumerate() {
+        layer.cells().for_each(|cell| *numbers.entry(cell).or_default() |= 1 << bit);
+    }
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable_by(|(one, _), (other, _)| one.reading_order(other));
+    reading.numbering = Numbering::Lifelib;
+    let mut builder = StateBuilder::new(context);
+    for (Point { x, y }, number) in numbers {
+        builder.add_run(&x, &y, 1, reading.state(number, || place.clone())?)?;
+    }
+    builder.finish()
 }
 
 fn unexpected(line: &Line, piece: &str) -> Error {
@@ -102,7 +160,7 @@ fn unexpected(line: &Line, piece: &str) -> Error {
 }
 
 struct Decoder {
-    builder: Builder,
+    layers: Vec<Builder>,
     x: i64,
     /// The strip's first row.
     top: i64,
@@ -111,13 +169,28 @@ struct Decoder {
 }
 
 impl Decoder {
-    fn read(&mut self, line: &Line, cells: &str) -> Result<()> {
+    fn read(&mut self, line: &Line, cells: &str, reading: &Reading) -> Result<()> {
         for (at, found) in cells.char_indices() {
+            if found == '_' && !self.is_in_gap && self.layers.len() < MAX_LAYERS {
+                if !reading.keeps_states() {
+                    let problem =
+                        "unexpected '_' in the apgcode: it has layers, for more than two states";
+                    let hint = phrase![
+                        "a code does not name its rule, so give that with ",
+                        Term::Option("rule")
+                    ];
+                    return Err(line.error(&cells[at..], problem, hint));
+                }
+                self.layers.push(reading.builder());
+                (self.x, self.top) = (0, 0);
+                continue;
+            }
+            let builder = self.layers.last_mut().expect("there is a first layer");
             match found.to_digit(36).ok_or_else(|| unexpected(line, &cells[at..]))? {
                 more if std::mem::take(&mut self.is_in_gap) => self.x += 4 + i64::from(more),
                 column @ ..32 => {
                     for row in (0..STRIP_ROWS).filter(|row| column >> row & 1 == 1) {
-                        self.builder.add_cell(&Point::new(self.x, self.top + row))?;
+                        builder.add_cell(&Point::new(self.x, self.top + row))?;
                     }
                     self.x += 1;
                 }

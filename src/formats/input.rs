@@ -7,6 +7,7 @@ use super::bytes::{Source, Unpacker, is_packed};
 use super::code_block::enter_code_block;
 use super::detect::{Kind, detect, no_pattern, refuse_at_sight};
 use super::reading::{Loaded, ReadOptions, Reading};
+use super::rule_file::Shelf;
 use super::tags::{self, is_tag, signature};
 use super::text::{Line, Lines, REPLACED_NOTE};
 use super::{apgcode, board_code, cell_list, macrocell, mcell, picture, png, rle, ship_list};
@@ -32,18 +33,24 @@ impl Universe {
 
 /// Reads a pattern in any format. `name` stands for it in messages.
 pub(crate) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Loaded> {
-    unpack(Source::of_bytes(bytes, name, options.context.control()), None, options)
+    unpack(Source::of_bytes(bytes, name, options.context.control()), None, None, options)
 }
 
 /// Reads a stream to its end, or until it is past the limit on a file's size.
 pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    unpack(Source::of_stream(stream, name, options.context.control()), None, &options.for_file())
+    let source = Source::of_stream(stream, name, options.context.control());
+    unpack(source, None, None, &options.for_file())
 }
 
 /// Reads a file, or the entry of a zip archive that `ARCHIVE:ENTRY` names.
 pub(crate) fn read_file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let (path, entry) = split_entry(path.as_ref());
-    unpack(Source::open(path, options.context.control())?, entry, &options.for_file())
+    unpack(
+        Source::open(path, options.context.control())?,
+        path.parent(),
+        entry,
+        &options.for_file(),
+    )
 }
 
 /// Whether [`read_file`] has something to open.
@@ -65,10 +72,17 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
     split.map_or((path, None), |(archive, entry)| (Path::new(archive), Some(entry)))
 }
 
-fn unpack(mut source: Source, entry: Option<&str>, options: &ReadOptions) -> Result<Loaded> {
+fn unpack(
+    mut source: Source,
+    folder: Option<&Path>,
+    entry: Option<&str>,
+    options: &ReadOptions,
+) -> Result<Loaded> {
     let mut unpacker = Unpacker::new(entry, holds_pattern);
-    let mut loaded = unpacker.unpack(&mut source, &|source| read_unpacked(source, options))?;
-    loaded.notes.append(&mut unpacker.notes);
+    let mut loaded = unpacker.unpack(&mut source, &|source, packed| {
+        read_unpacked(source, Shelf { context: &options.context, packed, folder }, options)
+    })?;
+    loaded.notes.extend(unpacker.notes.into_iter().map(Into::into));
     Ok(loaded)
 }
 
@@ -91,8 +105,8 @@ fn has_format(lines: &mut Lines) -> Result<bool> {
     Ok(detect(ahead, is_all).is_some())
 }
 
-fn read_unpacked(source: &mut Source, options: &ReadOptions) -> Result<Loaded> {
-    let mut reading = Reading::new(source.name(), options)?;
+fn read_unpacked(source: &mut Source, shelf: Shelf, options: &ReadOptions) -> Result<Loaded> {
+    let mut reading = Reading::new(source.name(), shelf, options)?;
     if source.peek(png::SIGNATURE.len())?.starts_with(png::SIGNATURE) {
         let pattern = png::read(source, &reading)?;
         return reading.finish(pattern);

@@ -6,6 +6,9 @@ use crate::geometry::MAX_TYPED_BITS;
 /// The most that a file may hold, after unpacking.
 pub(super) const MAX_FILE_BYTES: u64 = 512 << 20;
 
+/// The most that a rule file may hold, and all those of an archive together.
+pub(super) const MAX_RULE_FILE_BYTES: u64 = 32 << 20;
+
 /// The size of a position, run or generation in a file: any typed number, with room to have grown.
 pub(super) const MAX_NUMBER_BITS: u32 = MAX_TYPED_BITS + 64;
 

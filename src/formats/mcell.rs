@@ -1,6 +1,7 @@
 //! MCell: keywords after `#`, with run-length cell data in the `#L` lines.
 
 use super::comments::Field;
+use super::numbering::Numbering;
 use super::placement::Placement;
 use super::reading::Reading;
 use super::rle::Body;
@@ -14,6 +15,14 @@ use crate::universe::Pattern;
 
 /// The keywords that bear on the rule. `#GOLLY` is a whole rule, and overrides the game.
 const KEYWORDS: [&str; 5] = ["#GOLLY", "#GAME", "#RULE", "#BOARD", "#WRAP"];
+
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+/// The game `Rules table` is not run, but these starts of its tables are known by sight.
+const KNOWN_TABLES: [(&str, &str); 2] = [
+    ("1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1", "Life"),
+    ("1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2", "LifeHistory"),
+];
 
 /// The first line with each of the [`KEYWORDS`].
 #[derive(Default)]
@@ -35,12 +44,33 @@ impl Settings {
 
     fn read_rule(&self, reading: &mut Reading) -> Result<()> {
         let [golly, game, rule, ..] = self.values();
-        if let Some((line, game)) = game.filter(|(_, game)| !game.eq_ignore_ascii_case("Life"))
-            && golly.is_none()
+        let game = game.filter(|_| golly.is_none());
+        let is_game = |name: &str| game.is_some_and(|(_, game)| game.eq_ignore_ascii_case(name));
+        if let Some((line, table)) = rule.filter(|_| is_game("Rules table"))
+            && let Some((rest, rule)) = KNOWN_TABLES
+                .iter()
+                .find_map(|(start, rule)| Some((table.strip_prefix(start)?, rule)))
+        {
+            if rest.starts_with(',') && *rule == "LifeHistory" {
+                reading.numbering = Numbering::MCellHistory;
+            }
+            return reading.take_rule(&rule.parse()?, &line.place);
+        }
+        if let Some((line, game)) = game.filter(|_| !GAMES.into_iter().any(is_game))
             && reading.options.rule.is_none()
         {
             let problem = format!("the MCell game `{}` is not supported", excerpt(game));
-            return Err(line.error(game, problem, "only the two-state game `Life` is run"));
+            return Err(line.error(
+                game,
+                problem,
+                format!("the games that run are {}", GAMES.join(", ")),
+            ));
+        }
+        if let Some((line, game)) = game.filter(|_| rule.is_none() && !is_game("Life"))
+            && reading.options.rule.is_none()
+        {
+            let problem = format!("the MCell game `{game}` needs a rule");
+            return Err(line.error(game, problem, "add a `#RULE` line near the top"));
         }
         golly.or(rule).map_or(Ok(()), |(line, rule)| reading.read_header_rule(line, rule))
     }
@@ -67,12 +97,17 @@ fn cell_data(line: &Line) -> Option<&str> {
 /// Whether the line is the rest of the one before it, as when mail has wrapped that.
 fn is_wrapped(line: &Line) -> bool {
     let is_data = |byte: u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$');
-    line.is_continuation || line.blank_lines_before == 0 && line.text.bytes().all(is_data)
+    let mut pairs = line.text.bytes().zip(line.text.bytes().skip(1).chain([0]));
+    let is_prefix = |byte: u8, next: u8| matches!((byte, next), (b'a'..=b'j', b'A'..=b'X'));
+    line.is_continuation
+        || line.blank_lines_before == 0
+            && pairs.all(|(byte, next)| is_data(byte) || is_prefix(byte, next))
 }
 
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     // The rule gives the states their meaning, so it is read first even if it follows the cells.
     let mut settings = Settings::default();
+    reading.numbering = Numbering::MCell;
     lines.ahead()?.0.iter().for_each(|line| _ = settings.add(line));
     settings.read_rule(reading)?;
 
@@ -95,7 +130,7 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
     let pattern = body.finish(reading)?;
     settings.read_rule(reading)?;
     settings.read_board(reading)?;
-    if let Some((grid, bounds)) = reading.rule().grid().zip(pattern.bounds()) {
+    if let Some((grid, bounds)) = reading.rule().grid().copied().zip(pattern.bounds()) {
         let margin = |side: u64, length: &Int| match side {
             0 => Int::ZERO,
             _ => (Int::from(side) + 1 - length) >> 1,

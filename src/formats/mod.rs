@@ -6,7 +6,8 @@
 //! 2. [`text`] decodes, and cuts the text into clean lines.
 //! 3. [`code_block`] and [`detect`] look at the first lines, to find the pattern and its format.
 //! 4. That format's file parses the cells, and hands each `#` line to [`tags`].
-//! 5. [`reading`] gathers all but the cells, and makes the universe.
+//! 5. [`reading`] gathers all but the cells, and makes the universe. A rule that is only a name comes
+//!    from [`rule_file`].
 //!
 //! [`saving`] drives writing. Each format's reader and writer sit together.
 
@@ -24,12 +25,14 @@ mod input;
 mod limits;
 mod macrocell;
 mod mcell;
+mod numbering;
 mod output;
 mod picture;
 mod placement;
 mod png;
 mod reading;
 mod rle;
+mod rule_file;
 mod saving;
 mod ship_list;
 mod tags;
@@ -40,6 +43,7 @@ pub(crate) use atomic::write_atomically;
 pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
 pub(crate) use reading::{Loaded, ReadOptions};
+pub(crate) use rule_file::find_rule;
 pub(crate) use saving::{save, write};
 #[cfg(feature = "cli")]
 pub(crate) use text::{REPLACED_NOTE, TextReader};

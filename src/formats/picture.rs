@@ -10,7 +10,6 @@ use super::placement::Placement;
 use super::reading::Reading;
 use super::tags::{self, is_tag};
 use super::text::{Line, Lines, after, span, trim};
-use super::written_rule::WrittenRule;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::Rule;
@@ -200,8 +199,7 @@ impl Reader {
         }
         if self.style.has_blocks && line.start().eq_ignore_ascii_case("#N") {
             // In Life 1.05 this stands for the normal rule.
-            let life = WrittenRule { rule: Rule::life(), overlay: None };
-            return reading.take_tagged_rule(life, &line.place);
+            return reading.take_tagged_rule(&Rule::life(), &line.place);
         }
         if may_be_row(line) && line.text.contains('.') {
             reading.note("a line of `#` and `.` was taken for a comment, as no other row uses `#`");

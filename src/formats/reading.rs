@@ -2,18 +2,17 @@
 
 use super::colours::Colours;
 use super::comments::{Field, MAX_COMMENT_LINES};
+use super::numbering::Numbering;
 use super::placement::{Placement, place};
-use super::text::{Line, Place};
-use super::written_rule::{self, WrittenRule};
+use super::rule_file::{Shelf, Text, declared_name, file_stem};
+use super::text::{Line, Place, trim};
+use super::written_rule;
 use crate::control::Reservation;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
-use crate::phrase::printable;
-use crate::rule::{Grid, Overlay, Rule};
+use crate::phrase::{Phrase, Term, excerpt, phrase, printable};
+use crate::rule::{Dynamics, Grid, Overlay, Rule, State};
 use crate::universe::{Builder, Context, Description, Pattern, Universe};
-
-/// The state of a History or Super rule that is never born, and kills its neighbours.
-const WALL_STATE: u32 = 6;
 
 /// What a comment takes in memory besides its text: its place in a growing list, and its allocation.
 const BYTES_PER_COMMENT: u64 = 64;
@@ -26,6 +25,8 @@ pub(crate) struct ReadOptions {
     pub(crate) default_rule: Rule,
     /// Wins over the pattern's rule, even over one that cannot be run.
     pub(crate) rule: Option<Rule>,
+    /// Whether a History or Super rule keeps its marks.
+    pub(crate) keeps_marks: bool,
     /// Whether an image's pixels give their colours to the cells.
     pub(crate) coloured: bool,
 }
@@ -40,7 +41,7 @@ impl ReadOptions {
 /// A universe, and what the user should be told about how it was read.
 pub(crate) struct Loaded {
     pub(crate) universe: Universe,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Phrase>,
 }
 
 /// A tag that holds no valid rule or generation. What comes of it waits for the rest of the file.
@@ -71,6 +72,15 @@ impl Doubt {
     }
 }
 
+/// A rule as a file gives it.
+struct WrittenRule {
+    /// It may still be only a name.
+    rule: Rule,
+    /// Set if the file's cells have the states of a History or Super rule.
+    overlay: Option<Overlay>,
+    place: Place,
+}
+
 /// A reading in progress.
 pub(super) struct Reading<'a> {
     pub(super) name: String,
@@ -84,6 +94,15 @@ pub(super) struct Reading<'a> {
     pub(super) colours: Colours,
     /// Whether the format says that `#R` is the rule and `#G` the generation, and nothing else.
     pub(super) has_strict_tags: bool,
+    pub(super) numbering: Numbering,
+    shelf: Shelf<'a>,
+    /// The name of a rule file that is seen to follow the cells, and its text once that is read.
+    pub(super) coming_rule_name: Option<String>,
+    pub(super) rule_text: Option<Text>,
+    /// The caller's rule, which wins over the file's.
+    forced: Option<Rule>,
+    /// The rule that the pattern will have, by what has been read so far.
+    rule: Rule,
     /// The file's rule, if it has named one.
     written: Option<WrittenRule>,
     is_rule_from_header: bool,
@@ -94,14 +113,18 @@ pub(super) struct Reading<'a> {
     /// Whether a state has been read that is dead in a History or Super rule and alive in others.
     has_even_states: bool,
     has_walls: bool,
+    /// The highest state above 1 that has been read, and where.
+    highest_state: Option<(u32, Place)>,
     description: Description,
     description_memory: Reservation,
-    notes: Vec<String>,
+    notes: Vec<Phrase>,
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(name: &str, options: &'a ReadOptions) -> Result<Self> {
+    pub(super) fn new(name: &str, shelf: Shelf<'a>, options: &'a ReadOptions) -> Result<Self> {
         let control = options.context.control();
+        let forced = options.rule.as_ref().map(|rule| rule.keeping_states(options.keeps_marks));
+        let forced = forced.transpose()?;
         Ok(Self {
             name: name.into(),
             options,
@@ -111,6 +134,12 @@ impl<'a> Reading<'a> {
             placement: Placement::Offset(Point::default()),
             colours: Colours::new(control)?,
             has_strict_tags: false,
+            numbering: Numbering::Golly,
+            shelf,
+            coming_rule_name: None,
+            rule_text: None,
+            rule: forced.clone().unwrap_or_else(|| options.default_rule.clone()),
+            forced,
             written: None,
             is_rule_from_header: false,
             grid: None,
@@ -118,6 +147,7 @@ impl<'a> Reading<'a> {
             generation_doubt: None,
             has_even_states: false,
             has_walls: false,
+            highest_state: None,
             description: Description::default(),
             description_memory: control.reserve(0)?,
             notes: Vec::new(),
@@ -129,31 +159,54 @@ impl<'a> Reading<'a> {
     }
 
     /// Something that the user should know, though the pattern loads. It is said once.
-    pub(super) fn note(&mut self, note: &str) {
-        let note = format!("{}: {note}", self.name);
+    pub(super) fn note(&mut self, note: impl Into<Phrase>) {
+        let note = phrase![format!("{}: ", self.name), note];
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    /// The rule that the pattern will have, by what has been read so far.
-    pub(super) fn rule(&self) -> Rule {
-        self.options.rule.clone().unwrap_or_else(|| {
-            let own = self.written.as_ref().map(|written| &written.rule);
-            let rule = own.unwrap_or(&self.options.default_rule);
-            if self.grid.is_some() { rule.with_grid(self.grid) } else { rule.clone() }
-        })
+    /// The rule that the pattern will have, by what has been read so far. It may be only a name.
+    pub(super) fn rule(&self) -> &Rule {
+        &self.rule
     }
 
+    /// A grid that the file gives apart from its rule.
     pub(super) fn set_grid(&mut self, grid: Grid) {
         self.grid = Some(grid);
+        self.update_rule();
     }
 
-    /// Takes the rule in the format's own place for one, which wins over any tag.
+    fn update_rule(&mut self) {
+        if self.forced.is_none() {
+            let rule = self.written.as_ref().map_or(&self.options.default_rule, |own| &own.rule);
+            self.rule = if self.grid.is_some() { rule.with_grid(self.grid) } else { rule.clone() };
+        }
+    }
+
+    fn name_in(&self, piece: &str) -> Option<Rule> {
+        let is_coming = |name: &str| self.coming_rule_name.as_deref() == Some(name);
+        written_rule::name(piece, |name| is_coming(name) || self.shelf.has_packed(name))
+    }
+
+    /// Reads the rule in a piece of a line, and finds its file if it has one.
+    pub(super) fn parse_rule(&self, line: &Line, piece: &str) -> Result<Rule> {
+        let Some(named) = self.name_in(piece) else { return written_rule::parse(line, piece) };
+        match &self.written {
+            Some(WrittenRule { rule, .. }) if rule.to_string() == named.to_string() => {
+                Ok(rule.clone())
+            }
+            _ => (self.shelf.find(&named, None))
+                .map_err(|error| written_rule::placed(error, &line.place_of(piece))),
+        }
+    }
+
+    /// Takes the rule in the format's own place for one, which wins over any tag. A rule file is
+    /// sought only at the end, since its text may follow the cells.
     pub(super) fn read_header_rule(&mut self, line: &Line, piece: &str) -> Result<()> {
-        match written_rule::parse(line, piece) {
-            Ok(written) => self.take_rule(written, &line.place)?,
-            Err(_) if self.options.rule.is_some() => {}
+        match self.name_in(piece).map_or_else(|| written_rule::parse(line, piece), Ok) {
+            Ok(rule) => self.take_rule(&rule, &line.place_of(trim(piece)))?,
+            Err(_) if self.forced.is_some() => {}
             Err(error) => return Err(error),
         }
         (self.is_rule_from_header, self.rule_doubt) = (true, None);
@@ -161,33 +214,41 @@ impl<'a> Reading<'a> {
     }
 
     /// Takes the rule of a tag, which wins over earlier tags.
-    pub(super) fn take_tagged_rule(&mut self, written: WrittenRule, place: &Place) -> Result<()> {
+    pub(super) fn take_tagged_rule(&mut self, rule: &Rule, place: &Place) -> Result<()> {
         if !self.is_rule_from_header {
-            return self.take_rule(written, place);
+            return self.take_rule(rule, place);
         }
-        self.note_if_rules_differ(&written);
+        self.note_if_rules_differ(rule);
         Ok(())
     }
 
-    fn take_rule(&mut self, written: WrittenRule, place: &Place) -> Result<()> {
-        if self.has_even_states && written.overlay.is_some() != self.overlay().is_some() {
+    pub(super) fn take_rule(&mut self, rule: &Rule, place: &Place) -> Result<()> {
+        self.note_if_rules_differ(rule);
+        let (had_overlay, kept_states) = (self.overlay().is_some(), self.keeps_states());
+        let overlay = rule.dropped_overlay();
+        let rule = rule.keeping_states(self.options.keeps_marks && self.forced.is_none());
+        let rule = rule.map_err(|error| written_rule::placed(error, place))?;
+        self.written = Some(WrittenRule { rule, overlay, place: place.clone() });
+        self.update_rule();
+        if self.has_even_states && overlay.is_some() != had_overlay
+            || self.highest_state.is_some() && self.keeps_states() != kept_states
+        {
             let problem = "this rule changes the meaning of the cells before it";
             return Err(place.error(problem, "move the line above the cells"));
         }
-        self.note_if_rules_differ(&written);
-        self.written = Some(written);
         Ok(())
     }
 
-    fn note_if_rules_differ(&mut self, other: &WrittenRule) {
-        let differs = |own: &WrittenRule| own.rule.with_grid(None) != other.rule.with_grid(None);
-        if self.options.rule.is_none() && self.written.as_ref().is_some_and(differs) {
+    fn note_if_rules_differ(&mut self, other: &Rule) {
+        let name = |rule: &Rule| rule.without_marks().as_ref().unwrap_or(rule).name().to_owned();
+        let differs = |own: &WrittenRule| name(&own.rule) != name(other);
+        if self.forced.is_none() && self.written.as_ref().is_some_and(differs) {
             self.note("it names more than one rule; the header's counts, or else the last");
         }
     }
 
     pub(super) fn doubt_rule(&mut self, doubt: Doubt) {
-        if self.options.rule.is_none() && !self.is_rule_from_header {
+        if self.forced.is_none() && !self.is_rule_from_header {
             doubt.raise(&mut self.rule_doubt);
         }
     }
@@ -217,12 +278,73 @@ impl<'a> Reading<'a> {
         self.written.as_ref()?.overlay
     }
 
-    /// Whether a cell in this numbered state is alive.
-    pub(super) fn is_alive(&mut self, state: u32) -> bool {
+    /// Whether cells keep their states, and are not just alive or dead. Marks go only into a rule that
+    /// has them, unless they are asked for.
+    #[inline]
+    pub(super) fn keeps_states(&self) -> bool {
+        self.rule.states() > 2
+            && (self.overlay().is_none()
+                || self.options.keeps_marks
+                || self.rule.without_marks().is_some())
+    }
+
+    /// The state of a cell that the file gives this number. `place` is where it does so.
+    pub(super) fn state(&mut self, number: u32, place: impl Fn() -> Place) -> Result<State> {
+        let number = match self.keeps_states() {
+            true => self.numbering.to_golly(number, &self.rule).filter(|state| *state < 256),
+            false => Some(number),
+        }
+        .ok_or_else(|| no_such_state(&self.rule, number, &place()))?;
+        self.note_state(number, place);
+        if self.keeps_states() {
+            return Ok(State::new(number as u8));
+        }
         let has_overlay = self.overlay().is_some();
-        self.has_even_states |= state > 0 && state.is_multiple_of(2);
-        self.has_walls |= has_overlay && state == WALL_STATE;
-        if has_overlay { state % 2 == 1 } else { state != 0 }
+        self.has_even_states |= number > 0 && number.is_multiple_of(2);
+        self.has_walls |= has_overlay && number == u32::from(Overlay::WALL);
+        Ok(State::new((if has_overlay { number % 2 == 1 } else { number != 0 }).into()))
+    }
+
+    /// Remembers that the file has used a state, which a later rule must not give another meaning.
+    pub(super) fn note_state(&mut self, number: u32, place: impl Fn() -> Place) {
+        if number > self.highest_state.as_ref().map_or(1, |(highest, _)| *highest) {
+            self.highest_state = Some((number, place()));
+        }
+    }
+
+    /// The rule, with its file found if it was only a name.
+    fn found_rule(&self) -> Result<Rule> {
+        let text = self.rule_text.as_ref().filter(|_| *self.rule.dynamics() == Dynamics::Named);
+        let is_its_own = |text: &&Text| {
+            declared_name(&text.lines[0]).map(file_stem) == Some(file_stem(self.rule.name()))
+        };
+        let found = self.shelf.find(&self.rule, text.filter(is_its_own));
+        match (&self.written, text) {
+            _ if self.forced.is_some() => found,
+            (_, Some(text)) if !is_its_own(&text) => {
+                let problem =
+                    format!("this is not the pattern's rule, {}", excerpt(self.rule.name()));
+                Err(text.lines[0].place.error(problem, "give the two the same name"))
+            }
+            (Some(own), _) => found.map_err(|error| written_rule::placed(error, &own.place)),
+            (None, _) => found,
+        }
+    }
+
+    /// A state that the file's own rule lacks is an error. In another, it becomes the last.
+    fn fit_states(&mut self, pattern: Pattern, rule: &Rule) -> Result<Pattern> {
+        let is_too_high = |(state, _): &mut (u32, Place)| *state as usize >= rule.states();
+        match self.highest_state.take_if(is_too_high).filter(|_| pattern.has_states()) {
+            None => Ok(pattern),
+            Some((state, place)) if self.forced.is_none() || self.written.is_none() => {
+                Err(no_such_state(rule, state, &place))
+            }
+            Some(_) => {
+                let (pattern, note) = pattern.within_states_of(rule)?;
+                self.note(note);
+                Ok(pattern)
+            }
+        }
     }
 
     pub(super) fn has_description(&self) -> bool {
@@ -238,7 +360,7 @@ impl<'a> Reading<'a> {
             Field::Name if name.is_none() => *name = Some(text.trim().into()),
             Field::Author if author.is_none() => *author = Some(text.trim().into()),
             _ if comments.len() == MAX_COMMENT_LINES => {
-                self.note(&format!("only the first {MAX_COMMENT_LINES} comment lines were kept"));
+                self.note(format!("only the first {MAX_COMMENT_LINES} comment lines were kept"));
             }
             _ => {
                 self.description_memory.grow(BYTES_PER_COMMENT + text.len() as u64)?;
@@ -250,18 +372,20 @@ impl<'a> Reading<'a> {
 
     pub(super) fn finish(mut self, pattern: Pattern) -> Result<Loaded> {
         self.check_tags()?;
-        let rule = self.rule();
+        let rule = self.found_rule()?;
+        let pattern = self.fit_states(pattern, &rule)?;
         self.note_what_was_dropped(&rule);
         if let Some(fault) = self.colours.fault(&pattern) {
-            self.note(&format!("the colours {fault}, so they were dropped"));
+            self.note(format!("the colours {fault}, so they were dropped"));
         }
         let pattern = self.colours.paint(pattern)?;
         let (mut pattern, was_centred) = place(&pattern, &self.placement, &rule, &self.name)?;
         if was_centred {
             self.note("live cells lay outside the grid, so the pattern was centred on it");
         }
-        if pattern.is_coloured() && rule.has_b0() {
-            self.note("the colours were dropped, as a rule with B0 cannot have any");
+        if pattern.is_coloured() && (rule.has_b0() || !rule.is_basic()) {
+            let name = if rule.is_basic() { "a rule with B0" } else { rule.name() };
+            self.note(format!("the colours were dropped, as {name} cannot have any"));
             pattern = pattern.with_colour(false);
         }
         let universe = Universe::new(pattern, rule)?
@@ -273,19 +397,28 @@ impl<'a> Reading<'a> {
     fn note_what_was_dropped(&mut self, rule: &Rule) {
         if let Some(Doubt { line, .. }) = self.rule_doubt.take().filter(|_| self.written.is_none())
         {
-            self.note(&format!("line {line} names no known rule, so the pattern runs as {rule}"));
+            self.note(format!("line {line} names no known rule, so the pattern runs as {rule}"));
         }
         if let Some(Doubt { line, .. }) = self.generation_doubt.take() {
-            self.note(&format!("line {line} holds no generation, so it was taken for a comment"));
+            self.note(format!("line {line} holds no generation, so it was taken for a comment"));
         }
         if self.position.is_some() || self.block_position.is_some() {
             self.note("a position line was ignored, as this format places its cells itself");
         }
-        if let Some(overlay) = self.overlay() {
-            self.note(&format!("the {overlay:?} rule's colours were dropped; it runs as {rule}"));
+        if let Some(overlay) = self.overlay().filter(|_| !self.keeps_states()) {
+            let note = format!("the {overlay:?} rule's colours were dropped; it runs as {rule}");
+            self.note(match self.forced {
+                None => phrase![note, " (", Term::Option("states"), " keeps the marks)"],
+                Some(_) => note.into(),
+            });
         }
         if self.has_walls {
             self.note("cells in state 6, a wall, were loaded as dead, so the run can differ");
         }
     }
+}
+
+fn no_such_state(rule: &Rule, state: u32, place: &Place) -> Error {
+    let hint = phrase!["check the rule, or give another with ", Term::Option("rule")];
+    place.error(format!("{} has no state {state}", excerpt(rule.name())), hint)
 }

@@ -12,7 +12,7 @@ use super::output::{Output, write_failure};
 use super::{board_code, cell_list, macrocell, picture, rle};
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::rule::Rule;
+use crate::rule::{Dynamics, Rule};
 use crate::universe::Universe;
 
 impl Universe {
@@ -71,6 +71,8 @@ fn losses(universe: &Universe, format: Format) -> impl Iterator<Item = String> {
     let needs_generation = rule.alternates() && universe.generation().is_odd();
     let losses = [
         (format != Format::Rle && universe.pattern().is_coloured(), "colours".to_owned()),
+        (!holds_generation && universe.pattern().has_states(), "states".to_owned()),
+        (format != Format::Rle && rule.text().is_some(), format!("the file of {}", rule.name())),
         (!holds_rule && *rule != Rule::life(), format!("the rule {rule}")),
         (!holds_generation && needs_generation, "the odd generation that this rule needs".into()),
     ];
@@ -78,8 +80,11 @@ fn losses(universe: &Universe, format: Format) -> impl Iterator<Item = String> {
     losses.into_iter().filter(|(is_lost, _)| *is_lost).map(warn)
 }
 
-/// Golly keeps the positions and counts of these formats in 32 bits, and wraps larger ones.
+/// What Golly will make of the file, if not the pattern. It keeps positions and counts in 32 bits, and wraps larger ones.
 fn misreading(universe: &Universe, format: Format) -> Option<String> {
+    if format == Format::Macrocell && matches!(universe.rule().dynamics(), Dynamics::Ranged(_)) {
+        return Some("Golly reads Larger than Life only from RLE, not from macrocell".into());
+    }
     let has_numbers = matches!(format, Format::Rle | Format::Life106);
     let bounds = has_numbers.then(|| universe.pattern().bounds())??;
     let (Rect { x, y, width, height }, end) = (&bounds, bounds.end());

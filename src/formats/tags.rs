@@ -3,12 +3,14 @@
 
 use super::colours;
 use super::comments::{Field, split_hash_line};
+use super::numbering::Numbering;
 use super::reading::{Doubt, Reading, Severity};
 use super::text::{Line, Lines, after, is_space, span, trim};
-use super::written_rule::{self, WrittenRule};
+use super::written_rule;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
 use crate::phrase::excerpt;
+use crate::rule::Rule;
 
 /// A line that names its file's format.
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ enum Tag<'a> {
     Extension(&'a str),
     Colours(&'a str),
     Position(Point),
-    Rule(WrittenRule),
+    Rule(Rule),
     Generation(Int),
     /// It starts as a rule or a generation does, but holds none. It may be a comment.
     BadRule(Doubt),
@@ -64,11 +66,15 @@ enum Tag<'a> {
 
 /// Takes a line for which [`is_tag`] holds.
 pub(super) fn read(line: &Line, reading: &mut Reading) -> Result<()> {
-    match parse(line, reading.has_strict_tags)? {
+    if after(line.start(), "#CLL").is_some_and(|rest| trim(rest) == "state-numbering lifelib") {
+        reading.numbering = Numbering::Lifelib;
+        return Ok(());
+    }
+    match parse(line, reading.has_strict_tags, reading)? {
         Tag::Extension(fields) => return read_extension(line, fields, reading),
         Tag::Colours(words) => return reading.colours.read(words),
         Tag::Position(position) => reading.block_position = Some(position),
-        Tag::Rule(rule) => return reading.take_tagged_rule(rule, &line.place),
+        Tag::Rule(rule) => return reading.take_tagged_rule(&rule, &line.place),
         Tag::Generation(generation) => reading.generation = generation,
         // Where it is certainly the rule, it is no comment, even if another rule wins over it.
         Tag::BadRule(doubt) if reading.is_certain(&doubt) => reading.doubt_rule(doubt),
@@ -96,8 +102,8 @@ pub(super) fn read_up_to_data(lines: &mut Lines, reading: &mut Reading) -> Resul
 
 /// Takes only the rule, if this line gives one.
 pub(super) fn read_rule(line: &Line, reading: &mut Reading) -> Result<()> {
-    match parse_rule(line) {
-        Some(Tag::Rule(rule)) => reading.take_tagged_rule(rule, &line.place),
+    match parse_rule(line, reading) {
+        Some(Tag::Rule(rule)) => reading.take_tagged_rule(&rule, &line.place),
         _ => Ok(()),
     }
 }
@@ -105,7 +111,7 @@ pub(super) fn read_rule(line: &Line, reading: &mut Reading) -> Result<()> {
 /// Takes any line after a pattern's closing `!`, where even a tag is only a comment.
 pub(super) fn read_after_end(line: &Line, reading: &mut Reading) -> Result<()> {
     if let Ok(Tag::Extension(_) | Tag::Position(_) | Tag::Rule(_) | Tag::Generation(_)) =
-        parse(line, false)
+        parse(line, false, reading)
     {
         reading.note("a rule, generation or position after the closing `!` was ignored");
     }
@@ -123,7 +129,7 @@ fn describe(line: &Line, reading: &mut Reading) -> Result<()> {
 }
 
 /// With strict tags, `#R` is always a rule. Otherwise it may be a position, as `#P` is.
-fn parse(line: &Line, is_strict: bool) -> Result<Tag<'_>> {
+fn parse<'a>(line: &'a Line, is_strict: bool, reading: &Reading) -> Result<Tag<'a>> {
     let text = line.start();
     if let Some(fields) = after(text, "#CXRLE") {
         return Ok(Tag::Extension(fields));
@@ -136,7 +142,7 @@ fn parse(line: &Line, is_strict: bool) -> Result<Tag<'_>> {
     {
         return Ok(Tag::Position(position));
     }
-    Ok(parse_generation(line)?.or_else(|| parse_rule(line)).unwrap_or(Tag::Comment))
+    Ok(parse_generation(line)?.or_else(|| parse_rule(line, reading)).unwrap_or(Tag::Comment))
 }
 
 /// What follows a tag.
@@ -188,7 +194,7 @@ fn bad_generation(line: &Line, piece: &str) -> Error {
     line.error(piece, problem, "write a whole number in plain digits")
 }
 
-fn parse_rule(line: &Line) -> Option<Tag<'_>> {
+fn parse_rule<'a>(line: &'a Line, reading: &Reading) -> Option<Tag<'a>> {
     let bare = bare_rule(line).map(|text| Value { text, is_joined: false, is_after_letter: false });
     let value = bare.or_else(|| Value::after(line, &["#Rule", "#GOLLY", "#R"]))?;
     let is_notation = written_rule::is_notation(value.text);
@@ -196,7 +202,13 @@ fn parse_rule(line: &Line) -> Option<Tag<'_>> {
     if value.is_joined && value.text.len() == 1 {
         return None;
     }
-    let error = match written_rule::parse(line, value.text) {
+    // The rest of a word is not sought among the rule files.
+    let is_word = value.is_joined && !is_capitalised(value.text);
+    let parsed = match is_word {
+        true => written_rule::parse(line, value.text),
+        false => reading.parse_rule(line, value.text),
+    };
+    let error = match parsed {
         Ok(rule) => return Some(Tag::Rule(rule)),
         Err(error) => error,
     };
@@ -204,7 +216,7 @@ fn parse_rule(line: &Line) -> Option<Tag<'_>> {
         _ if is_notation => Severity::Error,
         // Only a capital `#R` has other meanings.
         Severity::ErrorIfStrict if line.text.starts_with("#r") => Severity::Error,
-        _ if value.is_joined && !is_capitalised(value.text) => return None,
+        _ if is_word => return None,
         severity => severity,
     };
     Some(Tag::BadRule(Doubt::new(error, line.number(), severity)))

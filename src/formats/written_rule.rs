@@ -1,9 +1,9 @@
 //! A rule as a file gives it, perhaps with a remark after it.
 
-use super::text::{Line, is_space, span, trim};
+use super::text::{Line, Place, is_space, span, trim};
 use crate::error::{Error, Result};
 use crate::phrase::{Term, phrase};
-use crate::rule::{Overlay, Rule};
+use crate::rule::{Dynamics, Rule, is_nickname};
 
 /// No notation has these, so each starts a remark.
 const REMARK_MARKS: [&str; 7] = ["(", "[", "#", ";", " - ", " --", " //"];
@@ -11,17 +11,10 @@ const REMARK_MARKS: [&str; 7] = ["(", "[", "#", ";", " - ", " --", " //"];
 /// Words that belong to the rule before them, even after a space.
 const ENDINGS: [&str; 5] = ["history", "super", "investigator", "h", "v"];
 
-#[derive(Clone, PartialEq)]
-pub(super) struct WrittenRule {
-    pub(super) rule: Rule,
-    /// Set if the file's cells have the states of a History or Super rule.
-    pub(super) overlay: Option<Overlay>,
-}
-
 /// Reads the rule in a piece of a line.
-pub(super) fn parse(line: &Line, piece: &str) -> Result<WrittenRule> {
+pub(super) fn parse(line: &Line, piece: &str) -> Result<Rule> {
     let piece = trim(piece);
-    let parse = |text: &str| Rule::parse_with_overlay(&text.replace(is_space, " "));
+    let parse = |text: &str| text.replace(is_space, " ").parse::<Rule>();
     let outcome = match (parse(piece), before_remark(piece)) {
         // Many words are Hensel letters too, such as `rake`.
         (Ok(_), Some(shorter)) if parse(shorter).is_ok() => {
@@ -32,14 +25,33 @@ pub(super) fn parse(line: &Line, piece: &str) -> Result<WrittenRule> {
         (Err(_), Some(shorter)) => parse(shorter),
         (whole, _) => whole,
     };
-    let (rule, overlay) = outcome.map_err(|error| match error {
-        Error::Invalid { problem, hint, .. } => {
-            let other_rule = " loads the cells under another rule)";
-            line.error(piece, problem, phrase![hint, " (", Term::Option("rule"), other_rule])
+    outcome.map_err(|error| placed(error, &line.place_of(piece)))
+}
+
+/// A complaint about a rule, as one about the place where a file names it.
+pub(super) fn placed(error: Error, place: &Place) -> Error {
+    match error {
+        Error::Invalid { .. } => {
+            let (hint, other_rule) =
+                (error.hint().unwrap_or_default(), " loads the cells under another rule)");
+            place.error(error.problem(), phrase![hint, " (", Term::Option("rule"), other_rule])
         }
         other => other,
-    })?;
-    Ok(WrittenRule { rule, overlay })
+    }
+}
+
+/// The piece as the name of a rule file, if it is one word that no notation claims. `is_at_hand`
+/// tells whether the pattern comes with a file of some name, which then wins over a nickname and over
+/// a broken notation.
+pub(super) fn name(piece: &str, is_at_hand: impl Fn(&str) -> bool) -> Option<Rule> {
+    let word = before_remark(trim(piece)).unwrap_or(trim(piece));
+    let named = Rule::named(word).ok().filter(|_| !word.contains(is_space))?;
+    let is_name = match Rule::parse_or_name(word) {
+        Ok(rule) if *rule.dynamics() == Dynamics::Named => true,
+        Ok(_) => is_nickname(named.name()) && is_at_hand(named.name()),
+        Err(_) => is_at_hand(named.name()),
+    };
+    is_name.then_some(named)
 }
 
 /// Whether the first word is in birth/survival notation or a kindred one, valid or not.

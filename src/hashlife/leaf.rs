@@ -1,7 +1,7 @@
 //! The seam between the solver and the cells: what a leaf holds, and how four of them advance.
 
 use super::LEAF_LEVEL;
-use crate::kernel::{Kernel, Leaf};
+use crate::kernel::{Kernel, Leaf, Lookup, Packing, Planes};
 
 /// Four leaves: north-west, north-east, south-west, south-east.
 pub(super) type Block<'a> = [&'a Leaf; 4];
@@ -32,6 +32,34 @@ impl LeafRule for Kernel {
 
     fn advance(&self, blocks: &[Block<'_>], starts_odd: bool, generations: u32, into: &mut [Leaf]) {
         Self::advance(self, blocks, starts_odd, generations, into);
+    }
+}
+
+/// Up to 16 states of Generations or History: 16x16 cells of four bits.
+impl LeafRule for Planes {
+    const LEVEL: u32 = <Self as Packing>::LEVEL;
+
+    #[inline(always)]
+    fn centre(block: Block<'_>) -> Leaf {
+        <Self as Packing>::centre(block)
+    }
+
+    fn advance(&self, blocks: &[Block<'_>], _: bool, generations: u32, into: &mut [Leaf]) {
+        Self::advance(self, blocks, generations, into);
+    }
+}
+
+/// Up to 256 states: 8x8 bytes.
+impl LeafRule for Lookup {
+    const LEVEL: u32 = <Self as Packing>::LEVEL;
+
+    #[inline(always)]
+    fn centre(block: Block<'_>) -> Leaf {
+        <Self as Packing>::centre(block)
+    }
+
+    fn advance(&self, blocks: &[Block<'_>], _: bool, generations: u32, into: &mut [Leaf]) {
+        Self::advance(self, blocks, generations, into);
     }
 }
 

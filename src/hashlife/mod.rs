@@ -28,6 +28,7 @@ mod runs;
 mod search;
 mod sieve;
 mod square;
+mod states;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -42,6 +43,7 @@ pub(crate) use overwrite::{Flips, Identity};
 pub(crate) use raster::Viewport;
 pub(crate) use runs::Run;
 pub(crate) use search::Probe;
+pub(crate) use states::Layers;
 pub(crate) use store::Store;
 pub(crate) use transfer::{Export, Import, Link};
 pub(crate) use tree::Tree;

@@ -62,7 +62,7 @@ impl Blocks<'_> {
 }
 
 /// A register's rows are in its lanes.
-struct ByLanes;
+pub(super) struct ByLanes;
 
 impl Interleaving for ByLanes {
     #[inline(always)]

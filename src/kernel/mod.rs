@@ -7,7 +7,7 @@
 //! - A *logic* applies the rule: `life` has gates of its own, and any other rule becomes a `circuit`.
 //! - A *register* has the primitives of `lanes`, which `simd` supplies for each instruction set.
 //!
-//! [`Kernel::run`] puts the three together.
+//! [`Kernel::run`] puts the three together. `states` has the kernels for other rules than the basic ones.
 
 #![allow(unsafe_code)]
 
@@ -20,19 +20,22 @@ mod lanes;
 mod leaf;
 mod life;
 mod logic;
+mod recent;
 mod simd;
+mod states;
 #[cfg(test)]
 mod tests;
 mod window;
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 pub(crate) use bitmap::MIN_STRIDE;
 pub(crate) use cube::Face;
 pub(crate) use leaf::{Leaf, set_bits};
 pub(crate) use logic::STRIP_ROWS;
+pub(crate) use states::{
+    DIGITS, Digits, Lookup, Packing, Planes, Window, WindowKernel, states_in_row,
+};
 pub(crate) use window::{Core, Readers, Towards, Windows};
 
 use crate::rule::Transition;
@@ -43,6 +46,7 @@ use cube::Cube;
 use lanes::Lanes;
 use life::Life;
 use logic::Algorithm;
+use recent::Recent;
 use simd::{InstructionSet, Task};
 
 /// A rule, made ready to run on this CPU.
@@ -52,25 +56,11 @@ pub(crate) struct Kernel {
     compiler: Option<Compiler>,
 }
 
-/// How many rules stay compiled after their last use.
-const CACHED_KERNELS: usize = 32;
-
 impl Kernel {
     /// The kernel for these transitions, shared with every other recent user of them.
     pub(crate) fn of(transitions: [Transition; 2]) -> Arc<Self> {
-        type Entry = ([Transition; 2], Arc<Kernel>);
-        /// The one used last is at the end.
-        static CACHE: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
-        let mut cache = CACHE.lock();
-        let kernel = match cache.iter().rposition(|(known, _)| *known == transitions) {
-            Some(place) => cache.remove(place).1,
-            None => Arc::new(Self::new(transitions, InstructionSet::chosen())),
-        };
-        if cache.len() == CACHED_KERNELS {
-            cache.remove(0);
-        }
-        cache.push((transitions, kernel.clone()));
-        kernel
+        static RECENT: Recent<[Transition; 2], Kernel> = Recent::new();
+        RECENT.get(&transitions, || Self::new(transitions, InstructionSet::chosen()))
     }
 
     /// Takes the transitions from even and from odd generations. Both must keep empty space empty.

@@ -13,7 +13,7 @@ use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Rect, Symmetry};
 use crate::phrase::{did_you_mean, quoted};
-use crate::rule::Rule;
+use crate::rule::{Rule, State};
 
 /// A value that a user gave. Text serves for a parameter of any [`ParameterKind`].
 #[derive(Clone, Debug)]
@@ -145,7 +145,8 @@ from_argument! {
     f64: Number, "a number", parse_number;
     Duration: Number, "a time in seconds", parse_seconds;
     String: Text, "text", |text: &str| Ok(text.to_owned());
-    Rule: Text, "a rule", str::parse;
+    Rule: Text, "a rule", Rule::parse_or_name;
+    State: Integer, "a state", parse_state;
     Colour: Text, "a colour", str::parse;
     Symmetry: Text, "the name of a transform", str::parse;
     (u64, u64): Text, "a size", parse_size;
@@ -226,6 +227,12 @@ fn parse_count(text: &str) -> Result<usize> {
         return Err(Error::invalid(format!("{} is negative", quoted(text)), "give a count"));
     }
     Ok(count.to().unwrap_or(usize::MAX))
+}
+
+fn parse_state(text: &str) -> Result<State> {
+    text.parse::<Int>()?.to().map(State::new).ok_or_else(|| {
+        Error::invalid(format!("{} is not a state", quoted(text)), "give a number from 0 to 255")
+    })
 }
 
 fn parse_number(text: &str) -> Result<f64> {

@@ -1,7 +1,7 @@
 //! Runs an operation that is chosen by name, with arguments that are given by name.
 
 use super::argument::{Argument, OptionField};
-use super::change::with_rule;
+use super::change::{chosen_rule, with_rule};
 use super::declaration::{Declaration, Parameter, Parameters, Role, options};
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -19,6 +19,8 @@ options! {
         at: Option<Int>,
         /// Run the pattern in this rule instead of its own
         rule: Option<Rule>,
+        /// Keep the marks of a History or Super rule, and not only the live cells
+        states: bool,
     }
 }
 
@@ -29,7 +31,7 @@ impl Preparation {
     /// A copy of the universe in the rule, and at the generation.
     pub fn apply(&self, universe: &Universe) -> Result<Universe> {
         let mut prepared = match &self.rule {
-            Some(rule) => with_rule(universe, rule.clone())?,
+            Some(rule) => with_rule(universe, chosen_rule(universe, rule, self.states)?)?,
             None => universe.clone(),
         };
         if let Some(generation) = &self.at {

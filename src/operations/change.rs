@@ -1,7 +1,8 @@
 //! What edits and queries share: a changed copy of a universe, and the part of one in a region.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::event::WarningKind;
+use crate::formats::find_rule;
 use crate::geometry::{Int, Rect, cell_count};
 use crate::rule::Rule;
 use crate::universe::{Pattern, Universe};
@@ -11,6 +12,17 @@ pub(crate) fn with_pattern(universe: &Universe, pattern: Pattern) -> Result<Univ
     let mut changed = universe.clone();
     warn_of_dropped(universe, &changed.set_pattern(pattern)?);
     Ok(changed)
+}
+
+/// A rule as an option gives it: with its file found, and with its marks if they are asked for.
+pub(super) fn chosen_rule(universe: &Universe, rule: &Rule, keeps_marks: bool) -> Result<Rule> {
+    // A file that came with the pattern may be nowhere to be found now.
+    let own = universe.rule().standing_for(rule);
+    match (find_rule(rule, universe.context()), own) {
+        (_, Some(own)) if own.text().is_some() => Ok(own),
+        (Err(Error::Invalid { .. }), Some(own)) => Ok(own),
+        (found, _) => found?.keeping_states(keeps_marks),
+    }
 }
 
 pub(super) fn with_rule(universe: &Universe, rule: Rule) -> Result<Universe> {

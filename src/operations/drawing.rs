@@ -65,7 +65,7 @@ impl Show {
         let Some(subject) = self.region.clone().or_else(|| subject(pattern.bounds(), rule)) else {
             return Ok(Contents::new(|output| writeln!(output, "empty").map_err(Error::of_output)));
         };
-        let is_blocky = self.blocks || pattern.is_coloured() && depth != Depth::None;
+        let is_blocky = self.blocks || pattern.shows_colours() && depth != Depth::None;
         let glyphs = if is_blocky { Glyphs::Blocks } else { Glyphs::Braille };
         let camera = Camera::around(rule, &subject, self.size.map_or(room, characters), glyphs);
         let frame = text::draw(&pattern, rule, &camera, text::theme_for(&pattern, &camera, depth))?;

@@ -23,12 +23,16 @@ operation! {
     optional {
         /// The cell's colour; this turns colour mode on
         colour: Option<Colour>,
+        /// The cell's state, in a rule with more than two [default: 1]
+        #[parameter(value_name = "N", conflicts = &["colour"])]
+        state: Option<State>,
     }
 }
 
 impl Set {
     fn perform(&self, universe: &Universe) -> Result<Universe> {
-        let with_cell = |pattern: &Pattern| pattern.with_state((&self.x, &self.y), State::ALIVE);
+        let state = self.state.unwrap_or(State::ALIVE);
+        let with_cell = |pattern: &Pattern| pattern.with_state((&self.x, &self.y), state);
         let edited = match self.colour {
             None => with_cell(universe.pattern())?,
             colour => {
@@ -82,6 +86,8 @@ operation! {
         mode: PasteMode,
         /// Give its cells this colour; this turns colour mode on
         colour: Option<Colour>,
+        /// Keep the marks of a History or Super rule, and not only the live cells
+        states: bool,
     }
 }
 choices!(PasteMode { "or" => Or, "xor" => Xor, "and" => And, "copy" => Copy });
@@ -93,7 +99,11 @@ impl Paste {
             let problem = phrase![Term::Option("phase"), " cannot be negative"];
             return Err(Error::invalid(problem, "for a periodic pattern, add the period"));
         }
-        let source = self.pattern.open(universe, Some(&universe.rule().with_grid(None)))?;
+        let source = self.pattern.open_keeping(
+            universe,
+            Some(&universe.rule().with_grid(None)),
+            self.states,
+        )?;
         let piece =
             source.advanced(phase)?.pattern().transform(self.transform.unwrap_or_default())?;
         let corner = piece.bounds().map(|bounds| bounds.corner()).unwrap_or_default();

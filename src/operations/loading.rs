@@ -18,11 +18,13 @@ operation! {
     optional {
         /// Run the pattern in this rule instead of its own
         rule: Option<Rule>,
+        /// Keep the marks of a History or Super rule, and not only the live cells
+        states: bool,
     }
 }
 
 impl Load {
     fn perform(&self, current: &Universe) -> Result<Universe> {
-        self.pattern.open(current, self.rule.as_ref())
+        self.pattern.open_keeping(current, self.rule.as_ref(), self.states)
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::event::WarningKind;
 use crate::geometry::{Int, Point, Rect, Symmetry, brief, cell_count};
 use crate::phrase::{Term, phrase};
-use crate::rule::Rule;
+use crate::rule::{Rule, State};
 use crate::universe::{Copies, Description, Match, Pattern, Universe};
 
 /// How many cells are listed: tens of gigabytes of text.
@@ -23,12 +23,24 @@ operation! {
     optional {
         /// Only this rectangle, such as -50,-50,100,100
         region: Option<Rect>,
+        /// Only the cells in this state, and not all but 0
+        #[parameter(value_name = "N")]
+        state: Option<State>,
     }
 }
 
 impl Population {
     fn perform(&self, universe: &Universe) -> Result<Int> {
-        Ok(within(universe.pattern(), self.region.as_ref())?.population())
+        let pattern = within(universe.pattern(), self.region.as_ref())?;
+        let Some(state) = self.state else { return Ok(pattern.population()) };
+        universe.rule().check_has(state)?;
+        if state.is_alive() {
+            return Ok(pattern.in_state(state)?.population());
+        }
+        let hint = phrase!["count those within a ", Term::Option("region")];
+        let region = self.region.as_ref();
+        let region = region.ok_or_else(|| Error::invalid("state 0 fills the plane", hint))?;
+        Ok(&region.width * &region.height - pattern.population())
     }
 }
 
@@ -97,7 +109,7 @@ impl ToValue for Facts {
 }
 
 operation! {
-    /// List the live cells row by row as `x y`, with any colours
+    /// List the live cells row by row as `x y`, with any states or colours
     Query "cells": Cells -> CellList;
     optional {
         /// Only this rectangle, such as -50,-50,100,100
@@ -107,7 +119,10 @@ operation! {
 
 /// What [`Cells`] gives. The cells are found as they are read.
 #[derive(Clone, Debug)]
-pub struct CellList(Pattern);
+pub struct CellList {
+    pattern: Pattern,
+    has_states: bool,
+}
 
 impl Cells {
     fn perform(&self, universe: &Universe) -> Result<CellList> {
@@ -126,27 +141,38 @@ impl Cells {
                 hint,
             ));
         }
-        Ok(CellList(pattern))
+        Ok(CellList { pattern, has_states: universe.rule().states() > 2 })
     }
 }
 
 impl CellList {
     /// The cells row by row, each with its colour in colour mode.
     pub fn iter(&self) -> impl Iterator<Item = (Point, Option<Colour>)> {
-        let Self(pattern) = self;
+        let pattern = &self.pattern;
         let coloured = pattern.is_coloured().then(|| pattern.coloured_cells());
         let plain = coloured.is_none().then(|| pattern.cells());
         let coloured = coloured.into_iter().flatten().map(|(cell, colour)| (cell, Some(colour)));
         coloured.chain(plain.into_iter().flatten().map(|cell| (cell, None)))
     }
+
+    /// The cells row by row with their states, in a rule that has more than two.
+    pub fn with_states(&self) -> Option<impl Iterator<Item = (Point, State)>> {
+        self.has_states.then(|| self.pattern.cells_with_states())
+    }
 }
 
 impl Items for CellList {
     fn count(&self) -> u64 {
-        self.0.population().to().expect("a list is within the limit")
+        self.pattern.population().to().expect("a list is within the limit")
     }
 
     fn values(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        if let Some(cells) = self.with_states() {
+            return Box::new(cells.map(|(Point { x, y }, state)| {
+                let state = u64::from(state.number());
+                Record::new().field("x", x).field("y", y).field("state", state).into()
+            }));
+        }
         Box::new(self.iter().map(|(Point { x, y }, colour)| {
             let position = Record::new().field("x", x).field("y", y);
             match colour {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::argument::not_empty;
 use super::census::SearchResult;
-use super::change::with_pattern;
+use super::change::{chosen_rule, with_pattern};
 use super::declaration::operation;
 use crate::analysis::{self, DEFAULT_SOUP_GENERATIONS};
 use crate::error::{Error, Result};
@@ -77,10 +77,11 @@ operation! {
 impl Search {
     fn perform(&self, current: &Universe) -> Result<SearchResult> {
         let search = analysis::Search {
-            rule: self.rule.as_ref().unwrap_or(current.rule()).clone(),
+            rule: chosen_rule(current, self.rule.as_ref().unwrap_or(current.rule()), false)?,
             root: self.seed.clone().unwrap_or_else(|| new_seed(current)),
             max_generations: self.max.unwrap_or(DEFAULT_SOUP_GENERATIONS),
         };
+        search.rule.require_basic("a search")?;
         let control = current.pattern().control();
         let findings = search.run(self.range.clone(), control)?;
         let (done, wanted) = (findings.soups(), self.range.end - self.range.start);

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::change::with_rule;
+use super::change::{chosen_rule, with_rule};
 use crate::catalogue;
 use crate::error::Result;
 use crate::event::WarningKind;
@@ -32,7 +32,17 @@ pub enum Source {
 impl Source {
     /// Reads the pattern into the context of `current`. `rule` wins over the pattern's own.
     pub(crate) fn open(&self, current: &Universe, rule: Option<&Rule>) -> Result<Universe> {
-        let options = || read_options(current, rule);
+        self.open_keeping(current, rule, false)
+    }
+
+    /// As [`open`](Self::open), and History and Super keep their marks if asked.
+    pub(crate) fn open_keeping(
+        &self,
+        current: &Universe,
+        rule: Option<&Rule>,
+        keeps_marks: bool,
+    ) -> Result<Universe> {
+        let options = || ReadOptions { keeps_marks, ..read_options(current, rule) };
         match self {
             Self::Text(text) => catalogue::open(text, &options()).map(announce),
             Self::File(path) => formats::read_file(path, &options()).map(announce),
@@ -42,7 +52,10 @@ impl Source {
             Self::Universe(universe) => {
                 let universe = universe.in_context(current.context())?;
                 match rule {
-                    Some(rule) => with_rule(&universe, rule.clone()),
+                    Some(rule) if let Some(own) = universe.rule().standing_for(rule) => {
+                        with_rule(&universe, own)
+                    }
+                    Some(rule) => with_rule(&universe, chosen_rule(&universe, rule, keeps_marks)?),
                     None => Ok(universe),
                 }
             }
@@ -57,6 +70,7 @@ pub(crate) fn read_options(current: &Universe, rule: Option<&Rule>) -> ReadOptio
         context: current.context().clone(),
         default_rule: current.rule().clone(),
         rule: rule.cloned(),
+        keeps_marks: false,
         coloured: current.pattern().is_coloured(),
     }
 }

@@ -1,7 +1,7 @@
 //! Moving through time, and the rule and board that time follows.
 
 use super::argument::{choices, sides};
-use super::change::with_rule;
+use super::change::{chosen_rule, with_rule};
 use super::declaration::operation;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
@@ -47,8 +47,12 @@ operation! {
     /// Set the rule, keeping the cells and the generation
     Edit "with_rule": WithRule -> Universe;
     required {
-        /// A rule in any notation, or its name
+        /// A rule in any notation, its name, or that of a rule file
         rule: Rule,
+    }
+    optional {
+        /// Keep the marks of a History or Super rule, and not only the live cells
+        states: bool,
     }
 }
 
@@ -59,7 +63,7 @@ impl WithRule {
     }
 
     fn perform(&self, universe: &Universe) -> Result<Universe> {
-        with_rule(universe, self.rule.clone())
+        with_rule(universe, chosen_rule(universe, &self.rule, self.states)?)
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) struct Spot {
 impl Scene {
     /// What the caller must reserve for [`Scene::of`].
     pub(super) fn bytes(pattern: &Pattern, viewport: &Viewport) -> u64 {
-        let each = if pattern.is_coloured() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
+        let each = if pattern.shows_colours() { BYTES_PER_COLOURED_SPOT } else { BYTES_PER_SPOT };
         (viewport.width * viewport.height) as u64 * each
     }
 

@@ -13,7 +13,7 @@ const FOLLOW_SLACK: i64 = 3;
 impl Glyphs {
     /// Braille shows more, but would blur the cells' colours.
     pub(crate) fn for_pattern(pattern: &Pattern) -> Self {
-        if pattern.is_coloured() { Self::Blocks } else { Self::Braille }
+        if pattern.shows_colours() { Self::Blocks } else { Self::Braille }
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn theme_for(
     camera: &Camera,
     depth: Depth,
 ) -> Option<&'static Theme> {
-    (depth != Depth::None && (pattern.is_coloured() || camera.zoom() > 0)).then_some(&Theme::DARK)
+    (depth != Depth::None && (pattern.shows_colours() || camera.zoom() > 0)).then_some(&Theme::DARK)
 }
 
 /// One frame. With no theme it has no colours, and its characters alone show the cells.

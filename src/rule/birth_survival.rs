@@ -1,8 +1,9 @@
-//! Birth/survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B2-a/S12`.
+//! Birth/survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B2-a/S12`, `B2o/S2m34H`.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::base::{self, Base};
 use super::definition::Rule;
 use super::hensel;
 use super::transition::Transition;
@@ -15,16 +16,39 @@ struct Neighbourhood {
     cells: usize,
 }
 
-const MOORE: Neighbourhood = Neighbourhood { ending: "", cells: hensel::NEIGHBOURS };
-const VON_NEUMANN: Neighbourhood = Neighbourhood { ending: "V", cells: 0b010_101_010 };
-const HEXAGONAL: Neighbourhood = Neighbourhood { ending: "H", cells: 0b110_101_011 };
+const MOORE: Neighbourhood = Neighbourhood { ending: "", cells: base::MOORE };
+const VON_NEUMANN: Neighbourhood = Neighbourhood { ending: "V", cells: base::VON_NEUMANN };
+const HEXAGONAL: Neighbourhood = Neighbourhood { ending: "H", cells: base::HEXAGONAL };
 
 /// For each count of neighbours, one bit for each Hensel letter that gives a live cell.
 type Conditions = [u16; 9];
 
-/// Every letter of a count. 0 and 8 have one arrangement, with no letter.
-fn all_letters(count: usize) -> u16 {
-    (1 << hensel::letters(count).count().max(1)) - 1
+impl Neighbourhood {
+    fn letters(self, count: usize) -> Vec<char> {
+        match self {
+            MOORE => hensel::letters(count).map(|(letter, _)| letter).collect(),
+            HEXAGONAL => hensel::hexagonal_letters(count).to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn letter_index(self, seen: usize) -> usize {
+        match self {
+            MOORE => hensel::letter_index(seen),
+            HEXAGONAL => hensel::hexagonal_letter_index(seen),
+            _ => 0,
+        }
+    }
+
+    /// Every letter of a count. Some counts have one arrangement, with no letter.
+    fn all_letters(self, count: usize) -> u16 {
+        (1 << self.letters(count).len().max(1)) - 1
+    }
+
+    fn spell(self, count: usize, letters: u16) -> String {
+        let all = self.letters(count).into_iter().enumerate();
+        all.filter(|(index, _)| letters >> index & 1 == 1).map(|(_, letter)| letter).collect()
+    }
 }
 
 /// Whether lower-case text sets out to be in this notation, and is not some word.
@@ -35,7 +59,7 @@ pub(super) fn is_attempt(text: &str) -> bool {
 }
 
 /// Reads lower-case text with no spaces. The error is the reason alone.
-pub(super) fn parse(text: &str) -> Result<Rule, String> {
+pub(super) fn parse(text: &str) -> Result<Base, String> {
     let (text, neighbourhood) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
         (Some(rest), _) => (rest, VON_NEUMANN),
         (_, Some(rest)) => (rest, HEXAGONAL),
@@ -61,9 +85,9 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let table = Transition::from_fn(|seen| {
         let half = if seen & Transition::CENTRE == 0 { &births } else { &survivals };
         let neighbours = seen & neighbourhood.cells;
-        half[neighbours.count_ones() as usize] >> hensel::letter_index(neighbours) & 1 == 1
+        half[neighbours.count_ones() as usize] >> neighbourhood.letter_index(neighbours) & 1 == 1
     });
-    Ok(Rule::new(name(&births, &survivals, neighbourhood), table))
+    Ok(Base::new(name(&births, &survivals, neighbourhood), table, neighbourhood.cells))
 }
 
 /// Reads counts and their letters for as long as they last.
@@ -80,7 +104,9 @@ fn conditions(
         if count > most {
             return Err(format!("the count {count} is too high, as a cell has {most} neighbours"));
         }
-        let is_negated = neighbourhood == MOORE && rest.next_if_eq(&'-').is_some();
+        let letters = neighbourhood.letters(count);
+        let is_negated =
+            (neighbourhood == MOORE || !letters.is_empty()) && rest.next_if_eq(&'-').is_some();
         if negations[count].replace(is_negated).is_some_and(|was_negated| was_negated || is_negated)
         {
             return Err(format!(
@@ -90,19 +116,18 @@ fn conditions(
         }
         let mut named = 0;
         while let Some(letter) = rest.next_if(|c| matches!(c, 'a' | 'c'..='r' | 't'..='z')) {
-            let index = hensel::letters(count).position(|(known, _)| known == letter);
-            let index = index.filter(|_| neighbourhood == MOORE);
+            let index = letters.iter().position(|known| *known == letter);
             named |= 1 << index.ok_or_else(|| bad_letter(letter, count, neighbourhood))?;
         }
         conditions[count] |=
-            if is_negated || named == 0 { all_letters(count) ^ named } else { named };
+            if is_negated || named == 0 { neighbourhood.all_letters(count) ^ named } else { named };
     }
     Ok(conditions)
 }
 
 fn bad_letter(letter: char, count: usize, neighbourhood: Neighbourhood) -> String {
-    let allowed = spell(count, all_letters(count));
-    let takes = if allowed.is_empty() || neighbourhood != MOORE { "no letters" } else { &allowed };
+    let allowed = String::from_iter(neighbourhood.letters(count));
+    let takes = if allowed.is_empty() { "no letters" } else { &allowed };
     format!("the letter {letter} is not valid after the count {count}, which takes {takes}")
 }
 
@@ -124,7 +149,7 @@ impl Rule {
             let half = &mut halves[usize::from(seen & Transition::CENTRE != 0)];
             half[(seen & MOORE.cells).count_ones() as usize] |= 1 << hensel::letter_index(seen);
         }
-        Self::new(name(&halves[0], &halves[1], MOORE), table)
+        Self::basic(Base::new(name(&halves[0], &halves[1], MOORE), table, MOORE.cells))
     }
 }
 
@@ -136,20 +161,15 @@ impl Default for Rule {
 
 fn name(births: &Conditions, survivals: &Conditions, neighbourhood: Neighbourhood) -> String {
     let half = |conditions: &Conditions| -> String {
-        let term = |(count, &kept): (usize, &u16)| match all_letters(count) ^ kept {
+        let term = |(count, &kept): (usize, &u16)| match neighbourhood.all_letters(count) ^ kept {
             _ if kept == 0 => String::new(),
             0 => count.to_string(),
             missing if missing.count_ones() + 1 < kept.count_ones() => {
-                format!("{count}-{}", spell(count, missing))
+                format!("{count}-{}", neighbourhood.spell(count, missing))
             }
-            _ => format!("{count}{}", spell(count, kept)),
+            _ => format!("{count}{}", neighbourhood.spell(count, kept)),
         };
         conditions.iter().enumerate().map(term).collect()
     };
     format!("B{}/S{}{}", half(births), half(survivals), neighbourhood.ending)
-}
-
-fn spell(count: usize, letters: u16) -> String {
-    let chosen = hensel::letters(count).enumerate().filter(|(index, _)| letters >> index & 1 == 1);
-    chosen.map(|(_, (letter, _))| letter).collect()
 }

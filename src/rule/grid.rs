@@ -63,6 +63,17 @@ impl Grid {
         self.down.length as u64
     }
 
+    /// Whether each edge meets the opposite one, with no twist and no shift.
+    pub(crate) fn is_plain_torus(&self) -> bool {
+        self.topology == Topology::Torus && self.across.shift == 0 && self.down.shift == 0
+    }
+
+    /// With any shorter or infinite side made this long.
+    pub(super) fn at_least(self, length: i64) -> Self {
+        let raised = |side: Side| Side { length: side.length.max(length), ..side };
+        Self { across: raised(self.across), down: raised(self.down), ..self }
+    }
+
     /// The top-left cell; 0 on an infinite side.
     pub(crate) fn corner(&self) -> Point {
         Point::new(-(self.across.length / 2), -(self.down.length / 2))

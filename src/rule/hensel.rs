@@ -1,12 +1,11 @@
-//! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection.
+//! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection,
+//! and Callahan's, which do so on hexagons.
 
 use std::sync::LazyLock;
 
+use super::base::{HEXAGONAL, MOORE};
 use super::transition::Transition;
 use crate::geometry::Symmetry;
-
-/// The eight neighbours' bits in a neighbourhood's index.
-pub(super) const NEIGHBOURS: usize = 0b111_101_111;
 
 /// For 1 to 4 neighbours, each letter with one of its arrangements: top, middle and bottom row.
 /// The same letter of 7, 6 or 5 neighbours is the complement.
@@ -51,7 +50,7 @@ const EXAMPLES: [&[(char, usize)]; 4] = [
 
 /// The letters that may follow `count`, in alphabetical order, each with one of its arrangements.
 pub(super) fn letters(count: usize) -> impl Iterator<Item = (char, usize)> {
-    let (fewer, flipped) = if count > 4 { (8 - count, NEIGHBOURS) } else { (count, 0) };
+    let (fewer, flipped) = if count > 4 { (8 - count, MOORE) } else { (count, 0) };
     let examples = fewer.checked_sub(1).map_or(&[][..], |index| EXAMPLES[index]);
     examples.iter().map(move |(letter, example)| (*letter, example ^ flipped))
 }
@@ -67,5 +66,24 @@ pub(super) fn letter_index(neighbourhood: usize) -> usize {
         }
         indices
     });
-    INDICES[neighbourhood & NEIGHBOURS].into()
+    INDICES[neighbourhood & MOORE].into()
+}
+
+/// The letters that may follow `count` on hexagons: ortho, meta and para, as in chemistry.
+pub(super) fn hexagonal_letters(count: usize) -> &'static [char] {
+    if (2..=4).contains(&count) { &['o', 'm', 'p'] } else { &[] }
+}
+
+/// The place of a neighbourhood's letter in [`hexagonal_letters`]; 0 for the counts that have none.
+pub(super) fn hexagonal_letter_index(neighbourhood: usize) -> usize {
+    const RING: [usize; 6] = [7, 3, 0, 1, 5, 8];
+    let count = (neighbourhood & HEXAGONAL).count_ones() as usize;
+    // Four neighbours take the letter of the two gaps.
+    let is_marked = |at: usize| (neighbourhood >> RING[at % 6] & 1 == 1) != (count == 4);
+    let pairs = |apart: usize| (0..6).filter(|at| is_marked(*at) && is_marked(at + apart)).count();
+    match count {
+        2 | 4 => (1..3).take_while(|apart| pairs(*apart) == 0).count(),
+        3 => 2 - pairs(1),
+        _ => 0,
+    }
 }

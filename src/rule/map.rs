@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::NO_PAD;
 
-use super::definition::Rule;
+use super::base::{Base, MOORE};
 use super::transition::Transition;
 
 /// Spare bits in the last character are ignored, and written as 0.
@@ -15,9 +15,9 @@ const BASE64: GeneralPurpose =
 /// Golly's engines disagree on the order of a hexagonal table's cells.
 #[derive(Clone, Copy)]
 pub(super) enum HexagonalOrder {
-    /// S SE W centre E NW N. A rule is always printed in this order.
+    /// S SE W centre E NW N. A two-state rule is always printed in this order.
     TwoState,
-    /// NW N W centre E S SE, as in a History or Super rule.
+    /// NW N W centre E S SE, as in every multi-state rule.
     MultiState,
 }
 
@@ -39,7 +39,7 @@ fn index(neighbourhood: usize, cells: &[usize]) -> usize {
 }
 
 /// Reads what follows `MAP`. The error is the reason alone.
-pub(super) fn parse_map(data: &str, order: HexagonalOrder) -> Result<Rule, String> {
+pub(super) fn parse_map(data: &str, order: HexagonalOrder) -> Result<Base, String> {
     let data = data.strip_suffix("==").unwrap_or(data);
     if let Some(found) = data.chars().find(|c| !c.is_ascii_alphanumeric() && !"+/".contains(*c)) {
         return Err(format!("{found:?} is not a base64 character"));
@@ -52,20 +52,24 @@ pub(super) fn parse_map(data: &str, order: HexagonalOrder) -> Result<Rule, Strin
         let index = index(seen, written_cells);
         written[index / 8] >> (7 - index % 8) & 1 == 1
     });
-    let mut printed = vec![0_u8; written.len()];
-    for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
-        let index = index(seen, printed_cells);
-        printed[index / 8] |= 0x80 >> (index % 8);
-    }
-    Ok(Rule::new(format!("MAP{}", BASE64.encode(&printed)), table))
+    let name = |cells: &[usize]| {
+        let mut printed = vec![0_u8; written.len()];
+        for seen in (0..512).filter(|seen| table.is_alive_next(*seen)) {
+            let index = index(seen, cells);
+            printed[index / 8] |= 0x80 >> (index % 8);
+        }
+        format!("MAP{}", BASE64.encode(&printed))
+    };
+    let neighbours = written_cells.iter().map(|cell| 1 << cell).sum::<usize>() & MOORE;
+    Ok(Base { name: name(printed_cells), multi_state_name: name(written_cells), table, neighbours })
 }
 
 /// Reads the digits after `W`. Live cells stay, so each generation draws one more row.
-pub(super) fn parse_wolfram(digits: &str) -> Result<Rule, String> {
+pub(super) fn parse_wolfram(digits: &str) -> Result<Base, String> {
     let number = digits.parse::<u8>().ok().filter(|number| number % 2 == 0);
     let number = number.ok_or("a Wolfram rule's number must be even, from 0 to 254")?;
     let table = Transition::from_fn(|seen| {
         seen & Transition::CENTRE != 0 || number >> (seen >> 6) & 1 == 1
     });
-    Ok(Rule::new(format!("W{number}"), table))
+    Ok(Base::new(format!("W{number}"), table, MOORE))
 }

@@ -1,12 +1,14 @@
-//! Rules that people know by name, and the families of rules that are not run.
+//! Rules that people know by name.
 
 use std::sync::LazyLock;
 
 use ahash::AHashMap;
 
+use super::automaton::{Automaton, Variant};
+use super::definition::Rule;
 use crate::phrase;
 
-const NAMES: [(&str, &str); 54] = [
+const NAMES: [(&str, &str); 68] = [
     ("Life", "b3/s23"),
     ("Conway", "b3/s23"),
     ("Conway's Life", "b3/s23"),
@@ -61,11 +63,37 @@ const NAMES: [(&str, &str); 54] = [
     ("tlife", "b3/s2-i34q"),
     ("Vote", "b5678/s45678"),
     ("Walled Cities", "b45678/s2345"),
+    ("Bloomerang", "234/34678/24"),
+    ("Bombers", "345/24/25"),
+    ("Brian's Brain", "/2/3"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Star Wars", "345/2/4"),
+    ("Sticks", "3456/2/6"),
+    ("Swirl", "23/34/8"),
+    ("Transers", "345/26/5"),
+    ("Worms", "3467/25/6"),
+    ("Bosco's Rule", "r5,c0,m1,s34..58,b34..45,nm"),
+    ("Waffle", "r7,c0,m1,s100..200,b75..170,nm"),
+    ("StateInvestigator", "b3/s23investigator"),
 ];
+
+/// Each with its name, and an older one.
+const VON_NEUMANN: [(&str, &str, Variant); 3] = [
+    ("JvN29", "JvN-29", Variant::JvN29),
+    ("Nobili32", "JvN-32", Variant::Nobili32),
+    ("Hutton32", "modJvN-32", Variant::Hutton32),
+];
+
+/// Rules that Golly keeps in files.
+const TABLES: [(&str, Automaton); 2] =
+    [("WireWorld", Automaton::WireWorld), ("Langtons-Ant", Automaton::LangtonsAnt)];
 
 /// Every name that a rule can be given by.
 pub(crate) fn rule_names() -> impl Iterator<Item = &'static str> {
-    NAMES.into_iter().map(|(name, _)| name)
+    let others = TABLES.map(|(name, _)| name).into_iter().chain(VON_NEUMANN.map(|(name, ..)| name));
+    NAMES.into_iter().map(|(name, _)| name).chain(others)
 }
 
 /// A name without what people spell in several ways. A hyphen that joins nothing is part of the
@@ -75,40 +103,27 @@ fn plain(name: &str) -> String {
     phrase::plain(words).replace('&', "and") + &name[words.len()..]
 }
 
-/// The birth/survival notation, in lower case, of a named rule.
+/// The notation, in lower case, of a named rule.
 pub(super) fn definition(name: &str) -> Option<&'static str> {
     static BY_PLAIN_NAME: LazyLock<AHashMap<String, &str>> =
         LazyLock::new(|| NAMES.into_iter().map(|(name, rule)| (plain(name), rule)).collect());
     BY_PLAIN_NAME.get(&plain(name)).copied()
 }
 
-/// The family of a rule that is not run, from lower-case text with no spaces.
-pub(super) fn unsupported_family(text: &str) -> Option<&'static str> {
-    let is_digit = |found: char| found.is_ascii_digit();
-    let after_number = |letter: char| {
-        let rest = text.strip_prefix(letter).filter(|rest| rest.starts_with(is_digit))?;
-        rest.trim_start_matches(is_digit).chars().next()
-    };
-    let numbers = text.split(',').map(|field| field.parse::<u32>().is_ok());
-    let has_letters = |text: &str| {
-        let is_letter = |byte: u8| matches!(byte, b'-' | b'm' | b'o' | b'p');
-        text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && is_letter(pair[1]))
-    };
-    if text.starts_with("3d") && text.contains('/') {
-        Some("3D")
-    } else if text.ends_with("investigator") {
-        Some("Investigator")
-    } else if after_number('r').is_some_and(|next| next == ',' || next.is_ascii_alphabetic())
-        || numbers.eq([true; 5])
-    {
-        Some("Larger than Life")
-    } else if text.split('/').nth(2).is_some_and(|states| states.contains(is_digit))
-        || after_number('g') == Some('b')
-    {
-        Some("Generations")
-    } else if text.strip_suffix('h').is_some_and(has_letters) {
-        Some("hexagonal isotropic")
-    } else {
-        None
-    }
+/// Whether it is a name that Golly would take for that of a rule file, though it needs none here.
+pub(crate) fn is_nickname(word: &str) -> bool {
+    definition(word).is_some() && !word.eq_ignore_ascii_case("Life")
+}
+
+pub(super) fn von_neumann(text: &str) -> Option<Rule> {
+    let is_meant = |name: &str| name.eq_ignore_ascii_case(text);
+    let (name, _, variant) =
+        VON_NEUMANN.into_iter().find(|(name, older, _)| is_meant(name) || is_meant(older))?;
+    Some(Rule::of_automaton(name, Automaton::VonNeumann(variant)))
+}
+
+/// WireWorld or Langton's ant, which need no rule file.
+pub(crate) fn built_in_table(word: &str) -> Option<Rule> {
+    let (name, automaton) = TABLES.into_iter().find(|(name, _)| plain(name) == plain(word))?;
+    Some(Rule::of_automaton(name, automaton))
 }

@@ -37,6 +37,11 @@ impl Transition {
         (0..9).map(image).sum()
     }
 
+    /// Whether it looks at no other neighbours than these bits of the index.
+    pub(super) fn sees_only(&self, neighbours: usize) -> bool {
+        *self == Self::from_fn(|seen| self.is_alive_next(seen & (neighbours | Self::CENTRE)))
+    }
+
     pub(super) fn is_kept_by(&self, symmetry: Symmetry) -> bool {
         *self == Self::from_fn(|seen| self.is_alive_next(Self::turn(seen, symmetry)))
     }

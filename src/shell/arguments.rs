@@ -1,6 +1,7 @@
 //! The process's own arguments, around those of a command.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -40,6 +41,9 @@ pub(super) struct Settings {
     #[arg(long, global = true, value_name = "N", display_order = 200)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     pub(super) threads: Option<u16>,
+    /// Look for rule files in this folder first; LIFELEAP_RULES lists more
+    #[arg(long, global = true, value_name = "FOLDER", display_order = 200)]
+    pub(super) rules: Vec<PathBuf>,
     /// Show no progress, notes or warnings
     #[arg(short, long, global = true, display_order = 200)]
     pub(super) quiet: bool,

@@ -73,16 +73,30 @@ fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
         ..Options::default()
     };
     let console = Console::new(settings.quiet);
-    let mut shell = Shell::new(options, console, Signals::install(), grammar, handlers);
+    let mut shell =
+        Shell::new(options, settings.rules, console, Signals::install(), grammar, handlers);
     shell.json = matches.get_flag(JSON_FLAG);
     let outcome = match matches.subcommand() {
         Some(_) => run_one(&mut shell, &start, &preparation, &matches),
         None => run_many(&mut shell, &start, &preparation),
     };
+    let outcome = outcome.map_err(|failure| match failure {
+        Failure::Command(error) if names_no_rule(&shell, &matches) => Failure::Usage(error),
+        failure => failure,
+    });
     shell.console().clear_progress();
     // The system takes memory back faster than a walk through the store would.
     std::mem::forget(shell);
     outcome
+}
+
+/// A slip in `--rule` is wrong usage. The parser lets it by, since the pattern may bring that rule's file.
+fn names_no_rule(shell: &Shell, matches: &ArgMatches) -> bool {
+    let (name, given) = matches.subcommand().unwrap_or(("", matches));
+    let word =
+        given.try_get_raw("rule").ok().flatten().and_then(|mut words| words.next()?.to_str());
+    let is_unknown = |word: &str| matches!(shell.context().rule(word), Err(Error::Invalid { .. }));
+    name != "rule" && word.is_some_and(is_unknown)
 }
 
 /// Answers `--help`, `--version` and arguments that make no sense.

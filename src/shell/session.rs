@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::mem;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ArgMatches;
@@ -82,6 +83,7 @@ pub(super) struct Shell {
 impl Shell {
     pub(super) fn new(
         mut options: Options,
+        rule_folders: Vec<PathBuf>,
         console: Console,
         signals: Signals,
         grammar: Grammar,
@@ -91,7 +93,8 @@ impl Shell {
         let history = Arc::new(Mutex::new(History::default()));
         // The history holds the context, which holds the observer, so this must not hold the history.
         let (weak_history, listener) = (Arc::downgrade(&history), console.clone());
-        let context = Context::new(&options).with_observer(move |event| match event {
+        let context = Context::new(&options).with_rule_folders(rule_folders);
+        let context = context.with_observer(move |event| match event {
             Event::Progress(progress) => listener.progress(&progress),
             Event::SoupsRun(count) => listener.count_soups(count),
             Event::Warning(warning) => listener.relay(&warning),
@@ -166,9 +169,13 @@ impl Shell {
     }
 
     /// Replaces the universe with one that has been read, which is then what `reset` goes back to.
-    /// Colour mode stays on if it is.
+    /// Colour mode stays on if it is, unless the rule is not a basic one.
     pub(super) fn load(&mut self, mut universe: Universe) -> Result<Reply> {
-        if self.universe.pattern().is_coloured() && !universe.pattern().is_coloured() {
+        let can_have_colour = universe.rule().is_basic();
+        if self.universe.pattern().is_coloured()
+            && !universe.pattern().is_coloured()
+            && can_have_colour
+        {
             universe.set_pattern(universe.pattern().with_colour(true))?;
         }
         let reply = status::loaded(&self.universe, &universe);
@@ -230,7 +237,17 @@ impl Shell {
     /// Reads any PATTERN. To those that operations know, the shell adds `@NAME` and `-`. `rule`, if
     /// given, wins over the pattern's own.
     pub(super) fn open(&self, source: &Source, rule: Option<&Rule>) -> Result<Universe> {
-        self.open_beside(&self.universe, source, rule)
+        self.open_keeping(source, rule, false)
+    }
+
+    /// As [`open`](Self::open), and History and Super keep their marks if asked.
+    pub(super) fn open_keeping(
+        &self,
+        source: &Source,
+        rule: Option<&Rule>,
+        keeps_marks: bool,
+    ) -> Result<Universe> {
+        self.open_beside(&self.universe, source, rule, keeps_marks)
     }
 
     /// `current` gives the defaults for what the pattern does not say.
@@ -239,16 +256,18 @@ impl Shell {
         current: &Universe,
         source: &Source,
         rule: Option<&Rule>,
+        keeps_marks: bool,
     ) -> Result<Universe> {
+        let open = |source: &Source| source.open_keeping(current, rule, keeps_marks);
         match source {
             Source::Text(text) if text == "-" => {
                 self.standard_input("paste the pattern at the prompt to load it")?;
-                self.waiting(|| Source::StandardInput.open(current, rule))
+                self.waiting(|| open(&Source::StandardInput))
             }
             Source::Text(text) if text.starts_with('@') && !formats::names_a_file(text) => {
-                Source::from(self.recall(text)?).open(current, rule)
+                open(&self.recall(text)?.into())
             }
-            _ => self.waiting(|| source.open(current, rule)),
+            _ => self.waiting(|| open(source)),
         }
     }
 
@@ -268,7 +287,9 @@ impl Shell {
                 Role::Standalone => call.get("rule").map(Rule::read).transpose()?,
                 _ => Some(subject.rule().with_grid(None)),
             };
-            let universe = self.open_beside(subject, &Source::read(argument)?, rule.as_ref())?;
+            let keeps_marks = call.get("states").map(bool::read).transpose()? == Some(true);
+            let universe =
+                self.open_beside(subject, &Source::read(argument)?, rule.as_ref(), keeps_marks)?;
             opened.to_mut().set(parameter.name, Argument::Pattern(universe.into()))?;
         }
         Ok(opened)

@@ -45,7 +45,8 @@ pub(super) fn loaded(old: &Universe, new: &Universe) -> Reply {
             text += &format!("\nthe rule is now {}", universe.rule());
         }
         if colour_changed {
-            text += "\ncolour mode is now on";
+            let is_on = universe.pattern().is_coloured();
+            text += if is_on { "\ncolour mode is now on" } else { "\ncolour mode is now off" };
         }
         text
     })

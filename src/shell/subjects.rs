@@ -80,13 +80,14 @@ impl Subjects {
 }
 
 pub(super) fn is_empty(preparation: &Preparation) -> bool {
-    preparation.at.is_none() && preparation.rule.is_none()
+    preparation.at.is_none() && preparation.rule.is_none() && !preparation.states
 }
 
 /// The rule is given to the reader, so that it wins even over one that cannot be run.
 pub(super) fn open(shell: &Shell, source: &OsStr, preparation: &Preparation) -> Result<Universe> {
-    let universe = shell.open(&Source::from(source), preparation.rule.as_ref())?;
-    Preparation { at: preparation.at.clone(), rule: None }.apply(&universe)
+    let universe =
+        shell.open_keeping(&Source::from(source), preparation.rule.as_ref(), preparation.states)?;
+    Preparation { at: preparation.at.clone(), ..Preparation::default() }.apply(&universe)
 }
 
 /// A bad pattern does not stop the rest.

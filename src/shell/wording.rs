@@ -64,6 +64,7 @@ fn command_term(term: Term) -> String {
         Term::MemoryLimit => "--memory".to_owned(),
         Term::ColourOff => "`colour off`".to_owned(),
         Term::InfinitePlane => "`board infinite`".to_owned(),
+        Term::RuleFolders => "--rules".to_owned(),
     }
 }
 
@@ -74,8 +75,8 @@ fn lua_term(term: Term) -> String {
     match term {
         Term::Operation(name) if is_function(name) => format!("`life.{name}`"),
         Term::Option(name) | Term::Operation(name) => format!("`{name}`"),
-        // A script cannot set the limit; whoever starts the program does.
-        Term::MemoryLimit => command_term(term),
+        // A script cannot set these; whoever starts the program does.
+        Term::MemoryLimit | Term::RuleFolders => command_term(term),
         Term::ColourOff => "`with_colour(false)`".to_owned(),
         Term::InfinitePlane => "`with_board(\"infinite\")`".to_owned(),
     }

@@ -10,7 +10,8 @@ use crate::control::Reservation;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
 use crate::hashlife::LEAF_LEVEL;
-use crate::kernel::Leaf;
+use crate::kernel::{DIGITS, Leaf, set_bits};
+use crate::rule::State;
 use crate::tiles::Patch;
 
 /// Loose tiles are folded into the tree, where equal ones are shared, once they take this much,
@@ -156,5 +157,31 @@ impl Builder {
     fn add(&mut self, part: &Pattern) -> Result<()> {
         self.built = self.built.union(part)?;
         Ok(())
+    }
+}
+
+/// A builder for each binary digit of the cells' states.
+pub(crate) struct StateBuilder([Builder; DIGITS]);
+
+impl StateBuilder {
+    pub(crate) fn new(context: &Context) -> Self {
+        Self(std::array::from_fn(|_| Builder::new(context)))
+    }
+
+    /// For cells in state 1.
+    #[inline]
+    pub(crate) fn live(&mut self) -> &mut Builder {
+        &mut self.0[0]
+    }
+
+    /// `length` cells, from (x, y) to the right. No cell may be added twice.
+    #[inline]
+    pub(crate) fn add_run(&mut self, x: &Int, y: &Int, length: u64, state: State) -> Result<()> {
+        set_bits(state.number().into()).try_for_each(|digit| self.0[digit].add_run(x, y, length))
+    }
+
+    pub(crate) fn finish(self) -> Result<Pattern> {
+        let digits = self.0.into_iter().map(Builder::finish).collect::<Result<Vec<Pattern>>>()?;
+        Pattern::from_digits(digits[0].context(), &digits)
     }
 }

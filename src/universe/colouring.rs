@@ -14,7 +14,7 @@ use crate::hashlife::{LEAF_LEVEL, Operation, Run, Tree};
 use crate::kernel::Leaf;
 use crate::tiles::Patch;
 
-const BITS: usize = 24;
+pub(super) const BITS: usize = 24;
 
 /// The lists and the map by which [`Tree::from_tiles`] pairs squares up.
 const BYTES_TO_JOIN_A_PATCH: u64 = 192;
@@ -56,7 +56,7 @@ impl Pattern {
         match (is_on, self.is_coloured()) {
             (true, true) => self.clone(),
             (true, false) => self.painted(Colour::WHITE),
-            (false, _) => Self::plain(&self.context, self.cells.clone()),
+            (false, _) => Self { ink: None, ..self.clone() },
         }
     }
 
@@ -113,12 +113,15 @@ impl Pattern {
         })
     }
 
-    /// Does the same to the cells and to each plane of their colours.
+    /// Does the same to the cells, and to each plane of their states and colours.
     pub(super) fn map_layers(&self, change: impl Fn(&Tree) -> Result<Tree>) -> Result<Self> {
         let ink = self.ink.as_ref().map(|Ink(planes)| Ink::from_fn(|bit| change(&planes[bit])));
+        let digits = self.digits.iter().flat_map(|digits| digits.iter()).map(&change);
         Ok(Self {
             cells: change(&self.cells)?,
             ink: ink.transpose()?,
+            digits: Self::kept_digits(digits.collect::<Result<_>>()?),
+            legend: self.legend.clone(),
             context: self.context.clone(),
         })
     }
@@ -129,25 +132,25 @@ impl Pattern {
             return self.map_layers(|layer| layer.combine(operation, &other.cells, control));
         }
         let cells = self.cells.combine(operation, &other.cells, control)?;
-        if !self.is_coloured() && !other.is_coloured() {
-            return Ok(Self::plain(&self.context, cells));
-        }
         let none = Tree::empty(self.context.store());
-        let ink = Ink::from_fn(|bit| {
-            let [below, above] =
-                [self, &other].map(|it| it.ink.as_ref().map_or(&none, |ink| &ink.0[bit]));
-            let both = below.combine(Operation::AndNot, &other.cells, control)?.combine(
-                Operation::Or,
-                above,
-                control,
-            )?;
-            if operation == Operation::Xor {
-                both.combine(Operation::And, &cells, control)
-            } else {
-                Ok(both)
+        // One plane of the result: that of `other` where it has a cell, and elsewhere this one's.
+        let overlaid = |planes: [Option<&Tree>; 2]| {
+            let [below, above] = planes.map(|plane| plane.unwrap_or(&none));
+            let uncovered = below.combine(Operation::AndNot, &other.cells, control)?;
+            let both = uncovered.combine(Operation::Or, above, control)?;
+            match operation {
+                Operation::Xor => both.combine(Operation::And, &cells, control),
+                _ => Ok(both),
             }
-        })?;
-        Ok(Self { cells, ink: Some(ink), context: self.context.clone() })
+        };
+        let both = [self, &other];
+        let ink = both.iter().any(|it| it.is_coloured()).then(|| {
+            Ink::from_fn(|bit| overlaid(both.map(|it| it.ink.as_ref().map(|ink| &ink.0[bit]))))
+        });
+        let count = both.iter().flat_map(|it| &it.digits).map(|digits| digits.len()).max();
+        let digits = (0..count.unwrap_or(0)).map(|at| overlaid(both.map(|it| it.digits().get(at))));
+        let (ink, digits) = (ink.transpose()?, Self::kept_digits(digits.collect::<Result<_>>()?));
+        Ok(Self { cells, ink, digits, legend: self.legend.clone(), context: self.context.clone() })
     }
 
     /// At most how many tiles `tiles` would give.
@@ -199,11 +202,7 @@ impl Pattern {
             leaf
         };
         let ink = is_coloured.then(|| Ink::from_fn(|bit| layer(&|tile| lacking(tile, bit))));
-        Ok(Self {
-            cells: layer(&|tile| tile.cells)?,
-            ink: ink.transpose()?,
-            context: context.clone(),
-        })
+        Ok(Self { ink: ink.transpose()?, ..Self::plain(context, layer(&|tile| tile.cells)?) })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where a pattern's cells are kept, and the terms on which calls on it run.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -30,6 +31,7 @@ use crate::tiles::Chooser;
 pub struct Context {
     memory: Arc<Memory>,
     control: Control,
+    rule_folders: Option<Arc<[PathBuf]>>,
 }
 
 struct Memory {
@@ -51,7 +53,8 @@ impl Context {
         let control = Control::new(options);
         let (store, chooser) = (Store::new(control.budget()), Chooser::default());
         let memory = Arc::new(Memory { store, chooser });
-        Self { control: control.with_cache(Arc::<Memory>::downgrade(&memory)), memory }
+        let control = control.with_cache(Arc::<Memory>::downgrade(&memory));
+        Self { control, memory, rule_folders: None }
     }
 
     /// While the flag is `true`, long work stops with [`Error::Interrupted`](crate::Error).
@@ -73,6 +76,16 @@ impl Context {
         self.with_control(self.control.with_threads(count))
     }
 
+    /// Rule files are sought in these folders, before any others.
+    #[must_use]
+    pub fn with_rule_folders(&self, folders: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { rule_folders: Some(folders.into_iter().map(Into::into).collect()), ..self.clone() }
+    }
+
+    pub(crate) fn rule_folders(&self) -> &[PathBuf] {
+        self.rule_folders.as_deref().unwrap_or_default()
+    }
+
     /// The memory limit in bytes.
     pub fn memory_limit(&self) -> u64 {
         self.control.memory_limit()
@@ -85,7 +98,7 @@ impl Context {
 
     /// `control` must have been made from this context's own.
     pub(crate) fn with_control(&self, control: Control) -> Self {
-        Self { memory: self.memory.clone(), control }
+        Self { memory: self.memory.clone(), control, rule_folders: self.rule_folders.clone() }
     }
 
     pub(crate) fn store(&self) -> &Store {

@@ -7,12 +7,13 @@ mod find;
 mod pattern;
 #[cfg(feature = "pictures")]
 mod raster;
+mod states;
 mod stepping;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-pub(crate) use builder::Builder;
+pub(crate) use builder::{Builder, StateBuilder};
 pub use context::Context;
 pub(crate) use find::Copies;
 pub use find::{FindOptions, Found, Match};
@@ -84,7 +85,8 @@ impl Default for Universe {
 }
 
 impl Universe {
-    /// The pattern at generation 0. Cells outside the rule's bounded grid are dropped.
+    /// The pattern at generation 0. Cells outside the rule's bounded grid are dropped, and
+    /// a state that the rule lacks is an error.
     pub fn new(pattern: Pattern, rule: Rule) -> Result<Self> {
         let now = Moment { pattern: stepping::fit(pattern, &rule)?.0, generation: Int::ZERO };
         Ok(Self { earliest: now.clone(), now, rule, description: Arc::default() })
@@ -155,8 +157,11 @@ impl Universe {
 
     /// Replaces the rule, keeping the generation. Gives how many cells lay outside its bounded
     /// grid, and were dropped.
+    ///
+    /// Leaving History or Super for another kind of rule drops the marks. Any other state that the
+    /// new rule lacks becomes its last, with a warning.
     pub fn set_rule(&mut self, rule: Rule) -> Result<Int> {
-        self.restart(self.pattern().clone(), rule)
+        self.restart(stepping::convert(self.pattern(), &self.rule, &rule)?, rule)
     }
 
     fn restart(&mut self, pattern: Pattern, rule: Rule) -> Result<Int> {

@@ -1,6 +1,7 @@
 //! An immutable set of live cells, and the ways to make one from another.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::colouring::Ink;
 use super::{Builder, Context};
@@ -8,9 +9,10 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect, Symmetry};
 use crate::hashlife::{Export, Import, Link, Operation, Run, Tree};
-use crate::rule::State;
+use crate::rule::{Legend, State};
 
-/// Live cells on the plane, with their colours in colour mode.
+/// Cells on the plane, with their states, or their colours in colour mode. A cell counts as live in
+/// any state but 0.
 ///
 /// A pattern never changes, and a clone is cheap. Operations cost what the pattern's distinct parts
 /// do, whatever its area or its distance from the origin. Those that return a `Result` can run out
@@ -30,6 +32,10 @@ pub struct Pattern {
     pub(super) cells: Tree,
     /// Present in colour mode.
     pub(super) ink: Option<Ink>,
+    /// Present if any cell is in a state above 1.
+    pub(super) digits: Option<Arc<[Tree]>>,
+    /// How the states are drawn, by the rule that the pattern was last in.
+    pub(super) legend: Option<Arc<Legend>>,
     pub(super) context: Context,
 }
 
@@ -58,7 +64,7 @@ pub enum PasteMode {
 
 impl Pattern {
     pub(super) fn plain(context: &Context, cells: Tree) -> Self {
-        Self { cells, ink: None, context: context.clone() }
+        Self { cells, ink: None, digits: None, legend: None, context: context.clone() }
     }
 
     pub(crate) fn empty(context: &Context) -> Self {
@@ -92,7 +98,7 @@ impl Pattern {
         self.cells.export_about(centre, self.control())
     }
 
-    /// The live cells, without their colours.
+    /// The live cells, without their states or colours.
     pub(crate) fn tree(&self) -> &Tree {
         &self.cells
     }
@@ -129,7 +135,8 @@ impl Pattern {
 
     /// The state of one cell.
     pub fn state(&self, cell: impl Into<Point>) -> State {
-        if self.cells.contains(&cell.into()) { State::ALIVE } else { State::DEAD }
+        let (cell, digits) = (cell.into(), self.digits().iter().enumerate());
+        State::new(digits.map(|(digit, cells)| u8::from(cells.contains(&cell)) << digit).sum())
     }
 
     /// The live cells, row by row. [`crop`](Self::crop) a pattern with too many to list.
@@ -142,19 +149,31 @@ impl Pattern {
         self.cells.runs()
     }
 
-    /// Whether the same cells live in both, whatever their colours.
+    /// Whether the same cells live in both, in the same states, whatever their colours.
     pub fn same_cells(&self, other: &Self) -> Result<bool> {
         Ok(self.bounds() == other.bounds() && self.displacement_to(other)?.is_some())
     }
 
-    /// How far `other` is from this pattern, if it has exactly the same shape.
+    /// How far `other` is from this pattern, if it has exactly the same shape and states.
     pub(crate) fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
-        self.cells.displacement_to(&other.cells, self.control())
+        let (own, others) = (self.digits(), other.digits());
+        let displacement = self.cells.displacement_to(&other.cells, self.control())?;
+        if displacement.is_none() || own.len() != others.len() {
+            return Ok(None);
+        }
+        for (own, other) in own.iter().zip(others).filter(|_| self.has_states()) {
+            let are_empty = own.is_empty() && other.is_empty();
+            if !are_empty && own.displacement_to(other, self.control())? != displacement {
+                return Ok(None);
+            }
+        }
+        Ok(displacement)
     }
 
-    /// Equal for patterns of the same shape, wherever they lie, and almost surely for no others.
+    /// Equal for patterns of the same shape and states, wherever they lie, and seldom for others.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.cells.fingerprint()
+        let digits = self.digits.iter().flat_map(|digits| digits.iter());
+        digits.fold(self.cells.fingerprint(), |all, digit| all.rotate_left(7) ^ digit.fingerprint())
     }
 
     /// How many distinct squares the tree has: a measure of what work on it costs.
@@ -167,7 +186,7 @@ impl Pattern {
         let Point { x, y } = cell.into();
         let cell = Rect::new(x, y, 1, 1);
         if state.is_alive() {
-            self.union(&Self::filled(self.context(), &cell)?)
+            self.union(&Self::filled(self.context(), &cell)?.all_in_state(state))
         } else {
             self.erase(&cell)
         }
@@ -178,7 +197,9 @@ impl Pattern {
     pub fn shift(&self, dx: impl Into<Int>, dy: impl Into<Int>) -> Self {
         let by = Point::new(dx, dy);
         let ink = self.ink.as_ref().map(|ink| ink.shifted(&by));
-        Self { cells: self.cells.shifted(&by), ink, context: self.context.clone() }
+        let digits = self.digits.as_ref().map(|all| all.iter().map(|it| it.shifted(&by)).collect());
+        let (legend, context) = (self.legend.clone(), self.context.clone());
+        Self { cells: self.cells.shifted(&by), ink, digits, legend, context }
     }
 
     /// Rotated or reflected about the cell (0, 0).
@@ -196,7 +217,7 @@ impl Pattern {
         self.map_layers(|layer| layer.masked(Operation::AndNot, region, self.control()))
     }
 
-    /// The cells of either. Where both have a cell, it takes its colour from `other`.
+    /// The cells of either. Where both have a cell, it takes its state and colour from `other`.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combine(Operation::Or, other)
     }

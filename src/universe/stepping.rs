@@ -1,25 +1,46 @@
 //! Picks the stepper for a pattern and its rule: the dense one for colour and grids, and on the
-//! plane whichever of HashLife and tiles the context's chooser finds cheaper.
+//! plane whichever of HashLife and tiles the context's chooser finds cheaper. A rule with more
+//! states has HashLife on the plane, and like a ranged rule has tiles of bytes elsewhere.
 
 use super::Pattern;
 use crate::dense;
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
 use crate::geometry::Int;
-use crate::rule::Rule;
+use crate::rule::{Dynamics, Rule};
 use crate::tiles::Patch;
 
 /// Checks that the pattern can run under the rule, and drops the cells outside its grid.
 /// Gives what is left, and how many were dropped.
 pub(super) fn fit(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
     dense::check_fits(rule, pattern.is_coloured(), pattern.control())?;
+    rule.check_runs()?;
     let (inside, dropped) = clip(pattern, rule)?;
     check_patches_fit(&inside, rule)?;
-    Ok((inside, dropped))
+    if !inside.has_fewer_states_than(rule.states())? {
+        rule.check_has(inside.highest_state()?)?;
+    }
+    Ok((Pattern { legend: rule.legend().cloned(), ..inside }, dropped))
+}
+
+/// A pattern's states in another rule than its own.
+pub(super) fn convert(pattern: &Pattern, from: &Rule, to: &Rule) -> Result<Pattern> {
+    let warn = |message: String| pattern.control().warn(WarningKind::StatesChanged, message);
+    if pattern.has_states() && from.without_marks().is_some() && to.without_marks().is_none() {
+        warn(format!("dropped the marks of {}, and kept the live cells", from.name()));
+        return Ok(pattern.odd_cells());
+    }
+    if pattern.has_fewer_states_than(to.states())? {
+        return Ok(pattern.clone());
+    }
+    let (pattern, note) = pattern.within_states_of(to)?;
+    warn(note);
+    Ok(pattern)
 }
 
 /// A finite board is judged by its size, but colour on the plane and a tube by their cells.
 fn check_patches_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
-    let is_dense = rule.grid().is_some() || pattern.is_coloured();
+    let is_dense = rule.is_basic() && (rule.grid().is_some() || pattern.is_coloured());
     if is_dense && dense::finite_grid(rule).is_none() { pattern.check_tiles_fit() } else { Ok(()) }
 }
 
@@ -45,6 +66,16 @@ pub(super) fn advance(
 ) -> Result<()> {
     if generation == target {
         return Ok(());
+    }
+    if !rule.is_basic() {
+        let (mut layers, control) = (pattern.layers(), pattern.control());
+        let outcome = match (rule.dynamics(), rule.grid()) {
+            (Dynamics::Automaton(rule), None) => layers.advance(rule, generation, target, control),
+            _ => dense::advance_states(&mut layers, rule, generation, target, control),
+        };
+        let legend = rule.legend().cloned();
+        *pattern = Pattern { legend, ..Pattern::from_layers(pattern.context(), layers) };
+        return outcome;
     }
     let is_coloured = pattern.is_coloured();
     if rule.grid().is_none() && !is_coloured {

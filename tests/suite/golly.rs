@@ -28,13 +28,6 @@ pub fn found_or_skipped<T>(tool: &str, found: Option<T>) -> Option<T> {
     found
 }
 
-/// The population of a file at a generation, which is not a number of steps.
-pub fn population(file: &Path, algorithm: &str, generation: u64) -> u128 {
-    let printed = run(file, algorithm, generation, &[]);
-    let last = printed.lines().rfind(|line| line.contains(": ")).expect(&printed);
-    last.rsplit(' ').next().unwrap().replace(',', "").parse().expect(&printed)
-}
-
 /// The cells of a file's contents at a generation, in place. Not for B0 without S8.
 pub fn cells(contents: impl AsRef<[u8]>, generation: u64) -> Cells {
     let written = convert(contents.as_ref(), "HashLife", generation, "out.mc");
@@ -72,6 +65,28 @@ pub fn at_origin(cells: &Cells) -> Cells {
     let left = cells.iter().map(|(x, _)| *x).min().unwrap_or(0);
     let top = cells.iter().map(|(_, y)| *y).min().unwrap_or(0);
     cells.iter().map(|(x, y)| (x - left, y - top)).collect()
+}
+
+/// The file `output` in `folder`, as Golly writes it at a generation. Rule files are sought in that
+/// folder, and then among Golly's own.
+pub fn advanced(
+    file: &Path,
+    algorithm: &str,
+    generation: u64,
+    folder: &Folder,
+    output: &str,
+) -> String {
+    let has_rules = folder
+        .root()
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .any(|it| it.path().extension().is_some_and(|it| it == "rule"));
+    let own = collection().filter(|_| !has_rules).map(|patterns| patterns.with_file_name("Rules"));
+    let (rules, path) =
+        (format!("{}/", own.as_deref().unwrap_or(folder.root()).display()), folder.path(output));
+    run(file, algorithm, generation, &["-s", &rules, "-o", path.to_str().unwrap()]);
+    folder.read(output)
 }
 
 fn convert(contents: &[u8], algorithm: &str, generation: u64, output: &str) -> String {

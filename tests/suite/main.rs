@@ -21,5 +21,6 @@ mod repl;
 mod rules;
 mod scripts;
 mod shell;
+mod states;
 mod terminal;
 mod viewer;

@@ -16,6 +16,15 @@ pub(in crate::analysis) struct Object {
 }
 
 impl Object {
+    pub(in crate::analysis) fn new(
+        apgcode: String,
+        period: usize,
+        displacement: Cell,
+        cells_in_all_phases: usize,
+    ) -> Self {
+        Self { apgcode, period, displacement, cells_in_all_phases }
+    }
+
     pub(super) fn of(orbit: &Orbit, stepper: &ListStepper, orientations: &[Orientation]) -> Self {
         Self {
             apgcode: orbit.apgcode(stepper, orientations),

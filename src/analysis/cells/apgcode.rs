@@ -54,7 +54,7 @@ impl<'a> ApgcodeFinder<'a> {
         let (period, population) = (self.period.into(), self.population.into());
         match self.best {
             Some(body) if !self.is_oversized => {
-                format!("x{}_{body}", prefix(&period, moves, &population))
+                Self::with_prefix(&body, &period, moves, &population)
             }
             _ => Self::oversized(&period, moves, &population),
         }
@@ -63,6 +63,15 @@ impl<'a> ApgcodeFinder<'a> {
     /// Whether a phase with this population and this longer side has no code.
     pub(in crate::analysis) fn is_too_large(population: &Int, side: &Int) -> bool {
         *population > MAX_CODED_CELLS as i64 || *side > MAX_CODED_SIDE
+    }
+
+    pub(in crate::analysis) fn with_prefix(
+        body: &str,
+        period: &Int,
+        moves: bool,
+        population: &Int,
+    ) -> String {
+        format!("x{}_{body}", prefix(period, moves, population))
     }
 
     pub(in crate::analysis) fn oversized(period: &Int, moves: bool, population: &Int) -> String {

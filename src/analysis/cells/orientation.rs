@@ -24,10 +24,13 @@ impl Orientation {
             })
             .take(6)
         };
-        let transitions = [false, true].map(|is_odd| rule.transition(is_odd));
+        let transitions = rule.is_basic().then(|| [false, true].map(|odd| rule.transition(odd)));
         let hexagonal: Vec<Self> = (turns(Symmetry::Identity).chain(turns(Symmetry::Transpose)))
-            .filter(|orientation| {
-                transitions.iter().all(|table| orientation.keeps_hexagonal(table))
+            .filter(|orientation| match &transitions {
+                Some(tables) => tables.iter().all(|table| orientation.keeps_hexagonal(table)),
+                None => {
+                    rule.is_kept_by(|x, y| orientation.apply(Cell::new(x, y)).coordinates().into())
+                }
             })
             .collect();
         if hexagonal.len() > square.len() { hexagonal } else { square }

@@ -2,7 +2,7 @@
 
 use super::gzip::{self, Members};
 use super::source::Source;
-use super::zip;
+use super::zip::{self, PackedRule};
 use crate::error::{Error, Result};
 
 /// Containers within containers. An archive can be made to unpack to itself.
@@ -42,6 +42,8 @@ pub(in crate::formats) struct Unpacker<'a> {
     /// Tells an archive's patterns from its other files, where their names do not.
     holds_pattern: fn(&mut Source) -> Result<bool>,
     depth: usize,
+    /// The rule files of the archives so far.
+    rules: Vec<PackedRule>,
     pub(in crate::formats) notes: Vec<String>,
 }
 
@@ -50,13 +52,13 @@ impl<'a> Unpacker<'a> {
         entry: Option<&'a str>,
         holds_pattern: fn(&mut Source) -> Result<bool>,
     ) -> Self {
-        Self { entry, holds_pattern, depth: 0, notes: Vec::new() }
+        Self { entry, holds_pattern, depth: 0, rules: Vec::new(), notes: Vec::new() }
     }
 
     pub(in crate::formats) fn unpack<T>(
         &mut self,
         source: &mut Source,
-        read: &dyn Fn(&mut Source) -> Result<T>,
+        read: &dyn Fn(&mut Source, &[PackedRule]) -> Result<T>,
     ) -> Result<T> {
         let is_unpacked = self.depth > 0;
         let outcome = self.unpack_layer(source, read);
@@ -71,7 +73,7 @@ impl<'a> Unpacker<'a> {
     fn unpack_layer<T>(
         &mut self,
         source: &mut Source,
-        read: &dyn Fn(&mut Source) -> Result<T>,
+        read: &dyn Fn(&mut Source, &[PackedRule]) -> Result<T>,
     ) -> Result<T> {
         let (name, control) = (source.name().to_owned(), source.control());
         let start = source.peek(SIGNATURE_BYTES)?;
@@ -81,7 +83,7 @@ impl<'a> Unpacker<'a> {
                 return Err(Error::invalid(problem, "leave out the `:` and what follows it"));
             }
             refuse_foreign(&name, start)?;
-            return read(source);
+            return read(source, &self.rules);
         }
         if self.depth == MAX_NESTING {
             let problem = format!("{name}: packed more than {MAX_NESTING} times over");
@@ -90,7 +92,10 @@ impl<'a> Unpacker<'a> {
         self.depth += 1;
         if zip::is_archive(start) {
             let (entry, holds_pattern) = (self.entry.take(), self.holds_pattern);
-            return zip::with_entry(source, entry, holds_pattern, |entry| self.unpack(entry, read));
+            return zip::with_entry(source, entry, holds_pattern, |entry, rules| {
+                self.rules.extend(rules);
+                self.unpack(entry, read)
+            });
         }
         let value = {
             let members = Source::of_stream(Members::new(source), &name, control);

@@ -7,3 +7,4 @@ mod zip;
 
 pub(super) use container::{Unpacker, is_packed};
 pub(super) use source::{Source, read_failure};
+pub(super) use zip::PackedRule;

@@ -1,7 +1,7 @@
-//! Chooses the entry of a zip archive to load, and unpacks it.
+//! Chooses the entry of a zip archive to load, and unpacks it and any rule files.
 
 use std::cell::RefCell;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use zip::ZipArchive;
@@ -9,8 +9,8 @@ use zip::result::ZipError;
 
 use super::source::{Seekable, Source, read_failure};
 use crate::control::{Control, Reservation};
-use crate::error::{Error, Result};
-use crate::formats::limits::{MAX_FILE_BYTES, too_large};
+use crate::error::{Error, Result, format_bytes};
+use crate::formats::limits::{MAX_FILE_BYTES, MAX_RULE_FILE_BYTES, too_large};
 use crate::phrase::{excerpt, printable};
 
 /// The most entries of an archive that a message lists.
@@ -19,8 +19,9 @@ const LISTED_ENTRIES: usize = 100;
 /// An entry takes 46 bytes and its name in the directory, and about 400 and its name in memory.
 const MEMORY_PER_DIRECTORY_BYTE: u64 = 10;
 
-/// Scripts, rule tables and manuals, which archives carry beside their patterns.
-const SKIPPED_EXTENSIONS: [&str; 6] = ["lua", "py", "rule", "txt", "htm", "html"];
+/// Scripts, manuals and rule files, which archives carry beside their patterns.
+const SKIPPED_EXTENSIONS: [&str; 5] = ["lua", "py", "txt", "htm", "html"];
+const RULE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 /// An entry with one of these counts as a pattern even if it is too damaged to look like one.
 const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "mc", "cells", "lif", "life", "mcl"];
@@ -29,12 +30,30 @@ pub(super) fn is_archive(start: &[u8]) -> bool {
     matches!(start, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
 }
 
-/// Gives `read` the entry that is wanted, or else the only pattern.
+/// A rule file from an archive.
+pub(in crate::formats) struct PackedRule {
+    /// For messages.
+    pub(in crate::formats) name: String,
+    pub(in crate::formats) stem: String,
+    pub(in crate::formats) extension: String,
+    /// A failure matters only if the rule turns out to be needed.
+    contents: Result<(Vec<u8>, Reservation)>,
+}
+
+impl PackedRule {
+    pub(in crate::formats) fn contents(&self) -> Result<&[u8]> {
+        let again =
+            |error: &Error| Error::invalid(error.problem(), error.hint().unwrap_or_default());
+        self.contents.as_ref().map(|(bytes, _)| &bytes[..]).map_err(again)
+    }
+}
+
+/// Gives `read` the entry that is wanted, or else the only pattern, and the rule files.
 pub(super) fn with_entry<T>(
     source: &mut Source,
     wanted: Option<&str>,
     holds_pattern: fn(&mut Source) -> Result<bool>,
-    read: impl FnOnce(&mut Source) -> Result<T>,
+    read: impl FnOnce(&mut Source, Vec<PackedRule>) -> Result<T>,
 ) -> Result<T> {
     let (name, control) = (source.name().to_owned(), source.control());
     let mut packed_memory = control.reserve(0)?;
@@ -42,7 +61,8 @@ pub(super) fn with_entry<T>(
     let meter = RefCell::new(Meter { memory: control.reserve(0)?, is_on: true, refusal: None });
     let mut archive = Archive::open(Metered { bytes, meter: &meter }, &name, control)?;
     let index = archive.choose(wanted, holds_pattern)?;
-    read(&mut archive.entry(index)?)
+    let rules = archive.rules();
+    read(&mut archive.entry(index)?, rules)
 }
 
 struct Archive<'a> {
@@ -71,6 +91,38 @@ impl<'a> Archive<'a> {
             return Err(too_large(&name));
         }
         Ok(Source::of_stream(entry, &name, self.control).unpacked_from("zip"))
+    }
+
+    fn rules(&mut self) -> Vec<PackedRule> {
+        let mut room = MAX_RULE_FILE_BYTES;
+        let is_rule = |entry: &str| !is_hidden(entry) && has_extension(entry, &RULE_EXTENSIONS);
+        let indices = self.entries_named(is_rule);
+        let rule = |index: usize| {
+            let entry = &self.entry_names[index];
+            let (stem, extension) = file_name(entry).rsplit_once('.').unwrap_or_default();
+            let (stem, extension) = (stem.to_owned(), extension.to_ascii_lowercase());
+            let name = format!("{}:{entry}", self.name);
+            PackedRule { contents: self.contents(index, &mut room), name, stem, extension }
+        };
+        indices.into_iter().map(rule).collect()
+    }
+
+    /// An entry's bytes, which are taken from `room`.
+    fn contents(&mut self, index: usize, room: &mut u64) -> Result<(Vec<u8>, Reservation)> {
+        let (mut bytes, mut memory) = (Vec::new(), self.control.reserve(0)?);
+        let mut entry = self.entry(index)?;
+        while let start @ [_, ..] = entry.peek(1)? {
+            let Some(left) = room.checked_sub(start.len() as u64) else {
+                let limit = format_bytes(MAX_RULE_FILE_BYTES);
+                let problem = format!("{}: the rule files take more than {limit}", entry.name());
+                return Err(Error::limit(problem, "unpack the one that is needed"));
+            };
+            memory.make_room(&mut bytes, start.len())?;
+            bytes.extend_from_slice(start);
+            entry.consume((*room - left) as usize);
+            *room = left;
+        }
+        Ok((bytes, memory))
     }
 
     fn entries_named(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
@@ -120,7 +172,7 @@ impl<'a> Archive<'a> {
         };
         let (archive, names) = (self.name, &self.entry_names);
         let Some(first) = choices.first() else {
-            let hint = "scripts and rule tables are never run; unpack it to see what it holds";
+            let hint = "scripts are never run; unpack it to see what it holds";
             return Err(Error::invalid(format!("{archive} {problem}"), hint));
         };
         let listed =
@@ -152,11 +204,15 @@ fn has_extension(entry: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+fn is_hidden(entry: &str) -> bool {
+    entry.split(['/', '\\']).any(|part| part == "__MACOSX" || part.starts_with('.') && part != ".")
+}
+
 fn may_be_pattern(entry: &str) -> bool {
-    let is_hidden = |part: &str| part == "__MACOSX" || part.starts_with('.') && part != ".";
     !file_name(entry).is_empty()
-        && !entry.split(['/', '\\']).any(is_hidden)
+        && !is_hidden(entry)
         && !has_extension(entry, &SKIPPED_EXTENSIONS)
+        && !has_extension(entry, &RULE_EXTENSIONS)
 }
 
 /// A README may quote a pattern, so its contents do not tell.

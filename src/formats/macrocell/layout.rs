@@ -10,6 +10,9 @@ pub(super) const PATCH_LEVEL: u32 = 3;
 /// Four patches, and a quarter of an engine's leaf.
 pub(super) const QUARTER_LEVEL: u32 = 4;
 
+/// Up to 4x4 cells with states: a word for each row, and a byte for each cell.
+pub(super) type StateBlock = [u32; 4];
+
 /// The top-left cell of the root's south-east child. Golly's tree has y upward, hence the 1.
 pub(super) fn centre() -> Point {
     Point::new(0, 1)

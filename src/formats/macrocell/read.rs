@@ -1,15 +1,18 @@
-//! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that LifeHistory files have.
+//! Reads macrocell, with 8x8 leaves or with the 2x2 blocks of states that other rules have.
 
-use super::layout::{PATCH_LEVEL, Patch, QUARTER_LEVEL, centre, patch_place};
+use std::array::from_fn;
+
+use super::layout::{PATCH_LEVEL, Patch, QUARTER_LEVEL, StateBlock, centre, patch_place};
 use crate::control::Reservation;
 use crate::error::Result;
 use crate::formats::reading::Reading;
 use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines, after};
 use crate::geometry::Int;
-use crate::hashlife::{Import, LEAF_LEVEL, Link, MAX_LEVEL};
-use crate::kernel::Leaf;
+use crate::hashlife::{Import, LEAF_LEVEL, Layers, Link, MAX_LEVEL};
+use crate::kernel::{Leaf, Lookup, Packing};
 use crate::phrase::excerpt;
+use crate::rule::State;
 use crate::universe::{Context, Pattern};
 
 const NODE_HINT: &str = "a node is its level and four children, such as `4 0 1 0 2`";
@@ -18,7 +21,7 @@ const DAMAGE_HINT: &str = "the file is damaged; download or save it again";
 pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let context = &reading.options.context;
     reading.has_strict_tags = true;
-    let (mut highest, mut has_frames, mut has_states) = (0, false, false);
+    let (mut highest, mut has_frames) = (0, false);
     let mut last_place = lines.place().clone();
     let mut tree = Tree::new(context)?;
     while let Some(line) = lines.next()? {
@@ -31,20 +34,24 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
             }
             continue;
         }
+        if tree.entries.len() == 1 {
+            // The rule gives the states their meaning, and may come after them.
+            if line.text.starts_with('1') {
+                let mut later = lines.ahead()?.0.iter().filter(|line| is_tag(line));
+                later.try_for_each(|line| tags::read_rule(line, reading))?;
+            }
+            tree.blocks = reading.keeps_states().then(|| vec![StateBlock::default()]);
+        }
         let entry = match line.first_byte {
             _ if line.is_continuation => {
                 return Err(line.place.error("the line is too long for a node", DAMAGE_HINT));
             }
             b'.' | b'*' | b'$' => tree.add_patch(PATCH_LEVEL, read_patch(&line)?)?,
             _ => match read_numbers(&line)? {
-                [1, states @ ..] => {
-                    // The rule gives the states their meaning, and may come after them.
-                    if !std::mem::replace(&mut has_states, true) {
-                        let mut later = lines.ahead()?.0.iter().filter(|line| is_tag(line));
-                        later.try_for_each(|line| tags::read_rule(line, reading))?;
-                    }
-                    let cells = states.map(|state| reading.is_alive(state).into());
-                    tree.add_patch(1, join_patches(cells, 1))?
+                [1, numbers @ ..] => {
+                    let [nw, ne, sw, se] =
+                        numbers.map(|it| reading.state(it, || line.place.clone()));
+                    tree.add_cells(&line, [nw?, ne?, sw?, se?])?
                 }
                 [level, children @ ..] => {
                     tree.add_node(level, tree.find(&line, level, children)?)?
@@ -132,9 +139,11 @@ struct Tree {
     patches: Vec<Patch>,
     /// Level 4, as places in `patches`. The first is empty.
     quarters: Vec<[u32; 4]>,
+    /// With states, levels 1 and 2 instead of those. The first is empty.
+    blocks: Option<Vec<StateBlock>>,
     /// Pays for the lists.
     memory: Reservation,
-    /// Level 5 and above go straight into the store.
+    /// Leaves and all above them go straight into the store.
     import: Import,
 }
 
@@ -144,6 +153,7 @@ impl Tree {
             entries: vec![Entry::default()],
             patches: vec![0],
             quarters: vec![[0; 4]],
+            blocks: None,
             memory: context.control().reserve(0)?,
             import: Import::new(context.store(), context.control())?,
         })
@@ -173,7 +183,29 @@ impl Tree {
         Ok(children)
     }
 
+    fn leaf_level(&self) -> u32 {
+        if self.blocks.is_some() { Lookup::LEVEL } else { LEAF_LEVEL }
+    }
+
+    fn add_cells(&mut self, line: &Line, states: [State; 4]) -> Result<Entry> {
+        match &mut self.blocks {
+            Some(blocks) => {
+                let block = join_blocks(states.map(|state| [state.number().into(), 0, 0, 0]), 1);
+                Ok(Entry { level: 1, index: push(blocks, block, &mut self.memory)? })
+            }
+            None if states.iter().any(|state| *state > State::ALIVE) => {
+                let problem = "states follow cells that were read in a two-state rule";
+                Err(line.place.error(problem, "move the rule's line above the cells"))
+            }
+            None => self.add_patch(1, join_patches(states.map(|state| state.number().into()), 1)),
+        }
+    }
+
     fn add_patch(&mut self, level: u32, patch: Patch) -> Result<Entry> {
+        if self.blocks.is_some() {
+            let row = |y: usize| u64::from_le_bytes(from_fn(|x| (patch >> (8 * y + x) & 1) as u8));
+            return Ok(entry(level, self.import.add_leaf(Leaf::of_byte_rows(row))?));
+        }
         Ok(Entry { level, index: push(&mut self.patches, patch, &mut self.memory)? })
     }
 
@@ -181,21 +213,38 @@ impl Tree {
         let places = children.map(|child| child.index);
         let patches = |places: [u32; 4]| places.map(|place| self.patches[place as usize]);
         let added = match level {
+            ..=PATCH_LEVEL if let Some(blocks) = &mut self.blocks => {
+                let quarters = places.map(|place| blocks[place as usize]);
+                if level < PATCH_LEVEL {
+                    let index = push(blocks, join_blocks(quarters, level), &mut self.memory)?;
+                    return Ok(Entry { level, index });
+                }
+                let half = |y: usize, x: usize| u64::from(quarters[y / 4 * 2 + x][y % 4]);
+                self.import.add_leaf(Leaf::of_byte_rows(|y| half(y, 0) | half(y, 1) << 32))?
+            }
+            _ if level > self.leaf_level() => {
+                let links = children.map(|child| self.link(child));
+                self.import.add_node(links)?
+            }
             ..=PATCH_LEVEL => return self.add_patch(level, join_patches(patches(places), level)),
             QUARTER_LEVEL => {
                 let index = push(&mut self.quarters, places, &mut self.memory)?;
                 return Ok(Entry { level, index });
             }
-            LEAF_LEVEL => {
+            _ => {
                 let quarters = places.map(|place| patches(self.quarters[place as usize]));
                 self.import.add_leaf(join_quarters(quarters))?
             }
-            _ => self.import.add_node(children.map(link))?,
         };
-        Ok(match added {
-            Link::Empty => Entry::default(),
-            Link::Leaf(index) | Link::Node(index) => Entry { level, index },
-        })
+        Ok(entry(level, added))
+    }
+
+    fn link(&self, entry: Entry) -> Link {
+        match entry.level {
+            0 => Link::Empty,
+            level if level == self.leaf_level() => Link::Leaf(entry.index),
+            _ => Link::Node(entry.index),
+        }
     }
 
     fn finish(mut self, context: &Context) -> Result<Pattern> {
@@ -204,19 +253,33 @@ impl Tree {
             return Ok(Pattern::empty(context));
         }
         let corner = centre().map(|at| at - Int::power_of_two(root.level - 1));
-        while root.level < LEAF_LEVEL {
+        while root.level < self.leaf_level() {
             root = self.add_node(root.level + 1, [root, empty, empty, empty])?;
         }
-        Pattern::from_import(context, self.import, link(root), root.level, corner)
+        let (link, extra_levels) = (self.link(root), LEAF_LEVEL - self.leaf_level());
+        if self.blocks.is_none() {
+            return Pattern::from_import(context, self.import, link, root.level, corner);
+        }
+        let corner = corner.map(|at| at << extra_levels);
+        let packed = self.import.finish(link, root.level + extra_levels, &corner)?;
+        Ok(Pattern::from_layers(context, Layers::unpacked::<Lookup>(&packed, context.control())?))
     }
 }
 
-fn link(entry: Entry) -> Link {
-    match entry.level {
-        0 => Link::Empty,
-        LEAF_LEVEL => Link::Leaf(entry.index),
-        _ => Link::Node(entry.index),
+fn entry(level: u32, link: Link) -> Entry {
+    match link {
+        Link::Empty => Entry::default(),
+        Link::Leaf(index) | Link::Node(index) => Entry { level, index },
     }
+}
+
+/// Four blocks of half the side, as one of this level.
+fn join_blocks(quarters: [StateBlock; 4], level: u32) -> StateBlock {
+    let half = 1 << (level - 1);
+    from_fn(|y| match quarters.get(y / half * 2..y / half * 2 + 2) {
+        Some([west, east]) => west[y % half] | east[y % half] << (8 * half),
+        _ => 0,
+    })
 }
 
 fn join_quarters(quarters: [[Patch; 4]; 4]) -> Leaf {

@@ -10,14 +10,20 @@ use crate::error::Result;
 use crate::formats::comments::{self, HASH_MARKS};
 use crate::formats::output::{Output, check_numbers};
 use crate::hashlife::{LEAF_LEVEL, Link};
-use crate::kernel::Leaf;
+use crate::kernel::{Leaf, Lookup, Packing};
 use crate::universe::Universe;
 
 pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Result<()> {
     let generation = universe.generation();
     check_numbers([generation])?;
-    let (tree, control) =
-        (universe.pattern().export_about(&centre())?, universe.pattern().control());
+    let (pattern, has_states) = (universe.pattern(), universe.rule().is_multi_state_in_golly());
+    let control = pattern.control();
+    let (tree, leaf_level) = match has_states {
+        true => {
+            (pattern.layers().packed_about(&centre(), control)?.export(control)?, Lookup::LEVEL)
+        }
+        false => (pattern.export_about(&centre())?, LEAF_LEVEL),
+    };
     output.line("[M2] (lifeleap)")?;
     output.line(format_args!("#R {}", universe.rule()))?;
     if !generation.is_zero() {
@@ -31,7 +37,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     let mut leaves: Vec<Number> = Vec::new();
     for leaf in tree.leaves() {
         memory.make_room(&mut leaves, 1)?;
-        leaves.push(lines.leaf(&leaf)?);
+        leaves.push(if has_states { lines.leaf_of_states(&leaf) } else { lines.leaf(&leaf) }?);
     }
     // Each node's number and level.
     let mut nodes: Vec<(Number, u32)> = Vec::new();
@@ -39,7 +45,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     for children in &tree.nodes {
         let children = children.map(|child| match child {
             Link::Empty => (0, 0),
-            Link::Leaf(index) => (leaves[index as usize], LEAF_LEVEL),
+            Link::Leaf(index) => (leaves[index as usize], leaf_level),
             Link::Node(index) => nodes[index as usize],
         });
         let level = children.iter().fold(0, |level, (_, below)| level.max(below + 1));
@@ -95,15 +101,40 @@ impl Lines<'_, '_> {
                 let rows = std::array::from_fn(|at| (leaf.0[8 * row + at] >> (8 * column)) as u8);
                 *patch = self.patch(Patch::from_le_bytes(rows))?;
             }
-            *quarter = match self.quarters.numbers.get(&patches) {
-                Some(known) => *known,
-                None => {
-                    let number = self.node(QUARTER_LEVEL, patches)?;
-                    self.quarters.add(patches, number)?
-                }
-            };
+            *quarter = self.quarter(QUARTER_LEVEL, patches)?;
         }
         self.node(LEAF_LEVEL, quarters)
+    }
+
+    /// Here a patch is the states of 2x2 cells.
+    fn leaf_of_states(&mut self, leaf: &Leaf) -> Result<Number> {
+        let mut quarters = [0; 4];
+        for (outer, quarter) in quarters.iter_mut().enumerate() {
+            let mut patches = [0; 4];
+            for (inner, number) in patches.iter_mut().enumerate() {
+                let (column, row) = patch_place(outer, inner);
+                let pair = |down: usize| leaf.byte_row(2 * row + down) >> (16 * column) & 0xffff;
+                let patch: Patch = pair(0) | pair(1) << 16;
+                *number = match self.patches.numbers.get(&patch) {
+                    Some(known) => *known,
+                    None => {
+                        let number =
+                            self.node(1, (patch as u32).to_le_bytes().map(Number::from))?;
+                        self.patches.add(patch, number)?
+                    }
+                };
+            }
+            *quarter = self.quarter(2, patches)?;
+        }
+        self.node(Lookup::LEVEL, quarters)
+    }
+
+    fn quarter(&mut self, level: u32, patches: [Number; 4]) -> Result<Number> {
+        if let Some(known) = self.quarters.numbers.get(&patches) {
+            return Ok(*known);
+        }
+        let number = self.node(level, patches)?;
+        self.quarters.add(patches, number)
     }
 
     fn patch(&mut self, patch: Patch) -> Result<Number> {

@@ -1,33 +1,37 @@
 //! Cell data: items of an optional count and a tag, which may be split anywhere across lines.
 
 use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
 use crate::formats::limits::MAX_LIVE_RUN;
 use crate::formats::reading::Reading;
 use crate::formats::text::{Line, Lines, MAX_NUMBER_DIGITS, Place, file_number};
 use crate::geometry::{Int, MAX_TYPED_BITS};
-use crate::universe::{Builder, Pattern};
+use crate::rule::State;
+use crate::universe::{Pattern, StateBuilder};
 
 /// A count of up to this many digits fits a machine integer.
 const SHORT_COUNT_DIGITS: usize = 18;
 
-/// How many states a prefix from `p` to `y` is worth.
+/// How many states each further letter of a prefix is worth.
 const STATES_PER_PREFIX: u32 = 24;
 
 const HINT: &str = "write `b` for dead, `o` for alive, `$` to end a row and `!` to end the pattern";
 
 /// A parser that is fed one line after another.
 pub(in crate::formats) struct Body {
-    builder: Builder,
+    builder: StateBuilder,
     x: Int,
     y: Int,
     /// The count that awaits its tag: where it starts, and its digits.
     count_start: Place,
     digits: Vec<u8>,
-    /// A letter from `p` to `y`. It is a prefix if a capital follows, and otherwise a cell.
+    /// The letters that are prefixes.
+    prefixes: RangeInclusive<u8>,
+    /// One of those. It is a prefix if a capital follows, and otherwise a cell.
     prefix: Option<u8>,
-    /// Whether every capital is a live cell's age. Otherwise `B` is dead, both as a `b` in upper
+    /// Whether every capital is a live cell's age. Otherwise, with two states, `B` is dead, both as a `b` in upper
     /// case and as state 2 of a History rule.
     has_ages: bool,
     /// Whether a letter that is no state has been read as a live cell.
@@ -37,20 +41,23 @@ pub(in crate::formats) struct Body {
 impl Body {
     pub(in crate::formats) fn new(lines: &Lines, reading: &Reading) -> Self {
         Self {
-            builder: reading.builder(),
+            builder: StateBuilder::new(&reading.options.context),
             x: Int::ZERO,
             y: Int::ZERO,
             count_start: lines.place().clone(),
             digits: Vec::new(),
+            prefixes: b'p'..=b'y',
             prefix: None,
             has_ages: false,
             has_other_letters: false,
         }
     }
 
-    /// For MCell, in whose two-state games the higher states are the ages of live cells.
+    /// For MCell, in whose two-state games the higher states are the ages of live cells. Its
+    /// other games have prefixes of their own.
     pub(in crate::formats) fn with_ages(lines: &Lines, reading: &Reading) -> Self {
-        Self { has_ages: true, ..Self::new(lines, reading) }
+        let prefixes = if reading.keeps_states() { b'a'..=b'j' } else { b'p'..=b'y' };
+        Self { has_ages: true, prefixes, ..Self::new(lines, reading) }
     }
 
     /// Reads a piece of a line. If it holds the closing `!`, returns what follows that.
@@ -61,40 +68,44 @@ impl Body {
         reading: &mut Reading,
     ) -> Result<Option<&'a str>> {
         let first_column = line.column_of(data);
-        let mut next = 0;
+        let (mut next, can_skim) = (0, !self.prefixes.contains(&b'b'));
         loop {
-            if self.digits.is_empty() && self.prefix.is_none() {
+            if can_skim && self.digits.is_empty() && self.prefix.is_none() {
                 next += self.skim(&data.as_bytes()[next..])?;
             }
             let (at, Some(&byte)) = (next, data.as_bytes().get(next)) else { return Ok(None) };
             next += 1;
+            let place = || line.place_of(&data[at..]);
             if let Some(prefix) = self.prefix
                 && !byte.is_ascii_whitespace()
             {
                 self.prefix = None;
                 if let b'A'..=b'X' = byte {
-                    let high = u32::from(prefix - b'p' + 1) * STATES_PER_PREFIX;
-                    self.cells(reading.is_alive(high + u32::from(byte - b'A') + 1))?;
+                    let high = u32::from(prefix - self.prefixes.start() + 1) * STATES_PER_PREFIX;
+                    self.cells(reading.state(high + u32::from(byte - b'A') + 1, place)?)?;
                     continue;
                 }
-                self.cells(true)?;
+                self.cells(State::ALIVE)?;
             }
             match byte {
                 b'0'..=b'9' => self.digit(byte, line.number(), first_column + at)?,
-                b'b' | b'.' => self.cells(false)?,
-                b'o' => self.cells(true)?,
+                _ if self.prefixes.contains(&byte) => self.prefix = Some(byte),
+                b'b' | b'.' => self.cells(State::DEAD)?,
+                b'o' => self.cells(State::ALIVE)?,
                 b'$' => {
                     let rows = self.count()?;
                     self.y += rows;
                     self.x = Int::ZERO;
                 }
                 b'!' => return Ok(Some(&data[at + 1..])),
-                b'B' if !self.has_ages => self.cells(false)?,
-                b'A'..=b'X' => self.cells(reading.is_alive(u32::from(byte - b'A') + 1))?,
-                b'p'..=b'y' => self.prefix = Some(byte),
+                b'B' if !self.has_ages && !reading.keeps_states() => {
+                    reading.note_state(2, place);
+                    self.cells(State::DEAD)?;
+                }
+                b'A'..=b'X' => self.cells(reading.state(u32::from(byte - b'A') + 1, place)?)?,
                 _ if byte.is_ascii_alphabetic() => {
                     self.has_other_letters = true;
-                    self.cells(true)?;
+                    self.cells(State::ALIVE)?;
                 }
                 _ if byte.is_ascii_whitespace() => {}
                 _ => return Err(line.unexpected(&data[at..], "the cell data", HINT)),
@@ -119,7 +130,7 @@ impl Body {
             at += 1 + usize::from(is_counted);
         }
         if word != 0 {
-            self.builder.add_bits(&self.x, &self.y, word)?;
+            self.builder.live().add_bits(&self.x, &self.y, word)?;
         }
         self.x += u32::from(width);
         Ok(at)
@@ -127,11 +138,11 @@ impl Body {
 
     /// The cells, with the first row's first cell at (0, 0).
     pub(in crate::formats) fn finish(mut self, reading: &mut Reading) -> Result<Pattern> {
-        if self.has_other_letters && reading.overlay().is_some() {
+        if self.has_other_letters && (reading.overlay().is_some() || reading.keeps_states()) {
             reading.note("letters that are no states were read as live cells; states are capitals");
         }
         if self.prefix.is_some() {
-            self.cells(true)?;
+            self.cells(State::ALIVE)?;
         }
         if !self.digits.is_empty() {
             return Err(self.count_start.error("this run count has no tag", HINT));
@@ -168,12 +179,12 @@ impl Body {
     }
 
     #[inline]
-    fn cells(&mut self, is_alive: bool) -> Result<()> {
+    fn cells(&mut self, state: State) -> Result<()> {
         let count = self.count()?;
-        if is_alive {
+        if state.is_alive() {
             let length = count.to::<u64>().filter(|length| *length <= MAX_LIVE_RUN);
             let length = length.ok_or_else(|| self.too_large())?;
-            self.builder.add_run(&self.x, &self.y, length)?;
+            self.builder.add_run(&self.x, &self.y, length, state)?;
         }
         self.x += count;
         Ok(())

@@ -10,19 +10,23 @@ use crate::error::Result;
 use crate::formats::picture;
 use crate::formats::placement::Placement;
 use crate::formats::reading::Reading;
+use crate::formats::rule_file::{Text, declared_name};
 use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines};
 use crate::geometry::Point;
+use crate::rule::Dynamics;
 use crate::universe::Pattern;
 
 pub(in crate::formats) const MORE_PATTERNS_NOTE: &str =
     "there are more patterns; only the first was loaded";
 
 pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    reading.coming_rule_name = lines.ahead()?.0.iter().find_map(declared_name).map(String::from);
     let size = read_header(lines, reading)?;
     reading.check_tags()?;
     let is_one_row = size.is_some_and(|(_, height)| height == 1);
-    if !is_one_row && reading.overlay().is_none() && picture::has_several_rows(lines.ahead()?.0) {
+    let has_states = reading.overlay().is_some() || reading.keeps_states();
+    if !is_one_row && !has_states && picture::has_several_rows(lines.ahead()?.0) {
         return picture::read(lines, false, reading);
     }
     let (pattern, is_closed) = read_cells(lines, reading)?;
@@ -78,6 +82,7 @@ fn read_cells(lines: &mut Lines, reading: &mut Reading) -> Result<(Pattern, bool
         }
         if !is_plain_data(&line.text) {
             if is_header(&line)
+                || declared_name(&line).is_some()
                 || is_prose(line.start(), uses_rare_letters) && ends_cells(&line, has_begun, lines)?
             {
                 lines.put_back(line);
@@ -126,11 +131,21 @@ fn ends_cells(prose: &Line, has_begun: bool, lines: &mut Lines) -> Result<bool> 
     Err(prose.place.error("this line is words, where cell data should be", hint))
 }
 
-/// Takes what follows the `!` for comments, unless it is another pattern.
+/// Takes what follows the `!` for comments, unless it is another pattern or the rule's file.
 fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Result<()> {
-    let mut has_more = lines.ahead()?.0.iter().any(starts_pattern);
-    while !has_more && let Some(line) = lines.next()? {
-        has_more = starts_pattern(&line);
+    let needs_file = *reading.rule().dynamics() == Dynamics::Named;
+    let starts_rule = |line: &Line| needs_file && declared_name(line).is_some();
+    let mut has_more =
+        lines.ahead()?.0.iter().take_while(|it| !starts_rule(it)).any(starts_pattern);
+    while (!has_more || needs_file)
+        && let Some(line) = lines.next()?
+    {
+        if starts_rule(&line) {
+            lines.put_back(line);
+            reading.rule_text = Some(Text::read(lines, reading.options.context.control())?);
+            break;
+        }
+        has_more = has_more || starts_pattern(&line);
         if is_closed && !has_more {
             tags::read_after_end(&line, reading)?;
         }

@@ -25,7 +25,20 @@ pub(in crate::formats) fn is_body(lines: &[Line], is_all: bool) -> bool {
             && first_row.clone().all(|byte| byte.is_ascii_digit() || b"bo".contains(&byte))
             && cells().any(|byte| byte == b'$')
     };
-    is_ended && (holds_only(b"bo.A$") || holds_only(b"bo.A$BOxyz") && is_counted() || starts_well())
+    let has_states = || {
+        let is_tag =
+            |byte: u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'p'..=b'y' | b'.' | b'$');
+        let is_closed = !is_all || data(lines).any(|byte| byte == b'!');
+        is_closed
+            && is_counted()
+            && cells().all(is_tag)
+            && cells().any(|it| it.is_ascii_uppercase())
+    };
+    is_ended
+        && (holds_only(b"bo.A$")
+            || has_states()
+            || holds_only(b"bo.A$BOxyz") && is_counted()
+            || starts_well())
 }
 
 /// Whether the lines start with a whole pattern that has no header: live cells and a `!`.

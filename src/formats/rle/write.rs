@@ -1,4 +1,5 @@
-//! Writes RLE that Golly reads, with the position and generation on the first line.
+//! Writes RLE that Golly reads, with the position and generation on the first line. A rule file
+//! that came with the pattern follows the cells.
 
 use std::fmt::Write;
 
@@ -39,17 +40,22 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
 
     let mut items = Items { output, line: String::new() };
     let (mut x, mut y) = (left.clone(), top);
-    for run in pattern.runs() {
+    let has_states = universe.rule().states() > 2;
+    for (run, state) in pattern.state_runs() {
         if run.y != y {
-            items.put(&run.y - &y, '$')?;
+            items.put(&run.y - &y, &['$'])?;
             (x, y) = (left.clone(), run.y);
         }
-        items.put(&run.x - &x, 'b')?;
-        items.put(run.length.into(), 'o')?;
+        items.put(&run.x - &x, &[if has_states { '.' } else { 'b' }])?;
+        let (high, low) = ((state.number() - 1) / 24, (state.number() - 1) % 24);
+        let tag = [b'o' + high, b'A' + low].map(char::from);
+        let tag = if has_states { &tag[usize::from(high == 0)..] } else { &['o'] };
+        items.put(run.length.into(), tag)?;
         x = run.x + run.length;
     }
-    items.put(Int::ONE, '!')?;
-    items.output.line(items.line)
+    items.put(Int::ONE, &['!'])?;
+    items.output.line(items.line)?;
+    universe.rule().text().map_or(Ok(()), |text| output.put(text))
 }
 
 /// Fills lines, breaking them between items.
@@ -59,7 +65,7 @@ struct Items<'a, 'b> {
 }
 
 impl Items<'_, '_> {
-    fn put(&mut self, count: Int, tag: char) -> Result<()> {
+    fn put(&mut self, count: Int, tag: &[char]) -> Result<()> {
         let start = self.line.len();
         match count.to_i64() {
             Some(0) => return Ok(()),
@@ -68,7 +74,7 @@ impl Items<'_, '_> {
             // Writing to a string cannot fail.
             _ => _ = write!(self.line, "{count}"),
         }
-        self.line.push(tag);
+        self.line.extend(tag);
         // Only a count that is longer than a line is itself broken.
         let mut end = if start > 0 { start } else { LINE_CHARACTERS };
         while self.line.len() > LINE_CHARACTERS {

@@ -2,6 +2,7 @@
 //!
 //! A `piece` is a slice of the line's text. Its address gives its column, so parsers count nothing.
 
+use std::fmt;
 use std::rc::Rc;
 
 use super::words::{is_space, trim};
@@ -32,9 +33,13 @@ impl Place {
 
     /// The refusal of a number here that no real pattern would have.
     pub(in crate::formats) fn past_limit(&self, problem: &str) -> Error {
-        let Self { file, line, column } = self;
-        let problem = format!("{file}:{line}:{column}: {problem}");
-        Error::limit(problem, "check that the file is not damaged")
+        Error::limit(format!("{self}: {problem}"), "check that the file is not damaged")
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
     }
 }
 

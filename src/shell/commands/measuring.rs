@@ -27,6 +27,9 @@ pub(super) fn commands() -> Vec<Command> {
         Command::of(|shell, query: Cells, _| {
             let cells = query.run(shell.universe())?;
             Ok(fields::<Cells>(&cells).stream(move |output, _| {
+                if let Some(mut cells) = cells.with_states() {
+                    return cells.try_for_each(|(at, state)| writeln!(output, "{} {} {state}", at.x, at.y));
+                }
                 cells.iter().try_for_each(|(Point { x, y }, colour)| match colour {
                     Some(colour) => writeln!(output, "{x} {y} {colour}"),
                     None => writeln!(output, "{x} {y}"),

@@ -65,7 +65,8 @@ fn go_to(shell: &mut Shell, generation: Int) -> Result<Reply> {
 fn rule() -> Command {
     Command::of(|shell, edit: WithRule, _| {
         shell.set_universe(edit.run(shell.universe())?);
-        Ok(Reply::status(move |_| format!("the rule is now {}", edit.rule)))
+        let rule = shell.universe().rule().clone();
+        Ok(Reply::status(move |_| format!("the rule is now {rule}")))
     })
     .summary("Set the rule, keeping the cells and the generation, or print it")
     .with_words("rule")
@@ -74,6 +75,8 @@ fn rule() -> Command {
         "rule",
         "rule B36/S23",
         "rule Day & Night",
+        "rule Star Wars  # Generations",
+        "rule LifeHistory --states",
         "rule B3/S2-i34q:T96,72  # non-totalistic, on a torus",
     ])
 }

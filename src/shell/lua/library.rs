@@ -34,7 +34,7 @@ pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
     life.set("command", lua.create_function(command)?)?;
     life.set(
         "rule",
-        lua.create_function(|_, rule: String| Ok(rule.parse::<Rule>()?.to_string()))?,
+        lua.create_function(|lua, rule: String| Ok(host::context(lua).rule(&rule)?.to_string()))?,
     )?;
     life.set("int", lua.create_function(|_, number: Integer| Ok(number.made_big()))?)?;
     life.set("files", lua.create_function(|_, folder: PathBuf| Ok(files(folder)?))?)?;

@@ -56,6 +56,10 @@ fn add_accessors(methods: &mut impl UserDataMethods<Pattern>) {
     methods.add_function("is_alive", |_, (this, x, y): (Pattern, Integer, Integer)| {
         Ok(this.0.pattern().state((x.value, y.value)) != State::DEAD)
     });
+    methods.add_function("state", |_, (this, x, y): (Pattern, Integer, Integer)| {
+        Ok(this.0.pattern().state((x.value, y.value)).number())
+    });
+    methods.add_function("states", |_, this: Pattern| Ok(this.0.rule().states()));
     methods.add_function("colour", |_, (this, x, y): (Pattern, Integer, Integer)| {
         Ok(this.0.pattern().colour((x.value, y.value)).map(|colour| colour.to_string()))
     });

@@ -2,7 +2,7 @@
 
 mod cases;
 mod collection;
-mod containers;
+pub mod containers;
 mod fuzz;
 mod mess;
 mod reading;
@@ -23,7 +23,7 @@ fn glider_at(x: i64, y: i64) -> Cells {
     [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(i, j)| (x + i, y + j)).into()
 }
 
-fn data(folder: &str) -> PathBuf {
+pub fn data(folder: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(folder)
 }
 
@@ -45,7 +45,7 @@ fn assert_refused(contents: impl AsRef<[u8]>, expected: &str) {
 }
 
 #[track_caller]
-fn written(universe: &Universe, format: Format) -> String {
+pub fn written(universe: &Universe, format: Format) -> String {
     let mut bytes = Vec::new();
     universe.write(format, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()

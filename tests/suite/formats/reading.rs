@@ -28,7 +28,6 @@ fn every_sample_reads_as_its_table_says() {
         ("bad-empty.rle", "the file is empty"),
         ("bad-unknown-rule.rle", "`Lfie`: unknown rule"),
         ("bad-run-count.rle", ":2:8: the run count is too large"),
-        ("bad-generations-rule.rle", "`345/2/4`: Generations rules are not supported"),
         ("bad-hensel-letter.rle", "letter z is not valid after the count 2"),
     ];
     let table = fs::read_to_string(data("inputs/expected.tsv")).unwrap();
@@ -162,7 +161,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         (&PULSAR_CODE.replacen('C', "G", 1), ":1:13: unexpected 'G'"),
         ("#R B9/S23\no!", ":1:4: invalid rule `B9/S23`"),
         ("#Life 1.06\n0 0\n#R345/2/4", ":3:3: invalid rule `345/2/4`"),
-        ("[M2]\n#R WireWorld\n*$", ":2:4: invalid rule `WireWorld`"),
+        ("[M2]\n#R NoSuchRule\n*$", ":2:4: invalid rule `NoSuchRule`"),
         ("[M2]\n#G soon\n*$", ":2:4: `soon` is not a generation"),
         ("x = 1, y = 1, rule = Life without Deth\no!", "did you mean Life without Death?"),
         ("x = 1, y = 1, rule = B3/S23 Investigator\no!", "Investigator rules"),
@@ -221,7 +220,7 @@ fn whatever_is_guessed_or_dropped_is_reported() {
         ("#COLOURS v1 2*ff0000\no!", "do not match"),
         ("#COLOURS v1 red\no!", "damaged"),
         ("xs5_33", "has 4 cells"),
-        ("#R WireWorld\n3o!", "line 1 names no known rule"),
+        ("#R NoSuchRule\n3o!", "line 1 names no known rule"),
         ("#G 3 gliders\n3o!", "line 1 holds no generation"),
         ("#R B2/S\nx = 1, y = 1, rule = Life\no!", "more than one rule"),
         ("3o!\n#R B2/S", "after the closing `!` was ignored"),

@@ -1,0 +1,243 @@
+//! Puts a fate into the terms of `identify`, `settle` and `growth`.
+
+use super::ash::Separator;
+use super::search::{Fate, STATE_COST, Settled, fate};
+use super::survey::survey;
+use crate::analysis::ash::{Census, common_name};
+use crate::analysis::cycle::Cycle;
+use crate::analysis::describe::parts_of_census;
+use crate::analysis::equivalence::Equivalence;
+use crate::analysis::numbers::lcm;
+use crate::analysis::samples::Samples;
+use crate::analysis::trend::{Fit, GrowthClass, Sample};
+use crate::analysis::triage::sample;
+use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
+use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement, explore};
+use crate::dense::finite_grid;
+use crate::error::{Error, Result};
+use crate::geometry::Int;
+use crate::universe::Universe;
+
+/// The work allowed for going through generations one by one, for their populations.
+const COUNTING_WORK: u64 = DEFAULT_WORK / 2;
+
+/// The populations of ash are added up over its common period, if that is no longer than this.
+const MAX_COUNTED_PERIOD: i64 = 1 << 16;
+
+/// Unless they are asked for, statistics are left out past this period times population.
+const MAX_UNASKED_CELLS: i64 = 1 << 20;
+
+fn search(universe: &Universe, max: Option<&Int>) -> Result<Fate> {
+    fate(universe, max, &mut Work::for_search(universe.pattern().control(), max)?)
+}
+
+pub(in crate::analysis) fn identify(
+    universe: &Universe,
+    options: &IdentifyOptions,
+) -> Result<Analysis> {
+    let (rule, max) = (universe.rule(), options.max.as_ref());
+    let found = match &options.period {
+        Some(claimed) => Fate::Cycle(Box::new(check_period(universe, claimed)?)),
+        None => search(universe, max)?,
+    };
+    match found {
+        Fate::Cycle(cycle) => {
+            let starts_at = cycle.first.generation() - universe.generation();
+            // A look for ash sees past the limit, but the answer should not hang on how far.
+            match max.filter(|max| &starts_at + &cycle.period > **max && options.period.is_none()) {
+                Some(max) => Ok(Analysis {
+                    searched_to: Some(universe.generation() + max),
+                    ..Analysis::default()
+                }),
+                None => Ok(Analysis {
+                    starts_at: Some(starts_at),
+                    ..describe(&cycle, options.statistics)?
+                }),
+            }
+        }
+        Fate::Ash(settled) => Ok(Analysis {
+            growth: Some(GrowthClass::Bounded),
+            parts: parts_of_census(&census(universe, &settled)?, rule),
+            moves_apart: true,
+            proved: true,
+            ..Analysis::default()
+        }),
+        Fate::Unknown(reached) => {
+            let (growth, trend) = match finite_grid(rule) {
+                Some(_) => (Some(GrowthClass::Bounded), None),
+                None => sample(universe, max)?
+                    .estimate()
+                    .map_or((None, None), |it| (Some(it.class), it.trend)),
+            };
+            Ok(Analysis { growth, trend, searched_to: Some(reached), ..Analysis::default() })
+        }
+    }
+}
+
+fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
+    if *claimed < 1 {
+        return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
+    }
+    let equivalence = Equivalence::new(start.rule());
+    let moved = equivalence.recurrence(start, &start.advanced(claimed)?)?.ok_or_else(|| {
+        let problem = format!("the pattern does not repeat after {claimed} generations");
+        Error::invalid(problem, "leave out the period, and let it be searched for")
+    })?;
+    Cycle::reached_by(std::slice::from_ref(start), claimed.clone(), moved, &equivalence)
+}
+
+fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
+    let Cycle { first, period, displacement } = cycle;
+    let (rule, is_empty) = (first.rule(), first.pattern().is_empty());
+    let mut analysis = Analysis {
+        kind: if is_empty { Kind::Empty } else { Kind::of_cycle(period, displacement) },
+        period: Some(period.clone()),
+        displacement: Some(displacement.clone()),
+        growth: Some(GrowthClass::Bounded),
+        proved: true,
+        ..Analysis::default()
+    };
+    let is_cheap = period * (first.pattern().population() + 16) <= MAX_UNASKED_CELLS;
+    let (statistics, orbit) = match wants_statistics.unwrap_or(is_cheap).then(|| survey(cycle)) {
+        // What nobody asked for must not spoil the answer.
+        Some(Err(Error::Limit { .. } | Error::OutOfMemory { .. }))
+            if wants_statistics.is_none() =>
+        {
+            return Ok(analysis);
+        }
+        Some(surveyed) => surveyed?,
+        None => return Ok(analysis),
+    };
+    analysis.statistics = Some(statistics);
+    // A code says nothing of edges, of the background, or of which way up a triangle is.
+    if rule.grid().is_none() && !rule.has_b0() && !rule.is_triangular() {
+        let apgcode = orbit.apgcode(rule);
+        analysis.name = common_name(&apgcode, rule);
+        (analysis.apgcode, analysis.modulus) = (Some(apgcode), Some(orbit.modulus(rule).into()));
+    }
+    let parts = census_of_cycle(cycle)?.map(|census| parts_of_census(&census, rule));
+    let are_several = |parts: &Vec<Part>| parts.iter().map(|it| it.count).sum::<u64>() > 1;
+    analysis.parts = parts.filter(are_several).unwrap_or_default();
+    Ok(analysis)
+}
+
+fn census(universe: &Universe, settled: &Settled) -> Result<Census> {
+    let mut separator = Separator::new(universe.rule()).expect("ash was found in this rule");
+    separator.census(&settled.ash, universe.pattern().control())
+}
+
+fn settled_cycle(cycle: &Cycle) -> Result<Option<Settled>> {
+    let Some(mut separator) = Separator::new(cycle.first.rule()) else { return Ok(None) };
+    Settled::find(&cycle.first, cycle.period.to().unwrap_or(u64::MAX), &mut separator)
+}
+
+fn census_of_cycle(cycle: &Cycle) -> Result<Option<Census>> {
+    if cycle.first.pattern().is_empty() {
+        return Ok(Some(Census::default()));
+    }
+    settled_cycle(cycle)?.map(|settled| census(&cycle.first, &settled)).transpose()
+}
+
+pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Result<Settlement> {
+    let mut early = Extremes::default();
+    let (birth, late, census) = match search(universe, max)? {
+        Fate::Cycle(cycle) => {
+            let lifespan = cycle.first.generation() - universe.generation();
+            early = Extremes::over(universe, &lifespan)?;
+            (
+                cycle.first.clone(),
+                Extremes::over(&cycle.first, &cycle.period)?,
+                census_of_cycle(&cycle)?,
+            )
+        }
+        Fate::Ash(settled) => {
+            let note =
+                |state: &Universe| early.note(state.generation(), state.pattern().population());
+            let birth = universe.advanced(settled.lifespan(universe, note)?)?;
+            let late = Extremes::of_ash(&settled, birth.generation())?;
+            (birth, late, Some(census(universe, &settled)?))
+        }
+        Fate::Unknown(reached) => {
+            let is_bounded = finite_grid(universe.rule()).is_some();
+            let estimate = (!is_bounded).then(|| sample(universe, max)).transpose()?;
+            let class = estimate.and_then(|samples| samples.estimate()).map(|it| it.class);
+            let grows = matches!(class, Some(GrowthClass::Linear | GrowthClass::Quadratic));
+            return Ok(Settlement { grows, searched_to: Some(reached), ..Settlement::default() });
+        }
+    };
+    let lifespan = birth.generation() - universe.generation();
+    let peak = match (early.0, &late.0) {
+        (Some((_, early)), Some((_, late))) if early.population >= late.population => Some(early),
+        (early, Some((_, late))) if early.is_some() || lifespan.is_zero() => Some(late.clone()),
+        _ => None,
+    };
+    Ok(Settlement {
+        lifespan: Some(lifespan),
+        population: Some(birth.pattern().population()),
+        population_range: late.0.map(|(least, greatest)| least..=greatest.population),
+        peak,
+        census_left_out: census.is_none(),
+        census: census.unwrap_or_default().tallies(universe.rule()),
+        proved: true,
+        ..Settlement::default()
+    })
+}
+
+/// The least population of some generations, and the first that has the greatest. There are none if
+/// the generations were too many to go through.
+#[derive(Default)]
+struct Extremes(Option<(Int, Sample)>);
+
+impl Extremes {
+    fn note(&mut self, generation: &Int, population: Int) {
+        let sample = || Sample { generation: generation.clone(), population: population.clone() };
+        let (least, peak) = self.0.get_or_insert_with(|| (population.clone(), sample()));
+        if population > peak.population {
+            *peak = sample();
+        }
+        *least = population.min(least.clone());
+    }
+
+    fn over(start: &Universe, generations: &Int) -> Result<Self> {
+        let (mut extremes, mut state) = (Self::default(), start.clone());
+        let price = STATE_COST * StepCost::of(start).of_repeated(1);
+        if generations * price > Int::from(COUNTING_WORK) {
+            return Ok(extremes);
+        }
+        while state.generation() - start.generation() < *generations {
+            extremes.note(state.generation(), state.pattern().population());
+            state.step(1)?;
+        }
+        Ok(extremes)
+    }
+
+    /// Over the common period of its parts, from the generation of its birth.
+    fn of_ash(Settled { ash, generation, .. }: &Settled, birth: &Int) -> Result<Self> {
+        let period = ash.motions().fold(Int::ONE, |all, (period, _)| lcm(&all, &period));
+        let (mut extremes, first) = (Self::default(), i64::try_from(&(birth - generation))?);
+        for time in 0..period.to_i64().filter(|period| *period <= MAX_COUNTED_PERIOD).unwrap_or(0) {
+            extremes.note(&(birth + time), ash.population_at(first + time).into());
+        }
+        Ok(extremes)
+    }
+}
+
+pub(in crate::analysis) fn growth(universe: &Universe, max: Option<&Int>) -> Result<Growth> {
+    let control = universe.pattern().control();
+    let mut work = Work::for_search(control, max)?;
+    let found = fate(universe, max, &mut Work::new(control, DEFAULT_WORK / 16))?;
+    let proved = !matches!(found, Fate::Unknown(_)) || finite_grid(universe.rule()).is_some();
+    let known = match found {
+        Fate::Cycle(cycle) => explore::Fate::Cycle(cycle),
+        _ => explore::Fate::Unknown,
+    };
+    let take = |work: &mut Work<'_>| Samples::take(universe, max, &known, |_| false, work);
+    let samples = work.within(work.left() / if max.is_some() { 1 } else { STATE_COST }, take)?.all;
+    let Fit { class, exponent, .. } = Fit::of(&samples);
+    Ok(Growth {
+        class: if proved { GrowthClass::Bounded } else { class },
+        exponent,
+        samples,
+        proved,
+    })
+}

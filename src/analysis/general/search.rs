@@ -1,0 +1,152 @@
+//! Runs a pattern until it recurs or is ash, or the work or the generations run out.
+//!
+//! A period is found by baby steps and giant steps, as in `explore`: each round takes `stride` single
+//! steps, and then strides on to the age of `stride`².
+
+use ahash::AHashMap;
+
+use super::ash::{Ash, Separator};
+use super::shape::Shape;
+use crate::analysis::cycle::Cycle;
+use crate::analysis::equivalence::Equivalence;
+use crate::analysis::memory::LazyReservation;
+use crate::analysis::numbers::common_motion;
+use crate::analysis::work::{StepCost, Work};
+use crate::error::Result;
+use crate::event::Progress;
+use crate::geometry::{Int, Point};
+use crate::universe::Universe;
+
+const FIRST_STRIDE: u64 = 16;
+
+/// A larger pattern is not listed, and so is found to settle only if it recurs as a whole.
+pub(super) const MAX_LISTED_CELLS: i64 = 1 << 16;
+
+/// A part's period is sought up to half the pattern's age, within these limits.
+const HORIZONS: [usize; 2] = [32, 4096];
+
+/// Stepping a tree with states costs about this many times as much as one of bits.
+pub(super) const STATE_COST: u64 = 4;
+
+/// A remembered generation, with the room that its table keeps spare.
+const BYTES_PER_SEEN: u64 = 96;
+
+pub(super) enum Fate {
+    Cycle(Box<Cycle>),
+    /// Ash whose parts move apart.
+    Ash(Settled),
+    /// Nothing was found up to this generation.
+    Unknown(Int),
+}
+
+/// Ash, and when and where it was listed.
+pub(super) struct Settled {
+    pub(super) ash: Ash,
+    pub(super) generation: Int,
+    pub(super) origin: Point,
+}
+
+impl Settled {
+    /// If the pattern is ash. Its parts' periods are sought up to about `horizon`.
+    pub(super) fn find(
+        state: &Universe,
+        horizon: u64,
+        separator: &mut Separator,
+    ) -> Result<Option<Self>> {
+        let (pattern, [least, most]) = (state.pattern(), HORIZONS);
+        let origin = Shape::origin_for(pattern);
+        let Some(cells) = Shape::of(pattern, &origin, MAX_LISTED_CELLS) else { return Ok(None) };
+        let horizon = horizon.clamp(least as u64, most as u64) as usize;
+        let ash = separator.ash(&cells, horizon, pattern.control())?;
+        Ok(ash.map(|ash| Self { ash, generation: state.generation().clone(), origin }))
+    }
+
+    /// How many generations after `start` the pattern first is its parts, traced back, for good.
+    /// `visit` sees every generation up to that of the listing.
+    pub(super) fn lifespan(
+        &self,
+        start: &Universe,
+        mut visit: impl FnMut(&Universe),
+    ) -> Result<i64> {
+        let age = i64::try_from(&(&self.generation - start.generation()))?;
+        let (mut state, mut lifespan) = (start.clone(), 0);
+        for time in 0..age {
+            visit(&state);
+            let (pattern, cells) = (state.pattern(), self.ash.population_at(time - age) as i64);
+            if pattern.population() != cells
+                || Shape::of(pattern, &self.origin, cells) != Some(self.ash.at(time - age))
+            {
+                lifespan = time + 1;
+            }
+            state.step(1)?;
+        }
+        Ok(lifespan)
+    }
+}
+
+/// Looks `max` generations ahead, or as far as the work allows.
+pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> Result<Fate> {
+    let (control, equivalence) = (work.control(), Equivalence::new(start.rule()));
+    let mut separator = Separator::new(start.rule());
+    let (mut seen, mut memory) = (AHashMap::<u64, u64>::new(), LazyReservation::default());
+    let (mut state, mut checkpoints) = (start.clone(), vec![start.clone()]);
+    let (mut age, mut stride, mut next_look) = (0, FIRST_STRIDE, 0);
+    let mut cost = StepCost::of(start);
+    loop {
+        memory.cover(seen.len() + 1, BYTES_PER_SEEN, control)?;
+        if let Some(then) = seen.insert(equivalence.key(&state), age) {
+            let period = Int::from(age - then);
+            if let Some(moved) = equivalence.recurrence(&state, &state.advanced(&period)?)? {
+                checkpoints.push(state);
+                return Cycle::reached_by(&checkpoints, period, moved, &equivalence)
+                    .map(|cycle| Fate::Cycle(Box::new(cycle)));
+            }
+        }
+        let left = max.map_or(u64::MAX, |max| (max - age).to().unwrap_or(u64::MAX));
+        if age >= next_look || left == 0 {
+            (next_look, cost) = (age + (age / 4).max(FIRST_STRIDE), StepCost::of(&state));
+            checkpoints.extend((age > 0).then(|| state.clone()));
+            if let Some(separator) = &mut separator
+                && let Some(settled) = look_for_ash(&state, age / 2, separator, work)?
+            {
+                return match common_motion(settled.ash.motions()) {
+                    Some((period, moved)) => {
+                        Cycle::reached_by(&checkpoints, period, moved, &equivalence)
+                            .map(|cycle| Fate::Cycle(Box::new(cycle)))
+                    }
+                    None => Ok(Fate::Ash(settled)),
+                };
+            }
+        }
+        if age >= stride * stride {
+            stride *= 2;
+        }
+        let round_start = if stride == FIRST_STRIDE { 0 } else { stride * stride / 4 };
+        // The last generations are taken singly, so that a short cycle that ends by then is found.
+        let is_single = age < round_start + stride || left < 2 * stride;
+        let step = if is_single { 1 } else { stride };
+        let price = STATE_COST * cost.of_repeated(step);
+        match (left > 0).then(|| work.advance(&state, &step.into(), price)).transpose()?.flatten() {
+            Some(later) => (state, age) = (later, age + step),
+            None => return Ok(Fate::Unknown(state.generation().clone())),
+        }
+        control.report(|| Progress {
+            generation: Some(state.generation().clone()),
+            fraction: max.is_none().then(|| work.share_spent()),
+            ..Progress::default()
+        });
+    }
+}
+
+/// The empty pattern is left to the search for a cycle.
+fn look_for_ash(
+    state: &Universe,
+    horizon: u64,
+    separator: &mut Separator,
+    work: &mut Work<'_>,
+) -> Result<Option<Settled>> {
+    let before = separator.stepper.cells_stepped;
+    let settled = Settled::find(state, horizon, separator)?;
+    work.spend((separator.stepper.cells_stepped - before) / 4)?;
+    Ok(settled.filter(|_| !state.pattern().is_empty()))
+}

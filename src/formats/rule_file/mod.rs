@@ -1,0 +1,10 @@
+//! Golly's rule files: `NAME.rule`, and the older `NAME.table` and `NAME.tree`.
+
+mod search;
+mod sections;
+mod table;
+mod tree;
+
+pub(crate) use search::find_rule;
+pub(super) use search::{Shelf, file_stem};
+pub(super) use sections::{Text, declared_name};
