@@ -10,7 +10,14 @@ use crate::tables::print_header;
 use crate::workload::soup;
 use crate::{Race, Result};
 
-const GIANTS: [&str; 4] = ["waterbear", "centipede", "caterpillar", "half-baked-knightship"];
+const GIANTS: [&str; 6] = [
+    "waterbear",
+    "centipede",
+    "caterpillar",
+    "half-baked-knightship",
+    "0hd-demonoid-p438852",
+    "gemini",
+];
 
 pub fn all(race: &Race, scratch: &Path) -> Result<()> {
     print_header(&["job", "lifeleap", race.rival(), "ratio"]);

@@ -12,7 +12,7 @@ use std::process::Command;
 use clap::{Parser, ValueEnum};
 
 use process::limited;
-use workload::Workload;
+use workload::{Set, Workload};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -39,6 +39,12 @@ struct Race {
     /// Which tables to print
     #[arg(long, value_delimiter = ',', default_value = "jumps")]
     tables: Vec<Table>,
+    /// Which workloads to run
+    #[arg(long, default_value = "standard")]
+    set: Set,
+    /// Reflect each pattern left to right first
+    #[arg(long)]
+    mirror: bool,
     /// Only the rows whose names hold one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,

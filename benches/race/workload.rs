@@ -3,10 +3,31 @@
 use std::path::Path;
 use std::process::Command;
 
+use clap::ValueEnum;
 use lifeleap::{Int, Universe};
 
 use crate::process::measure;
 use crate::{Race, Result};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Set {
+    /// A pattern of each kind, in Life and in other rules
+    Standard,
+    /// More of Golly's collection, to check that a gain is general
+    Other,
+    /// Giants made of streams of gliders
+    Streams,
+}
+
+impl Set {
+    fn table(self) -> &'static str {
+        match self {
+            Self::Standard => include_str!("workloads.tsv"),
+            Self::Other => include_str!("other.tsv"),
+            Self::Streams => include_str!("streams.tsv"),
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Workload {
@@ -40,11 +61,22 @@ impl Workload {
 }
 
 pub fn gather(race: &Race, scratch: &Path) -> Result<Vec<Workload>> {
-    if !race.files.is_empty() {
-        return race.files.iter().map(|text| given(text)).collect();
+    let mut workloads: Vec<Workload> = match race.files.is_empty() {
+        true => listed(race, scratch)?,
+        false => race.files.iter().map(|text| given(text)).collect::<Result<_>>()?,
+    };
+    for Workload { name, file, .. } in workloads.iter_mut().filter(|_| race.mirror) {
+        let mirrored = scratch.join(format!("{name}-mirrored.mc")).display().to_string();
+        let script = format!("load '{file}'; transform flip-x; save '{mirrored}'");
+        measure(&mut race.lifeleap(["-c", &script]))?;
+        *file = mirrored;
     }
+    Ok(workloads)
+}
+
+fn listed(race: &Race, scratch: &Path) -> Result<Vec<Workload>> {
     let mut workloads: Vec<Workload> = Vec::new();
-    for row in include_str!("workloads.tsv").lines().skip(1) {
+    for row in race.set.table().lines().skip(1) {
         let fields: [&str; 6] = row.split('\t').collect::<Vec<&str>>()[..].try_into()?;
         let [name, source, rule, generations, population, algorithm] = fields;
         if !race.includes(name) {
@@ -55,7 +87,10 @@ pub fn gather(race: &Race, scratch: &Path) -> Result<Vec<Workload>> {
         let found = folder.map(|folder| folder.join(file)).filter(|path| path.exists());
         let soup_side = file.strip_prefix("soup").and_then(|rest| rest.split('.').next());
         let (file, population) = match (found, soup_side) {
-            (Some(path), _) => (path.display().to_string(), Some(population.to_owned())),
+            (Some(path), _) => (
+                path.display().to_string(),
+                (!population.is_empty()).then(|| population.to_owned()),
+            ),
             (None, Some(side)) => (soup(race, side, scratch)?, None),
             (None, None) => {
                 eprintln!("skipping {name}: {file} was not found; see --golly and --extra");

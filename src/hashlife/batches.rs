@@ -226,7 +226,9 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
         let looks_ahead = batch.len() < BATCH / 2 && lower.len() > 1;
 
         // First half: the nine squares of each node, advanced at full speed or not at all.
-        if plan.has_first_half(level, pace) {
+        if let Some(corner) = plan.slab_corner(level) {
+            self.make_corner_squares(corner, pace, batch, second)?;
+        } else if plan.has_first_half(level, pace) {
             self.make_nine_squares(pace, batch, looks_ahead, first)?;
             self.find_entries(plan.full, first)?;
             self.solve(level - 1, plan.full, first, lower, portion.part(0, 2))?;
@@ -343,6 +345,25 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
             self.writer.make_nodes(squares, centres)
         };
         made.inspect_err(|_| centres.clear())
+    }
+
+    /// Lists the four of each node's nine squares that are nearest a corner.
+    fn make_corner_squares(
+        &mut self,
+        corner: usize,
+        pace: Pace,
+        batch: &[Id],
+        squares: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
+        let nodes = self.writer.arena.nodes();
+        let Scratch { quads, ids: children, .. } = &mut self.scratch;
+        list_children(self.writer.arena, pace, batch, children);
+        let fours = groups::<4>(quads, batch.len());
+        for (four, children) in fours.iter_mut().zip(children.as_chunks().0) {
+            let under = Grandchildren::of(nodes, *children);
+            *four = [0, 1, 2, 3].map(|at| under.quad(corner + at / 2, corner + at % 2));
+        }
+        self.writer.make_nodes(fours.as_flattened(), squares).inspect_err(|_| squares.clear())
     }
 
     /// Replaces each node by its entry. After a halt the list is empty.

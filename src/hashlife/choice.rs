@@ -3,8 +3,13 @@
 //! Cubes solve a third as many squares, but one at a time and on one thread, and they have to learn
 //! the pattern afresh. So they suit a long jump whose work is look-ups. Batches suit the rest: little
 //! work, short steps, and dense patterns, where the work is in the kernel and threads can share it.
+//!
+//! Cubes start with no layers. Now and then a sample of their work is surveyed, and if much of it is
+//! streams that pass each other, they start afresh with those in layers.
 
-use super::cubes::CubeTally;
+use std::mem::replace;
+
+use super::cubes::{CubeTally, Streams};
 use super::store::Id;
 use super::tree::Tree;
 use crate::geometry::{Int, Symmetry};
@@ -24,10 +29,30 @@ const NODES_PER_BLOCK: u64 = 8;
 const MOST_BITS: u32 = 120;
 
 /// Every pattern starts with many new leaves, so cubes are judged over this many at a time.
-const LEAVES_PER_TRIAL: u64 = 60_000;
+const LEAVES_PER_TRIAL: u64 = 32_000;
+const MOST_LEAF_PERCENT: u64 = 65;
+
+/// Cubes solve this many between two surveys of their work.
+const SURVEY_INTERVAL: u64 = 1 << 16;
+
+/// Layers gain on the cubes that the rest of the jump is at least 2 to this power times as long as.
+const PASSING_BITS: u32 = 5;
+
+/// Layers are judged over this many cubes at a time, and must let one in so many pass.
+const CUBES_PER_LAYERED_TRIAL: u64 = 1 << 20;
+const CUBES_PER_PASS: u64 = 1024;
 
 /// A level of this many distinct squares is enough to tell which way a pattern lies.
 const SQUARES_TO_SAMPLE: usize = 2048;
+
+/// What cubes should do next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    GoOn,
+    Survey,
+    DropLayers,
+    GiveUp,
+}
 
 /// The state of the choice within one jump.
 pub(super) struct Choice {
@@ -37,14 +62,30 @@ pub(super) struct Choice {
     cubes_have_lost: bool,
     /// The cubes' tally when their present trial began.
     trial_start: CubeTally,
+    /// Their tally when their layers were last judged, or their work surveyed.
+    last_review: CubeTally,
+    /// How many cubes after that the next survey is.
+    pub(super) survey_interval: u64,
+    /// How many cubes after that the layers are judged.
+    pub(super) layered_trial: u64,
+    /// Tests start cubes with these layers.
+    pub(super) forced_streams: Option<Streams>,
     /// Tests hold the choice to cubes, and end each turn of theirs after this many.
     pub(super) forced_turn: Option<u64>,
 }
 
 impl Default for Choice {
     fn default() -> Self {
-        let trial_start = CubeTally::default();
-        Self { next_look: FIRST_LOOK, cubes_have_lost: false, trial_start, forced_turn: None }
+        Self {
+            next_look: FIRST_LOOK,
+            cubes_have_lost: false,
+            trial_start: CubeTally::default(),
+            last_review: CubeTally::default(),
+            survey_interval: SURVEY_INTERVAL,
+            layered_trial: CUBES_PER_LAYERED_TRIAL,
+            forced_streams: None,
+            forced_turn: None,
+        }
     }
 }
 
@@ -65,19 +106,46 @@ impl Choice {
     ) -> bool {
         self.next_look = 2 * nodes.max(1);
         let is_long = left.bits() > LONG_JUMP_BITS && !self.cubes_have_lost;
-        let is_sparse = nodes >= LEAST_SPARSE_NODES.max(NODES_PER_BLOCK * blocks);
+        // Cubes cross the whole pattern once for each bit of the length, and batches only once.
+        let has_few_crossings =
+            tree.level <= left.bits() || left.trailing_zeros() + 2 >= left.bits();
+        let is_sparse =
+            nodes >= LEAST_SPARSE_NODES.max(NODES_PER_BLOCK * blocks) && has_few_crossings;
         // A pattern that is wider than the step is long has parts that threads can run side by side.
         let gains_more_from_threads = threads > 3 && tree.level > left.bits() + 2;
-        self.admits_cubes(tree, left)
-            && (self.forced_turn.is_some() || (is_long || is_sparse) && !gains_more_from_threads)
+        self.forced_turn.is_some() || (is_long || is_sparse) && !gains_more_from_threads
     }
 
     pub(super) fn start_cubes(&mut self, tally: CubeTally) {
-        self.trial_start = tally;
+        (self.trial_start, self.last_review) = (tally, tally);
+    }
+
+    pub(super) fn judge_cubes(&mut self, tally: CubeTally, is_layered: bool) -> Verdict {
+        let cubes = tally.cubes - self.last_review.cubes;
+        if !self.keeps_cubes(tally) {
+            return if is_layered { self.drop_layers() } else { Verdict::GiveUp };
+        }
+        if cubes < if is_layered { self.layered_trial } else { self.survey_interval } {
+            return Verdict::GoOn;
+        }
+        let passes = tally.passes - replace(&mut self.last_review, tally).passes;
+        if !is_layered {
+            Verdict::Survey
+        } else if passes * CUBES_PER_PASS < cubes {
+            self.drop_layers()
+        } else {
+            Verdict::GoOn
+        }
+    }
+
+    /// Plain cubes then do several times the work of a trial before layers are considered again.
+    fn drop_layers(&mut self) -> Verdict {
+        self.survey_interval = self.survey_interval.max(self.layered_trial).saturating_mul(4);
+        Verdict::DropLayers
     }
 
     /// Whether cubes should go on. They should not once most of what they solve is leaves.
-    pub(super) fn keeps_cubes(&mut self, tally: CubeTally) -> bool {
+    fn keeps_cubes(&mut self, tally: CubeTally) -> bool {
         let cubes = tally.cubes - self.trial_start.cubes;
         let leaves = tally.leaves - self.trial_start.leaves;
         if let Some(turn) = self.forced_turn {
@@ -85,7 +153,7 @@ impl Choice {
         }
         if leaves >= LEAVES_PER_TRIAL {
             self.trial_start = tally;
-            return leaves * 8 < cubes * 5;
+            return leaves * 100 < cubes * MOST_LEAF_PERCENT;
         }
         true
     }
@@ -95,6 +163,11 @@ impl Choice {
         self.cubes_have_lost = true;
         self.next_look = self.next_look.max(nodes).saturating_add(4 * cubes);
     }
+}
+
+/// The highest level of cube that layers would gain on, with so many generations left.
+pub(super) fn top_passing_level(left: &Int) -> u32 {
+    left.bits().saturating_sub(PASSING_BITS + 1)
 }
 
 /// The reflection that lays a pattern along the direction of the skew.

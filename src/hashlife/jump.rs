@@ -9,12 +9,12 @@ use parking_lot::Mutex;
 
 use super::LEAF_LEVEL;
 use super::batches::{BATCH, Job, Tally, result_of};
-use super::choice::{Choice, mirror_for};
-use super::cubes::{CubeTally, Cubes, Skewed};
+use super::choice::{Choice, Verdict, mirror_for, top_passing_level};
+use super::cubes::{CubeTally, Cubes, Skewed, Streams};
 use super::leaf::LeafRule;
-use super::pace::Plan;
+use super::pace::{Plan, Slabs};
 use super::square::Square;
-use super::store::{Arena, Halt, RuleHandle, WriteLock, Writer};
+use super::store::{Arena, Halt, Quad, RuleHandle, WriteLock, Writer};
 use super::tree::Tree;
 use crate::control::Control;
 use crate::error::{Error, Result, format_bytes};
@@ -36,6 +36,15 @@ const LEAST_BYTES_PER_THREAD: u64 = 4 << 20;
 
 /// A jump that has filled the memory this often is mostly redoing forgotten work.
 const COLLECTIONS_WHEN_THRASHING: u64 = 40;
+
+/// Why cubes hand the pattern back.
+enum Ending {
+    Done,
+    /// They are to go on with these layers.
+    Relayer(Option<Streams>),
+    /// Batches would do better, or memory is too short.
+    GiveUp,
+}
 
 impl Tree {
     /// Advances from `generation` to `target` under the transitions for even and odd generations.
@@ -66,6 +75,7 @@ pub(super) struct Jump<'a, R = Kernel> {
     pub(super) choice: Choice,
     /// What cubes have done in this jump.
     pub(super) cubes_solved: u64,
+    pub(super) cubes_passed: u64,
     pub(super) collections: u64,
     unwarned_since: Option<Instant>,
 }
@@ -99,6 +109,7 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
             tally: Tally::default(),
             choice: Choice::default(),
             cubes_solved: 0,
+            cubes_passed: 0,
             collections: 0,
             unwarned_since: Some(Instant::now()),
         }
@@ -125,25 +136,28 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
             let mut lock = store.lock(self.control)?;
             let left = &self.length - &self.done;
             let starts_odd = self.alternates() && (&self.start + &self.done).is_odd();
-            if !starts_odd
-                && self.choice.admits_cubes(tree, &left)
-                && let Some(rule) = self.transitions
+            let rule_for_cubes =
+                self.transitions.filter(|_| !starts_odd && self.choice.admits_cubes(tree, &left));
+            if let Some(rule) = rule_for_cubes
                 && let Some(cubes) = Cubes::that_have_met(tree, rule, &mut lock)
             {
                 self.in_cubes(cubes, &mut lock, tree)?;
                 continue;
             }
             let piece = if starts_odd { Int::ONE } else { self.next_piece() };
-            if let Some(square) = self.in_batches(&mut lock, tree, &piece, starts_odd)? {
+            if let Some(square) =
+                self.in_batches(&mut lock, tree, &piece, starts_odd, rule_for_cubes.is_some())?
+            {
                 *tree = Tree::keep(&store, &mut lock, square);
                 self.done += piece;
                 continue;
             }
             let work = [&self.tally.nodes, &self.tally.blocks].map(|count| count.load(Relaxed));
             if self.choice.prefers_cubes(tree, &left, work, self.control.threads())
-                && let Some(rule) = self.transitions.filter(|_| !starts_odd)
+                && let Some(rule) = rule_for_cubes
             {
-                let cubes = Cubes::of(rule, mirror_for(tree), &mut lock, self.control);
+                let cubes =
+                    Cubes::of(rule, mirror_for(tree), self.choice.forced_streams, &mut lock);
                 self.in_cubes(cubes, &mut lock, tree)?;
             }
         }
@@ -184,35 +198,32 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         tree: &Tree,
         piece: &Int,
         starts_odd: bool,
+        may_pause: bool,
     ) -> Result<Option<Square>> {
-        // The result is the root's central half. With the cells in the central quarter, that leaves
-        // an eighth of the root on each side for them to grow into, at one cell a generation.
+        // The result is half as wide as the root. With the cells in its middle, that leaves an eighth
+        // of the root on each side for them to grow into, at one cell a generation.
         let level = (tree.level + 2).max((piece - 1).bits() + 3 + Self::EXTRA_LEVELS);
         let top_level = level - Self::EXTRA_LEVELS;
+        let slabs = Self::slabs_for(tree, piece);
         let threads_need = LEAST_BYTES_PER_THREAD * self.control.threads() as u64;
         loop {
             let rule = lock.select_rule(&(self.kernel.clone() as RuleHandle))?;
-            let plan = Plan::new(piece, starts_odd, [R::LEVEL + 1, top_level], lock.steps(), rule);
+            let plan =
+                Plan::new(piece, starts_odd, [R::LEVEL + 1, top_level], slabs, lock.steps(), rule);
             let job = Job {
                 plan: &plan,
                 rule: &*self.kernel,
                 batch: self.batch,
                 may_use_threads: self.batch == BATCH && self.control.budget().allows(threads_need),
                 tally: &self.tally,
-                pause_at: self.choice.next_look,
+                pause_at: if may_pause { self.choice.next_look } else { u64::MAX },
                 report: &|arena: &Arena, done: f64| {
                     self.report(piece, done, || arena.memory_in_use())
                 },
                 pinned: Mutex::default(),
             };
             let solved_before = self.tally.nodes.load(Relaxed);
-            let outcome = lock.attempt(level, |writer: &mut Writer<'_>| {
-                let root = tree.square(writer).padded(writer, level)?;
-                let id = result_of(writer, &job, root.id, top_level)?;
-                let quarter = Int::power_of_two(level - 2);
-                Square { id, level: level - 1, corner: root.corner.map(|at| at + &quarter) }
-                    .trimmed(writer)
-            });
+            let outcome = lock.attempt(level, |writer| Self::solve_root(writer, &job, tree, level));
             let mut pinned = job.pinned.into_inner();
             lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
             // A shorter step makes no results at full speed, which are the ones worth keeping.
@@ -240,6 +251,37 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         }
     }
 
+    /// Slabs pay if the tree is well above the lowest level that can take the piece.
+    fn slabs_for(tree: &Tree, piece: &Int) -> Option<Slabs> {
+        let base_level = ((piece - 1).bits() + 2).max(R::LEVEL + 1);
+        // A step moves the corner by this bit alone, so that the next one moves it back.
+        let corner = usize::from(tree.corner.x.bit(base_level + Self::EXTRA_LEVELS - 2));
+        let is_wide = tree.level - Self::EXTRA_LEVELS > base_level + 1;
+        is_wide.then_some(Slabs { base_level, corner })
+    }
+
+    /// Pads the tree to `level`, and gives the result of that.
+    fn solve_root(
+        writer: &mut Writer<'_>,
+        job: &Job<'_, R>,
+        tree: &Tree,
+        level: u32,
+    ) -> Result<Square, Halt> {
+        let half = tree.square(writer).padded(writer, level - 1)?;
+        let (root, moved_by) = match job.plan.slabs {
+            None => (half.padded(writer, level)?.id, Int::ZERO),
+            Some(Slabs { base_level, corner }) => {
+                let mut children = Quad::default();
+                children[3 * corner] = half.id;
+                let distance = Int::power_of_two(base_level + Self::EXTRA_LEVELS - 2);
+                (writer.make_node(children)?, if corner == 0 { distance } else { -distance })
+            }
+        };
+        let id = result_of(writer, job, root, level - Self::EXTRA_LEVELS)?;
+        Square { id, level: level - 1, corner: half.corner.map(|at| at + &moved_by) }
+            .trimmed(writer)
+    }
+
     /// Takes pieces until the jump is done, or cubes turn out to be the wrong choice.
     fn in_cubes(
         &mut self,
@@ -247,38 +289,53 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         lock: &mut WriteLock<'_>,
         tree: &mut Tree,
     ) -> Result<()> {
-        let (done_before, solved_before) = (self.done.clone(), cubes.tally.cubes);
-        self.choice.start_cubes(cubes.tally);
-        let mut outcome = Ok(false);
-        if let Some(mut pattern) = cubes.import(tree, lock)? {
-            outcome = self.take_skewed_pieces(&mut cubes, &mut pattern, lock);
-            // After an interruption too, what was reached is kept.
-            let done = replace(&mut self.done, done_before);
-            if done > self.done {
-                let control = self.control.uninterruptible();
-                let square =
-                    lock.with_control(&control, |lock| cubes.export(&mut pattern, lock))?;
-                (*tree, self.done) = (Tree::keep(tree.store(), lock, square), done);
-                cubes.meet(tree);
+        let solved_before = self.cubes_solved;
+        loop {
+            match self.take_turn(&mut cubes, lock, tree) {
+                Ok(Ending::Relayer(streams)) => cubes = cubes.with_streams(streams, lock),
+                Ok(Ending::GiveUp) => {
+                    let solved = self.cubes_solved - solved_before;
+                    self.choice.go_back(self.tally.nodes.load(Relaxed), solved);
+                    return Ok(());
+                }
+                outcome => {
+                    cubes.keep_in(lock);
+                    return outcome.map(drop);
+                }
             }
         }
-        let solved = cubes.tally.cubes - solved_before;
-        self.cubes_solved += solved;
-        match outcome {
-            Ok(false) => self.choice.go_back(self.tally.nodes.load(Relaxed), solved),
-            _ => cubes.keep_in(lock),
-        }
-        outcome.map(drop)
     }
 
-    /// Says whether it got to the end of the jump.
+    /// Lends the pattern to the cubes, and takes back what they reach, after an interruption too.
+    fn take_turn(
+        &mut self,
+        cubes: &mut Cubes,
+        lock: &mut WriteLock<'_>,
+        tree: &mut Tree,
+    ) -> Result<Ending> {
+        let Some(mut pattern) = cubes.import(tree, lock)? else { return Ok(Ending::GiveUp) };
+        let (done_before, before) = (self.done.clone(), cubes.tally);
+        self.choice.start_cubes(before);
+        let outcome = self.take_skewed_pieces(cubes, &mut pattern, lock);
+        self.cubes_solved += cubes.tally.cubes - before.cubes;
+        self.cubes_passed += cubes.tally.passes - before.passes;
+        let done = replace(&mut self.done, done_before);
+        if done > self.done {
+            let control = self.control.uninterruptible();
+            let square = lock.with_control(&control, |lock| cubes.export(&mut pattern, lock))?;
+            (*tree, self.done) = (Tree::keep(tree.store(), lock, square), done);
+        }
+        cubes.part_with(tree, pattern);
+        outcome
+    }
+
     fn take_skewed_pieces(
         &mut self,
         cubes: &mut Cubes,
         pattern: &mut Skewed,
         lock: &mut WriteLock<'_>,
-    ) -> Result<bool> {
-        let control = self.control;
+    ) -> Result<Ending> {
+        let (control, is_layered) = (self.control, cubes.is_layered());
         let (mut spent, mut collections) = (cubes.tally.cubes, cubes.tally.collections);
         while self.done < self.length {
             let most: u128 = self.next_piece().to().expect("the choice checked it");
@@ -286,20 +343,31 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
                 0 => 1 << most.trailing_zeros(),
                 less_than_a_leaf => less_than_a_leaf,
             };
+            let mut verdict = Verdict::GoOn;
             let watch = |tally: CubeTally, fraction: f64| {
                 self.report(&piece.into(), fraction, || control.budget().taken());
                 self.count_collections(
                     tally.collections - replace(&mut collections, tally.collections),
                 );
                 control.spend((tally.cubes - replace(&mut spent, tally.cubes)) as usize)?;
-                Ok(self.choice.keeps_cubes(tally))
+                verdict = self.choice.judge_cubes(tally, is_layered);
+                Ok(verdict == Verdict::GoOn)
             };
-            if !cubes.step(pattern, piece, lock, watch)? {
-                return Ok(false);
+            if cubes.step(pattern, piece, lock, watch)? {
+                self.done += piece;
+            } else if verdict == Verdict::Survey {
+                // If there are none, the step starts again and finds its work in the arena.
+                let streams = cubes.survey(top_passing_level(&(&self.length - &self.done)));
+                if streams.is_some() {
+                    return Ok(Ending::Relayer(streams));
+                }
+            } else if verdict == Verdict::DropLayers {
+                return Ok(Ending::Relayer(None));
+            } else {
+                return Ok(Ending::GiveUp);
             }
-            self.done += piece;
         }
-        Ok(true)
+        Ok(Ending::Done)
     }
 
     fn count_collections(&mut self, count: u64) {

@@ -4,6 +4,10 @@
 //! For a shorter step, the second half is shortened; if the step fits in one half, the first is
 //! skipped. Either way the second half is again a step of any length, one level down. So one pass
 //! takes any step, reading its length one bit a level, and uses full-speed results for the rest.
+//!
+//! A node that is far wider than the step is long would spend all its look-ups on finding its centre.
+//! So it is a *slab*: its result is the half that lies just inside one corner, which four of its
+//! nine squares give at once. That moves the pattern's grid a little, and the next step moves it back.
 
 use super::store::Steps;
 use crate::geometry::Int;
@@ -28,6 +32,17 @@ pub(super) struct Plan {
     last: Int,
     /// Whether the step starts on an odd generation of a rule that alternates.
     pub(super) starts_odd: bool,
+    pub(super) slabs: Option<Slabs>,
+}
+
+/// The levels at which results lie near a corner.
+#[derive(Clone, Copy)]
+pub(super) struct Slabs {
+    /// They are those above this, which is the lowest that can take the step. A result lies as far
+    /// from its corner as one of this level does.
+    pub(super) base_level: u32,
+    /// The corner: 0 for the north-west, 1 for the south-east.
+    pub(super) corner: usize,
 }
 
 impl Plan {
@@ -37,6 +52,7 @@ impl Plan {
         generations: &Int,
         starts_odd: bool,
         [block_level, top_level]: [u32; 2],
+        slabs: Option<Slabs>,
         steps: &mut Steps,
         rule: u32,
     ) -> Self {
@@ -51,11 +67,14 @@ impl Plan {
             if level > block_level && last.bit(level - 3) {
                 name = steps.derive(name, level);
             }
+            if let Some(slabs) = slabs.filter(|slabs| level == slabs.base_level + 1) {
+                name = steps.derive(name, u32::MAX - slabs.corner as u32);
+            }
             let is_full = generations.trailing_zeros() >= level - 2;
             if is_full { full } else { Pace { is_full, side_name: Some(name) } }
         };
         let paces = (block_level..=top_level).map(pace_at).collect();
-        Self { full, block_level, paces, last, starts_odd }
+        Self { full, block_level, paces, last, starts_odd, slabs }
     }
 
     pub(super) fn pace(&self, level: u32) -> Pace {
@@ -65,6 +84,11 @@ impl Plan {
     /// The pace of the second half of a node of `level`.
     pub(super) fn second_half(&self, level: u32, pace: Pace) -> Pace {
         if pace.is_full { pace } else { self.pace(level - 1) }
+    }
+
+    /// If the nodes of `level` are slabs, their corner.
+    pub(super) fn slab_corner(&self, level: u32) -> Option<usize> {
+        self.slabs.filter(|slabs| level > slabs.base_level).map(|slabs| slabs.corner)
     }
 
     pub(super) fn has_first_half(&self, level: u32, pace: Pace) -> bool {

@@ -112,12 +112,17 @@ impl Square {
             let under = Grandchildren::of(writer.nodes(), children);
             let Some((row, column)) = under.quad_with_everything() else { break };
             children = under.quad(row, column);
-            self.corner.x += Int::from(column) << (self.level - 2);
-            self.corner.y += Int::from(row) << (self.level - 2);
-            self.level -= 1;
+            self.narrow_to((row, column));
         }
         self.id = writer.make_node(children)?;
         Ok(self)
+    }
+
+    /// Moves to the place of the quad at this row and column of the grandchildren. The id stays.
+    pub(super) fn narrow_to(&mut self, (row, column): (usize, usize)) {
+        self.corner.x += Int::from(column) << (self.level - 2);
+        self.corner.y += Int::from(row) << (self.level - 2);
+        self.level -= 1;
     }
 }
 

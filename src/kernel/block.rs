@@ -14,6 +14,9 @@
 //!
 //! So the rows above and below a register are other registers, and only the first and the last
 //! need their lanes moved.
+//!
+//! That steps the spoilt rows too. With narrow registers it is better to give each lane a block of
+//! its own, so that a register is one row and can be dropped once it is spoilt.
 
 use super::lanes::Lanes;
 use super::leaf::Leaf;
@@ -46,10 +49,15 @@ impl Blocks<'_> {
         let Self { blocks, generations, centres } = self;
         if const { L::IS_CHEAP } {
             // A block that fits eight registers has too few independent gates to keep a core busy.
-            let paired = if N == 8 { blocks.len() / 2 * 2 } else { 0 };
-            let (pairs, singles) = centres.split_at_mut(paired);
-            advance_together::<V, N, 2>(logic, &blocks[..paired], generations, pairs);
-            advance_together::<V, N, 1>(logic, &blocks[paired..], generations, singles);
+            let group = if const { N == 8 } { 2 } else { V::LANES };
+            let (grouped, single) = blocks.split_at(blocks.len() / group * group);
+            let (of_groups, of_singles) = centres.split_at_mut(grouped.len());
+            if const { N == 8 } {
+                advance_together::<V, N, 2>(logic, grouped, generations, of_groups);
+            } else {
+                advance_side_by_side(logic, grouped, generations, of_groups);
+            }
+            advance_together::<V, N, 1>(logic, single, generations, of_singles);
         } else {
             for (leaves, centre) in blocks.iter().zip(centres) {
                 let mut block = [V::zero(); N];
@@ -96,6 +104,40 @@ fn advance_together<V: Lanes, const N: usize, const TOGETHER: usize>(
         }
         for (block, centre) in group.iter().zip(centres) {
             V::store_centre(block, centre);
+        }
+    }
+}
+
+/// Takes a block for each lane at a time, and steps only the rows that can still reach the middle.
+#[inline(always)]
+fn advance_side_by_side<V: Lanes>(
+    logic: &mut impl Logic<V>,
+    blocks: &[[&Leaf; 4]],
+    generations: u32,
+    centres: &mut [Leaf],
+) {
+    let (mut lanes, mut rows) = ([0_u64; 64 * 4], [V::zero(); 64]);
+    for (group, centres) in blocks.chunks_exact(V::LANES).zip(centres.chunks_exact_mut(V::LANES)) {
+        for (lane, [nw, ne, sw, se]) in group.iter().enumerate() {
+            for y in 0..32 {
+                lanes[y * V::LANES + lane] = u64::from(nw.0[y]) | u64::from(ne.0[y]) << 32;
+                lanes[(y + 32) * V::LANES + lane] = u64::from(sw.0[y]) | u64::from(se.0[y]) << 32;
+            }
+        }
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = V::load(&lanes[y * V::LANES..]);
+        }
+        for time in 0..generations {
+            let reach = (generations - time).min(16) as usize;
+            logic.step_inner_rows(time, &mut rows[16 - reach..48 + reach]);
+        }
+        for y in 0..32 {
+            rows[16 + y].shift_down(16).store(&mut lanes[y * V::LANES..]);
+        }
+        for (lane, centre) in centres.iter_mut().enumerate() {
+            for y in 0..32 {
+                centre.0[y] = lanes[y * V::LANES + lane] as u32;
+            }
         }
     }
 }

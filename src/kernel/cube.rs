@@ -6,9 +6,10 @@
 //!
 //! The rows are 32-bit words, interleaved as in `block`.
 
+use super::Kernel;
 use super::counting::Row;
 use super::lanes::Lanes;
-use super::leaf::Leaf;
+use super::leaf::{Leaf, set_bits};
 use super::logic::{Algorithm, Logic, Rows};
 
 /// The history of two columns fills a word in this many generations.
@@ -31,9 +32,29 @@ pub(crate) struct Face(pub(crate) [u32; Face::WORDS]);
 impl Face {
     pub(crate) const WORDS: usize = CORNER + 4;
     pub(crate) const EMPTY: Self = Self([0; _]);
+
+    /// The column, row and generation of each live cell of a west face, counted from its cube.
+    pub(crate) fn cells_to_the_west(&self) -> impl Iterator<Item = [i32; 3]> {
+        (0..).zip(&self.0[..CORNER]).flat_map(|(at, word)| beside(*word, at % 32, at / 32))
+    }
+
+    /// The same for a north face.
+    pub(crate) fn cells_to_the_north(&self) -> impl Iterator<Item = [i32; 3]> {
+        let above = (0..).zip(&self.0[..CORNER]).flat_map(|(at, word)| {
+            set_bits((*word).into()).map(move |x| [x as i32, at % 2 - 2, at / 2])
+        });
+        let corner = (0..).zip(&self.0[CORNER..]);
+        above.chain(corner.flat_map(|(at, word)| beside(*word, at % 2 - 2, at / 2)))
+    }
 }
 
-/// See [`Kernel::advance_cube`](crate::kernel::Kernel::advance_cube).
+/// The cells in a word of a west face, which is for row `y` in this half of the generations.
+fn beside(word: u32, y: i32, half: i32) -> impl Iterator<Item = [i32; 3]> {
+    let last = HALF as i32 * (half + 1) - 1;
+    set_bits(word.into()).map(move |bit| [bit as i32 % 2 - 2, y, last - bit as i32 / 2])
+}
+
+/// See [`Kernel::advance_cube`].
 pub(super) struct Cube<'a> {
     pub(super) state: &'a Leaf,
     pub(super) west: &'a Face,
@@ -46,20 +67,52 @@ pub(super) struct Cube<'a> {
 impl Algorithm for Cube<'_> {
     #[inline(always)]
     fn run<V: Lanes, L: Logic<V>>(self, logic: &mut L) {
+        Traced { cube: self, history: &mut [] }.run(logic);
+    }
+}
+
+/// A cube that also gives its state before each generation.
+struct Traced<'a> {
+    cube: Cube<'a>,
+    history: &'a mut [Leaf],
+}
+
+impl Algorithm for Traced<'_> {
+    #[inline(always)]
+    fn run<V: Lanes, L: Logic<V>>(self, logic: &mut L) {
+        let Self { cube, history } = self;
         if const { V::LANES == 8 } {
-            self.advance::<V, 2>(logic);
+            cube.advance::<V, 2>(logic, history);
         } else if const { V::LANES == 4 } {
-            self.advance::<V, 4>(logic);
+            cube.advance::<V, 4>(logic, history);
         } else {
-            self.advance::<V, 8>(logic);
+            cube.advance::<V, 8>(logic, history);
         }
+    }
+}
+
+impl Kernel {
+    /// Like [`advance_cube`](Self::advance_cube), and fills `history`, which starts empty, with the
+    /// leaf at each generation from the first to the last.
+    pub(crate) fn trace_cube(
+        &self,
+        state: &Leaf,
+        west: &Face,
+        north: &Face,
+        history: &mut [Leaf],
+    ) -> (Leaf, Face, Face) {
+        let (length, mut result) = (history.len() - 1, (Leaf::EMPTY, Face::EMPTY, Face::EMPTY));
+        let cube = Cube { state, west, north, generations: length as u32, result: &mut result };
+        self.run(Traced { cube, history }, false, length * 16);
+        history[length] = result.0;
+        result
     }
 }
 
 impl Cube<'_> {
     /// `N` is how many registers hold a leaf.
     #[inline(always)]
-    fn advance<V: Lanes, const N: usize>(self, logic: &mut impl Logic<V>) {
+    fn advance<V: Lanes, const N: usize>(self, logic: &mut impl Logic<V>, history: &mut [Leaf]) {
         let Self { state, west, north, generations, result: (later, east, south) } = self;
         let mut cells: [V; N] = interleaved(&state.0);
         for half in 0..(generations as usize).div_ceil(HALF).min(2) {
@@ -78,6 +131,9 @@ impl Cube<'_> {
             let length = HALF.min(generations as usize - HALF * half);
             let south_rows = &mut south.0[words.clone()];
             for time in 0..length {
+                if let Some(leaf) = history.get_mut(HALF * half + time) {
+                    store_in_order(&cells, &mut leaf.0);
+                }
                 let mut above = [V::zero(); 2];
                 for row in 0..2 {
                     south_rows[2 * time + row] = cells[N - 2 + row].last_word();

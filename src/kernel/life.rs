@@ -31,6 +31,18 @@ impl<V: Lanes> Logic<V> for Life {
         stepped
     }
 
+    /// Sums each row only once.
+    #[inline(always)]
+    fn step_inner_rows(&mut self, _: u32, rows: &mut [V]) {
+        let (mut above, mut upper) = (Row::alone(rows[0]).sum(), Row::alone(rows[1]).sum());
+        for top in (1..rows.len() - 2).step_by(2) {
+            let [first, second, third] = &mut rows[top..top + 3] else { unreachable!() };
+            let (lower, below) = (Row::alone(*second).sum(), Row::alone(*third).sum());
+            [*first, *second] = next([above, upper, lower, below], [*first, *second]);
+            (above, upper) = (lower, below);
+        }
+    }
+
     /// Moves the sums of the first and last registers, which is less work than summing moved cells.
     #[inline(always)]
     fn step_square<I: Interleaving, const N: usize>(&mut self, _: u32, square: &mut [V; N]) {

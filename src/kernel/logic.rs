@@ -32,6 +32,17 @@ pub(super) trait Logic<V: Lanes> {
         *strip = self.step(time, &LoneRows { above, strip, below });
     }
 
+    /// Steps an even number of rows, each the one below the last, but for the first and the last.
+    #[inline(always)]
+    fn step_inner_rows(&mut self, time: u32, rows: &mut [V]) {
+        let mut above = rows[0];
+        for top in (1..rows.len() - 1).step_by(2) {
+            let four = [above, rows[top], rows[top + 1], rows[top + 2]];
+            [rows[top], rows[top + 1]] = self.step(time, &four);
+            above = four[2];
+        }
+    }
+
     /// Steps a square whose rows are interleaved, so that register `k` has rows `k`, `k + N`,
     /// `k + 2N`... Its outermost ring of cells comes out wrong. `N` is a number of whole strips.
     #[inline(always)]
@@ -59,6 +70,14 @@ pub(super) trait Interleaving {
     fn before<V: Lanes>(last: V) -> V;
     /// The rows below those of the last register, from the first register.
     fn after<V: Lanes>(first: V) -> V;
+}
+
+/// Rows whose lanes have nothing beside them.
+impl<V: Lanes, const N: usize> Rows<V> for [V; N] {
+    #[inline(always)]
+    fn row(&self, index: usize) -> Row<V> {
+        Row::alone(self[index])
+    }
 }
 
 struct LoneRows<'a, V> {

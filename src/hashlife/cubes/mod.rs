@@ -10,9 +10,12 @@
 //! cells at its end, and its own east and south faces. All six are quadtrees.
 //!
 //! `solver` is the recursion. `skewed` takes a tree into the sliding frame, steps it, and brings it back.
+//! `streams` lets ships that pass each other be solved apart.
 
 mod skewed;
 mod solver;
+mod streams;
 
 pub(super) use skewed::{Cubes, Skewed};
 pub(super) use solver::CubeTally;
+pub(super) use streams::Streams;

@@ -1,16 +1,19 @@
 //! A pattern in the sliding frame: how it gets there, takes a step, and comes back.
 
 use std::collections::VecDeque;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use super::solver::{CubeTally, Solver, Stop};
+use super::streams::{Sample, Streams, survey};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::geometry::{Int, Point, Symmetry};
+use crate::geometry::{Int, Symmetry};
 use crate::hashlife::algebra::{transform_leaf, transformed_place};
+use crate::hashlife::overwrite::Identity;
 use crate::hashlife::square::{Grandchildren, Square, area_at, node_from};
 use crate::hashlife::store::{
-    Arena, CubeArena, Halt, Id, LEAST_ROOM, Memo, Quad, Root, WriteLock, Writer,
+    Arena, CubeArena, Halt, Id, LEAST_ROOM, Layers, Memo, Quad, Root, WriteLock, Writer,
 };
 use crate::hashlife::tree::Tree;
 use crate::hashlife::{BLOCK_LEVEL, LEAF_LEVEL};
@@ -33,6 +36,14 @@ pub(in crate::hashlife) struct Cubes {
     mirror: Symmetry,
     /// Of the reflected rule.
     kernel: Arc<Kernel>,
+    /// The ships that are kept in layers, with their headings in the reflected plane.
+    streams: Option<Streams>,
+    /// Of the work since the last survey or collection.
+    samples: Vec<Sample>,
+    /// The length of the step that the results of slabs are for.
+    slab_generations: u128,
+    /// The tree that went out last, as it was here. A jump that goes on from it keeps its layers.
+    latest: Option<(Identity, Skewed)>,
     /// A jump that comes to one of these trees finds its earlier work here.
     met: VecDeque<Root>,
     pub(in crate::hashlife) tally: CubeTally,
@@ -47,21 +58,51 @@ impl Cubes {
     pub(in crate::hashlife) fn of(
         rule: [Transition; 2],
         mirror: Symmetry,
+        streams: Option<Streams>,
         lock: &mut WriteLock<'_>,
-        control: &Control,
     ) -> Box<Self> {
-        lock.take_cache(|kept: &Self, _| kept.rule == rule && kept.mirror == mirror).unwrap_or_else(
-            || {
-                let reflected = rule.map(|transition| {
-                    Transition::from_fn(|cells| {
-                        transition.is_alive_next(Transition::turn(cells, mirror))
-                    })
-                });
-                let (arena, kernel) = (CubeArena::new(control.budget()), Kernel::of(reflected));
-                let (met, tally) = Default::default();
-                Box::new(Self { arena, rule, mirror, kernel, met, tally })
-            },
-        )
+        let is_it = |kept: &Self, _: &Arena| {
+            (kept.rule, kept.mirror, kept.streams) == (rule, mirror, streams)
+        };
+        lock.take_cache(is_it).unwrap_or_else(|| {
+            let reflected = rule.map(|transition| {
+                Transition::from_fn(|cells| {
+                    transition.is_alive_next(Transition::turn(cells, mirror))
+                })
+            });
+            let (samples, slab_generations, latest, met, tally) = Default::default();
+            Box::new(Self {
+                arena: CubeArena::new(lock.control().budget(), streams.is_some()),
+                rule,
+                mirror,
+                kernel: Kernel::of(reflected),
+                streams,
+                samples,
+                slab_generations,
+                latest,
+                met,
+                tally,
+            })
+        })
+    }
+
+    pub(in crate::hashlife) fn is_layered(&self) -> bool {
+        self.streams.is_some()
+    }
+
+    /// The same cubes with other layers, or none. What these have learned is of no use to those.
+    pub(in crate::hashlife) fn with_streams(
+        self: Box<Self>,
+        streams: Option<Streams>,
+        lock: &mut WriteLock<'_>,
+    ) -> Box<Self> {
+        Self::of(self.rule, self.mirror, streams, lock)
+    }
+
+    /// The streams whose passing took much of the work since the last survey, in cubes up to
+    /// `top_level`.
+    pub(in crate::hashlife) fn survey(&mut self, top_level: u32) -> Option<Streams> {
+        survey(&take(&mut self.samples), top_level, &self.arena, &self.kernel)
     }
 
     pub(in crate::hashlife) fn that_have_met(
@@ -74,7 +115,13 @@ impl Cubes {
         })
     }
 
-    pub(in crate::hashlife) fn meet(&mut self, tree: &Tree) {
+    /// Notes the tree that a pattern became.
+    pub(in crate::hashlife) fn part_with(&mut self, tree: &Tree, pattern: Skewed) {
+        self.meet(tree);
+        self.latest = Some((tree.identity(), pattern));
+    }
+
+    fn meet(&mut self, tree: &Tree) {
         self.met.truncate(MOST_MET - 1);
         self.met.push_front(tree.root.clone());
     }
@@ -90,6 +137,9 @@ impl Cubes {
         lock: &mut WriteLock<'_>,
     ) -> Result<Option<Skewed>> {
         self.arena.has_spare_thread = lock.control().threads() > 1;
+        if let Some((_, pattern)) = self.latest.take().filter(|(latest, _)| latest.is_of(tree)) {
+            return Ok(Some(pattern));
+        }
         let mut copy = || {
             let store = tree.store().read();
             self.copy_in(&store, tree.root.id(&store), &mut Memo::new(store.budget())).ok()
@@ -110,7 +160,8 @@ impl Cubes {
         let moves = self.mirror.moves();
         let copy = if id.is_leaf() {
             self.arena.make_room(1).then_some(()).ok_or(Stop)?;
-            self.arena.make_leaf(&self.arena.leaf_key(&transform_leaf(*store.leaf(id), moves).0))
+            let leaf = transform_leaf(*store.leaf(id), moves);
+            self.arena.make_leaf(&self.arena.leaf_key(&leaf.0, Layers::NEITHER))
         } else {
             let (children, mut copies) = (store.children(id), Quad::default());
             children.into_iter().for_each(|child| store.prefetch(child));
@@ -144,31 +195,39 @@ impl Cubes {
         let level = square.level;
         let corner = self.mirror.apply_to_rect(&area_at(&square.corner, level)).corner();
         lock.complete(level, |writer| {
-            let id = self.copy_out(writer, (square.id, level), &mut Memo::new(writer.budget()))?;
+            let id = self.copy_out(
+                writer,
+                ([square.id, Id::EMPTY], level),
+                &mut Memo::new(writer.budget()),
+            )?;
             Square { id, level, corner: corner.clone() }.trimmed(writer)
         })
     }
 
+    /// Makes one square of two that lie on each other, as the layers of an overlay do.
     fn copy_out(
         &self,
         writer: &mut Writer<'_>,
-        (id, level): (Id, u32),
-        known: &mut Memo<Id, Id>,
+        (ids, level): ([Id; 2], u32),
+        known: &mut Memo<[Id; 2], Id>,
     ) -> Result<Id, Halt> {
-        if let Some(copy) = if id.is_empty() { Some(&id) } else { known.get(&id) } {
+        let ids = if ids[1].is_empty() { self.arena.split(ids[0]) } else { ids };
+        if let Some(copy) = if ids == [Id::EMPTY; 2] { Some(&Id::EMPTY) } else { known.get(&ids) } {
             return Ok(*copy);
         }
         let moves = self.mirror.moves();
         let copy = if level == LEAF_LEVEL {
-            writer.make_leaf(&transform_leaf(Leaf(self.arena.leaf(id)), moves))?
+            let [first, second]: [[u32; 32]; 2] = ids.map(|id| self.arena.leaf(id));
+            writer.make_leaf(&transform_leaf(Leaf::from_fn(|y| first[y] | second[y]), moves))?
         } else {
-            let children = self.arena.children(id);
-            children.into_iter().for_each(|child| self.arena.prefetch(child));
+            let children = ids.map(|id| self.arena.children(id));
+            self.arena.prefetch_all(children.as_flattened());
             node_from(writer, |writer, at| {
-                self.copy_out(writer, (children[transformed_place(at, moves)], level - 1), known)
+                let ids = children.map(|children| children[transformed_place(at, moves)]);
+                self.copy_out(writer, (ids, level - 1), known)
             })?
         };
-        known.insert(id, copy)?;
+        known.insert(ids, copy)?;
         Ok(copy)
     }
 
@@ -186,21 +245,31 @@ impl Cubes {
     ) -> Result<bool> {
         // The cells stay put or move south-east, by at most two a generation.
         let level = square.level.max(generations.next_power_of_two().ilog2() + 1) + 1;
-        self.arena.forget_slab_results();
+        if replace(&mut self.slab_generations, generations) != generations {
+            self.arena.forget_slab_results();
+        }
         loop {
             let (mut goes_on, mut pinned) = (Ok(true), Vec::new());
             if self.arena.make_room(level as usize) {
                 let padded = (square.level..level).fold(square.id, |id, _| {
-                    self.arena.make_node([id, Id::EMPTY, Id::EMPTY, Id::EMPTY])
+                    self.arena.join([id, Id::EMPTY, Id::EMPTY, Id::EMPTY])
                 });
                 let mut watcher = |tally: CubeTally, fraction: f64| {
                     goes_on = watch(tally, fraction);
                     if matches!(goes_on, Ok(true)) { Ok(()) } else { Err(Stop) }
                 };
-                let mut solver =
-                    Solver::new(&mut self.arena, &self.kernel, self.tally, &mut watcher);
+                let mut solver = Solver::new(
+                    &mut self.arena,
+                    &self.kernel,
+                    self.streams,
+                    self.tally,
+                    &mut watcher,
+                );
                 let outcome = solver.advance(padded, level, generations);
                 (self.tally, pinned) = (solver.tally, solver.pinned);
+                if self.streams.is_none() {
+                    self.samples.append(&mut solver.samples);
+                }
                 if let Ok(id) = outcome {
                     let corner = square.corner.map(|at| at - Int::from(generations));
                     *square = self.trimmed(Square { id, level, corner });
@@ -236,6 +305,7 @@ impl Cubes {
         control: &Control,
     ) -> Result<f64> {
         self.tally.collections += 1;
+        self.samples.clear();
         pinned.push(square.id);
         let needed = self.arena.collect(&mut pinned, keep_results, control)?;
         square.id = pinned[pinned.len() - 1];
@@ -243,16 +313,14 @@ impl Cubes {
     }
 
     /// The same cells in a square less than four times as wide as they are, or in one block.
-    fn trimmed(&mut self, Square { id, mut level, mut corner }: Square) -> Square {
-        let mut children = self.arena.children(id);
-        while level > BLOCK_LEVEL {
-            let under = Grandchildren::from(children.map(|child| self.arena.children(child)));
-            let Some((row, column)) = under.quad_with_everything() else { break };
-            children = under.quad(row, column);
-            level -= 1;
-            corner = &corner + &Point::new(column, row).map(|at| at << (level - 1));
+    fn trimmed(&mut self, mut square: Square) -> Square {
+        while square.level > BLOCK_LEVEL && self.arena.make_room(2) {
+            let quarters = self.arena.quarters(square.id);
+            let under = Grandchildren::from(quarters.map(|quarter| self.arena.quarters(quarter)));
+            let Some(place) = under.quad_with_everything() else { break };
+            square.narrow_to(place);
+            square.id = self.arena.join(under.quad(place.0, place.1));
         }
-        // The solver's last stint left room for this.
-        Square { id: self.arena.make_node(children), level, corner }
+        square
     }
 }

@@ -11,8 +11,9 @@
 //!
 //! A square that is wider than the step is long is a *slab*, and has only the early four.
 
+use super::streams::{Sample, Streams};
 use crate::hashlife::LEAF_LEVEL;
-use crate::hashlife::store::{CubeArena, Id, Quad, Sides};
+use crate::hashlife::store::{CubeArena, Id, Layers, Quad, Sides};
 use crate::kernel::{Face, Kernel, Leaf};
 
 /// Cubes solved between two looks at the memory, the interrupt flag and the clock.
@@ -31,6 +32,8 @@ pub(in crate::hashlife) struct CubeTally {
     pub(in crate::hashlife) cubes: u64,
     /// Those of them that were advanced cell by cell.
     pub(in crate::hashlife) leaves: u64,
+    /// Those of them whose layers passed each other.
+    pub(in crate::hashlife) passes: u64,
     pub(in crate::hashlife) collections: u64,
 }
 
@@ -38,10 +41,14 @@ pub(in crate::hashlife) struct CubeTally {
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(CubeTally, f64) -> Result<(), Stop>;
 
 pub(super) struct Solver<'a> {
-    arena: &'a mut CubeArena,
-    kernel: &'a Kernel,
+    pub(super) arena: &'a mut CubeArena,
+    pub(super) kernel: &'a Kernel,
+    /// If the arena is layered, the headings of its layers.
+    streams: Option<Streams>,
     watcher: Watcher<'a>,
     pub(super) tally: CubeTally,
+    /// A cube from each stint, to show where the work goes.
+    pub(super) samples: Vec<Sample>,
     /// After a stop: the cubes that were in hand and their outputs, for a collection to spare.
     pub(super) pinned: Vec<Id>,
     /// A power of two, or less than a leaf's width.
@@ -51,27 +58,33 @@ pub(super) struct Solver<'a> {
     left_in_stint: usize,
     /// By level, which part of its parent is being solved, to report progress.
     part_in_hand: [u8; LEVELS],
+    /// By level, the cells of the cube that was begun last.
+    state_in_hand: [Id; LEVELS],
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(
         arena: &'a mut CubeArena,
         kernel: &'a Kernel,
+        streams: Option<Streams>,
         tally: CubeTally,
         watcher: Watcher<'a>,
     ) -> Self {
-        let (pinned, generations, top_level, left_in_stint) = Default::default();
+        let (samples, pinned, generations, top_level, left_in_stint) = Default::default();
         let part_in_hand = [0; LEVELS];
         Self {
             arena,
             kernel,
+            streams,
             watcher,
             tally,
+            samples,
             pinned,
             generations,
             top_level,
             left_in_stint,
             part_in_hand,
+            state_in_hand: [Id::EMPTY; LEVELS],
         }
     }
 
@@ -85,7 +98,7 @@ impl<'a> Solver<'a> {
 
     /// The outputs of a cube, which is number `part` of the one above it.
     #[inline(always)]
-    fn cube(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+    pub(super) fn cube(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
         let outputs = match self.arena.result_in_owner(inputs) {
             Some(outputs) => outputs,
             None => self.find_or_solve(inputs, level, part)?,
@@ -104,13 +117,18 @@ impl<'a> Solver<'a> {
 
     #[inline(never)]
     fn solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
-        self.count(level, part)?;
-        let outputs = if level == LEAF_LEVEL {
+        self.count(inputs, level, part)?;
+        let outputs = if let Some(streams) = self.streams
+            && self.arena.layers_of(inputs.ids()) == Layers::BOTH
+            && let Some(outputs) = self.pass(streams, inputs, level)?
+        {
+            outputs
+        } else if level == LEAF_LEVEL {
             self.advance_leaf(inputs, 1 << LEAF_LEVEL)
         } else {
             let mut parts = [Sides::default(); 8];
             self.eight_cubes(inputs, level - 1, &mut parts)
-                .inspect_err(|_| self.pin(inputs, &parts))?;
+                .inspect_err(|_| self.pin_divided(inputs, &parts))?;
             let [_, b, c, d, e, f, g, h] = parts;
             self.join(
                 [e.state, f.state, g.state, h.state],
@@ -165,13 +183,13 @@ impl<'a> Solver<'a> {
         if let Some(outputs) = self.arena.slab_result(inputs) {
             return Ok(outputs);
         }
-        self.count(level, part)?;
+        self.count(inputs, level, part)?;
         let outputs = if level == LEAF_LEVEL {
             self.advance_leaf(inputs, self.generations as u32)
         } else {
             let mut parts = [Sides::default(); 4];
             self.four_slabs(inputs, level - 1, &mut parts)
-                .inspect_err(|_| self.pin(inputs, &parts))?;
+                .inspect_err(|_| self.pin_divided(inputs, &parts))?;
             let [a, b, c, d] = parts;
             self.join(
                 [a.state, b.state, c.state, d.state],
@@ -197,13 +215,20 @@ impl<'a> Solver<'a> {
     #[inline(never)]
     fn advance_leaf(&mut self, inputs: Sides, generations: u32) -> Sides {
         self.tally.leaves += 1;
+        let ((state, east, south), layer) = match self.streams {
+            Some(streams) => self.advance_and_sort(streams, inputs, generations),
+            None => {
+                let (state, west, north) = self.leaves(inputs);
+                (self.kernel.advance_cube(&state, &west, &north, generations), Layers::NEITHER)
+            }
+        };
         let arena = &mut *self.arena;
-        inputs.ids().into_iter().for_each(|leaf| arena.prefetch_leaf(leaf));
-        let (west, north) = (Face(arena.leaf(inputs.columns)), Face(arena.leaf(inputs.rows)));
-        let (state, east, south) =
-            self.kernel.advance_cube(&Leaf(arena.leaf(inputs.state)), &west, &north, generations);
         // Each is hashed before any is looked up, so that their misses overlap.
-        let keys = [arena.leaf_key(&state.0), arena.leaf_key(&east.0), arena.leaf_key(&south.0)];
+        let keys = [
+            arena.leaf_key(&state.0, layer),
+            arena.leaf_key(&east.0, layer),
+            arena.leaf_key(&south.0, layer),
+        ];
         Sides {
             state: arena.make_leaf(&keys[0]),
             columns: arena.make_leaf(&keys[1]),
@@ -211,11 +236,20 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The children of each input. Their records, which hold their results, start loading.
+    /// The cells of a leaf's inputs.
     #[inline(always)]
-    fn quarters(&self, Sides { state, columns, rows }: Sides) -> [Quad; 3] {
+    pub(super) fn leaves(&self, inputs: Sides) -> (Leaf, Face, Face) {
         let arena = &*self.arena;
-        let quarters = [arena.children(state), arena.children(columns), arena.children(rows)];
+        inputs.ids().into_iter().for_each(|leaf| arena.prefetch_leaf(leaf));
+        let face = |id: Id| Face(arena.merged_leaf(id));
+        (Leaf(arena.merged_leaf(inputs.state)), face(inputs.columns), face(inputs.rows))
+    }
+
+    /// The quarters of each input. Their records, which hold their results, start loading.
+    #[inline(always)]
+    pub(super) fn quarters(&mut self, Sides { state, columns, rows }: Sides) -> [Quad; 3] {
+        let arena = &mut *self.arena;
+        let quarters = [arena.quarters(state), arena.quarters(columns), arena.quarters(rows)];
         arena.prefetch_all(quarters.as_flattened());
         quarters
     }
@@ -226,16 +260,13 @@ impl<'a> Solver<'a> {
         arena.prefetch_node(state);
         arena.prefetch_node(columns);
         arena.prefetch_node(rows);
-        Sides {
-            state: arena.make_node(state),
-            columns: arena.make_node(columns),
-            rows: arena.make_node(rows),
-        }
+        Sides { state: arena.join(state), columns: arena.join(columns), rows: arena.join(rows) }
     }
 
     #[inline(always)]
-    fn count(&mut self, level: u32, part: u8) -> Result<(), Stop> {
+    pub(super) fn count(&mut self, inputs: Sides, level: u32, part: u8) -> Result<(), Stop> {
         self.part_in_hand[level as usize % LEVELS] = part;
+        self.state_in_hand[level as usize % LEVELS] = inputs.state;
         if self.left_in_stint == 0 {
             self.start_stint()?;
         }
@@ -255,14 +286,23 @@ impl<'a> Solver<'a> {
             (f64::from(self.part_in_hand[level as usize]) + below) / parts
         });
         (self.watcher)(self.tally, fraction)?;
+        self.samples.push(Sample::of(&self.state_in_hand));
         self.left_in_stint = STINT;
         Ok(())
     }
 
     /// Saves work in hand from a collection, so that the restart is sure to get further.
     #[cold]
-    fn pin(&mut self, inputs: Sides, parts: &[Sides]) {
+    pub(super) fn pin(&mut self, inputs: Sides, parts: &[Sides]) {
         self.pinned.extend(parts.iter().chain([&inputs]).flat_map(|sides| sides.ids()));
+    }
+
+    /// For a cube that was being solved in parts. The quarters of an overlay are not its children.
+    #[cold]
+    fn pin_divided(&mut self, inputs: Sides, parts: &[Sides]) {
+        let quarters = self.quarters(inputs);
+        self.pinned.extend(quarters.as_flattened());
+        self.pin(inputs, parts);
     }
 }
 

@@ -11,6 +11,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Symmetry};
 use crate::hashlife::choice::mirror_for;
+use crate::hashlife::cubes::Streams;
 use crate::hashlife::jump::Jump;
 use crate::hashlife::tree::Tree;
 use crate::rule::Transition;
@@ -20,14 +21,15 @@ const RULES: [&str; 6] =
     ["B3/S23", "B36/S23", "B3/S2-i34q", "B0123478/S01234678", "B017/S01", "B2/S34H"];
 
 #[derive(Clone, Copy, Debug)]
-enum Solver {
+pub(super) enum Solver {
     Batches,
     Cubes,
     /// Cubes give way to batches after this many, and come back.
     Turns(u64),
+    Layers(Streams),
 }
 
-fn run<'a>(
+pub(super) fn run<'a>(
     tree: &mut Tree,
     rule: [Transition; 2],
     (start, target): (u64, u64),
@@ -37,11 +39,18 @@ fn run<'a>(
     let mut jump = Jump::new(rule, &start.into(), &target.into(), control);
     (jump.choice.next_look, jump.choice.forced_turn) = match solver {
         Solver::Batches => (u64::MAX, None),
-        Solver::Cubes => (0, Some(u64::MAX)),
+        Solver::Cubes | Solver::Layers(_) => (0, Some(u64::MAX)),
         Solver::Turns(cubes) => (0, Some(cubes)),
     };
+    if let Solver::Layers(streams) = solver {
+        jump.choice.forced_streams = Some(streams);
+    }
     let outcome = jump.run(tree);
     (jump, outcome)
+}
+
+fn layers() -> Solver {
+    Solver::Layers(Streams::opposed(1, 1, 4))
 }
 
 /// Small soups along a diagonal, which sets the direction of the skew.
@@ -63,7 +72,7 @@ proptest! {
         steps in proptest::collection::vec(1u64..70, 1..4),
     ) {
         let (start, rule) = (chain(seed, slope), transitions(RULES[rule]));
-        let mut trees = [Solver::Batches, Solver::Cubes, Solver::Turns(20)].map(|solver| (solver, tree_of(&start, None, 1)));
+        let mut trees = [Solver::Batches, Solver::Cubes, Solver::Turns(20), layers()].map(|solver| (solver, tree_of(&start, None, 1)));
         let (mut cells, mut now) = (start, 0);
         for step in steps {
             cells = naive(&cells, rule, now..now + step);
@@ -78,12 +87,29 @@ proptest! {
     #[test]
     fn long_jumps_agree_whoever_takes_them(seed in 0usize..1000, length in 1u64..1 << 40) {
         let rule = transitions("B3/S23");
-        let ends = [Solver::Batches, Solver::Cubes, Solver::Turns(700)].map(|solver| {
+        let ends = [Solver::Batches, Solver::Cubes, Solver::Turns(700), layers()].map(|solver| {
             let (mut tree, control) = tree_of(&soup(seed, 10), None, 1);
             run(&mut tree, rule, (0, length), solver, &control).1.unwrap();
             cells_of(&tree)
         });
         prop_assert!(ends[0] == ends[1] && ends[0] == ends[2]);
+    }
+}
+
+#[test]
+fn short_steps_of_a_wide_pattern_come_back_to_its_grid_and_its_results() {
+    let rule = transitions("B3/S23");
+    let blinker = |at: i64| [0, 1, 2].map(|x| (97 * at + x, at * at % 1009 - 500));
+    let start: Cells = (-60..60).flat_map(blinker).collect();
+    for step in [1, 7, 16, 17, 100, 256] {
+        let (mut tree, control) = tree_of(&start, None, 1);
+        let work = [0, 1, 2, 3, 4, 5].map(|round| {
+            let span = (round * step, (round + 1) * step);
+            let (jump, outcome) = run(&mut tree, rule, span, Solver::Batches, &control);
+            assert!(outcome.is_ok() && cells_of(&tree) == naive(&start, rule, 0..span.1 % 2));
+            jump.tally.nodes.load(Relaxed)
+        });
+        assert!(work[0] > 100 && work[4..] == [0, 0], "{step}: {work:?}");
     }
 }
 

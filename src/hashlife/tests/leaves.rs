@@ -77,7 +77,8 @@ fn check<R: LeafRule>(
     let store = Store::new(control.budget());
     let mut lock = store.lock(&control).unwrap();
     let name = lock.select_rule(&(Arc::new(()) as RuleHandle)).unwrap();
-    let plan = Plan::new(&Int::from(generations), false, [R::LEVEL + 1, level], lock.steps(), name);
+    let plan =
+        Plan::new(&Int::from(generations), false, [R::LEVEL + 1, level], None, lock.steps(), name);
     let (tally, pinned, report) = (&Tally::default(), Default::default(), &|_: &_, _| ());
     let job = Job {
         plan: &plan,

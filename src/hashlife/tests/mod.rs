@@ -3,6 +3,7 @@
 mod jumps;
 mod leaves;
 mod sharing;
+mod streams;
 
 use std::collections::{BTreeSet, HashMap};
 

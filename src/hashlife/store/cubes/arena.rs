@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::flat::FlatTable;
-use super::record::{Indexed, Packed, Record, Sides, Slot, Solved, hash_of_ids};
+use super::record::{Indexed, Layers, Packed, Record, Sides, Slot, Solved, hash_of_ids};
 use crate::budget::{Budget, Share};
 use crate::hashlife::store::ages::Ages;
 use crate::hashlife::store::id::{Id, Quad};
@@ -28,6 +28,12 @@ pub(in crate::hashlife) struct CubeArena {
     pub(super) overflow: FlatTable<Solved>,
     /// The results of slabs, which hold only for one length of step.
     pub(super) slabs: FlatTable<Solved>,
+    /// Whether leaves are sorted into layers. If not, the next two stay empty.
+    pub(super) is_layered: bool,
+    /// For each record.
+    pub(super) layers: Pages<Layers>,
+    /// For cubes of one layer, the lanes that they touch, as the output `state`.
+    pub(super) lanes: FlatTable<Solved>,
     pub(super) ages: Ages,
     pub(super) share: Share,
     /// Whether another thread may clear pages ahead of the solver.
@@ -35,8 +41,8 @@ pub(in crate::hashlife) struct CubeArena {
 }
 
 impl CubeArena {
-    pub(in crate::hashlife) fn new(budget: &Budget) -> Self {
-        let (records, words, index, overflow, slabs, ages) = Default::default();
+    pub(in crate::hashlife) fn new(budget: &Budget, is_layered: bool) -> Self {
+        let (records, words, index, overflow, slabs, layers, lanes, ages) = Default::default();
         let (len, words_len, share) = (1, 0, budget.share());
         Self {
             records,
@@ -46,6 +52,9 @@ impl CubeArena {
             index,
             overflow,
             slabs,
+            is_layered,
+            layers,
+            lanes,
             ages,
             share,
             has_spare_thread: false,
@@ -122,6 +131,23 @@ impl CubeArena {
         self.slabs.clear();
     }
 
+    /// What [`keep_lanes`](Self::keep_lanes) was given for a cube.
+    pub(in crate::hashlife) fn lanes_of(&self, inputs: Sides) -> Option<Option<Id>> {
+        find(&self.lanes, inputs).map(|kept| Some(kept.state).filter(|lanes| !lanes.is_empty()))
+    }
+
+    /// Keeps the leaf that lists a cube's lanes, or that it keeps to none.
+    pub(in crate::hashlife) fn keep_lanes(&mut self, inputs: Sides, lanes: Option<Id>) {
+        let outputs = Sides { state: lanes.unwrap_or_default(), ..Sides::default() };
+        self.lanes.insert(Solved { inputs, outputs });
+    }
+
+    /// The arena must be layered.
+    #[inline(always)]
+    pub(in crate::hashlife) fn layers_of<const N: usize>(&self, ids: [Id; N]) -> Layers {
+        Layers(ids.iter().fold(0, |all, id| all | self.layers[id.0 as usize].0))
+    }
+
     /// Starts the loads that making this node will wait for.
     #[inline(always)]
     pub(in crate::hashlife) fn prefetch_node(&self, children: Quad) {
@@ -159,9 +185,13 @@ impl CubeArena {
 
     /// Packs a leaf of cells or of a face, and starts the load that making it will wait for.
     #[inline(always)]
-    pub(in crate::hashlife) fn leaf_key<const N: usize>(&self, words: &[u32; N]) -> LeafKey {
+    pub(in crate::hashlife) fn leaf_key<const N: usize>(
+        &self,
+        words: &[u32; N],
+        layer: Layers,
+    ) -> LeafKey {
         const { assert!(N <= LEAF_WORDS) };
-        let mut key = LeafKey { mask: 0, hash: 0, packed: [0; LEAF_WORDS] };
+        let mut key = LeafKey { mask: 0, layer, hash: 0, packed: [0; LEAF_WORDS] };
         let mut count = 0;
         for (half, words) in words.chunks(64).enumerate() {
             let mut mask = live_words(words);
@@ -180,9 +210,12 @@ impl CubeArena {
         if key.mask == 0 {
             return Id::EMPTY;
         }
-        let leaf = Packed { mask: key.mask, start: self.words_len };
+        let leaf = Packed { mask: key.mask, layer: key.layer, start: self.words_len };
         let words = &key.packed[..leaf.words().len()];
-        let is_it = |other: Packed| other.mask == key.mask && self.words[other.words()] == *words;
+        let is_it = |other: Packed| {
+            (other.mask, other.layer) == (key.mask, key.layer)
+                && self.words[other.words()] == *words
+        };
         let is_match = |entry: &Indexed| {
             entry.hash == key.hash && self.record(entry.id).as_leaf().is_some_and(is_it)
         };
@@ -221,10 +254,22 @@ impl CubeArena {
     }
 
     #[inline(always)]
-    fn push(&mut self, record: Record) -> Id {
+    pub(super) fn push(&mut self, record: Record) -> Id {
         self.records[self.len] = record;
+        let id = Id(self.len as u32);
         self.len += 1;
-        Id(self.len as u32 - 1)
+        if self.is_layered {
+            self.note_layers(id);
+        }
+        id
+    }
+
+    /// Works out the layers of a record that has just been put in its place.
+    #[inline(never)]
+    fn note_layers(&mut self, id: Id) {
+        let record = &self.records[id.0 as usize];
+        self.layers[id.0 as usize] =
+            record.as_leaf().map_or_else(|| self.layers_of(record.children), |leaf| leaf.layer);
     }
 
     #[inline(always)]
@@ -256,6 +301,7 @@ impl CubeArena {
 pub(in crate::hashlife) struct LeafKey {
     /// As in [`Packed`].
     mask: u128,
+    layer: Layers,
     hash: u32,
     packed: [u32; LEAF_WORDS],
 }

@@ -6,9 +6,10 @@
 
 mod arena;
 mod flat;
+mod layers;
 mod record;
 mod room;
 
 pub(in crate::hashlife) use arena::CubeArena;
-pub(in crate::hashlife) use record::Sides;
+pub(in crate::hashlife) use record::{Layers, Sides};
 pub(in crate::hashlife) use room::LEAST_ROOM;

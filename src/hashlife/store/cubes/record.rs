@@ -21,7 +21,7 @@ impl Sides {
         [self.state, self.columns, self.rows]
     }
 
-    pub(super) fn from_ids([state, columns, rows]: [Id; 3]) -> Self {
+    pub(in crate::hashlife) fn from_ids([state, columns, rows]: [Id; 3]) -> Self {
         Self { state, columns, rows }
     }
 
@@ -35,6 +35,22 @@ impl Sides {
     pub(super) fn hash(self) -> u32 {
         hash_of_ids([self.state, self.columns, self.rows, Id::EMPTY])
     }
+}
+
+/// Which layers the leaves under a record belong to: see `layers`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub(in crate::hashlife) struct Layers(pub(super) u8);
+
+// SAFETY: it is a plain integer.
+unsafe impl Zeroed for Layers {}
+
+impl Layers {
+    pub(in crate::hashlife) const EACH: [Self; 2] = [Self(1), Self(2)];
+    /// An overlay.
+    pub(in crate::hashlife) const BOTH: Self = Self(3);
+    /// Cells that belong to no stream.
+    pub(in crate::hashlife) const NEITHER: Self = Self(4);
 }
 
 /// Two multiplications, which is cheap enough to do in case the table is needed.
@@ -107,16 +123,19 @@ impl Record {
 
     pub(super) fn as_leaf(&self) -> Option<Packed> {
         let [low, middle, high, start] = self.children.map(|word| word.0);
-        let mask = u128::from(low) | u128::from(middle) << 32 | u128::from(high & !SPARE_BIT) << 64;
-        (high & SPARE_BIT != 0).then_some(Packed { mask, start: start as usize })
+        let [third, _, layer, _] = high.to_le_bytes();
+        let mask = u128::from(low) | u128::from(middle) << 32 | u128::from(third) << 64;
+        let leaf = Packed { mask, layer: Layers(layer), start: start as usize };
+        (high & SPARE_BIT != 0).then_some(leaf)
     }
 }
 
 /// Where a leaf's words are. Most are zero, and only the others are kept.
 #[derive(Clone, Copy)]
 pub(super) struct Packed {
-    /// A bit for each word that is not zero, of at most 95.
+    /// A bit for each word that is not zero, of at most 72.
     pub(super) mask: u128,
+    pub(super) layer: Layers,
     /// Their place in the arena's list of words.
     pub(super) start: usize,
 }
@@ -128,6 +147,7 @@ impl Packed {
 
     pub(super) fn record(self) -> Record {
         let [low, middle, high] = [0, 32, 64].map(|shift| (self.mask >> shift) as u32);
+        let high = high | u32::from(self.layer.0) << 16;
         Record::new([low, middle, high | SPARE_BIT, self.start as u32].map(Id))
     }
 }

@@ -1,6 +1,7 @@
 //! Makes room in a cube arena: by growing while the budget allows, and then by collecting.
 
 use std::array::from_fn;
+use std::io;
 
 use super::arena::{CubeArena, LEAF_WORDS};
 use super::flat::FlatTable;
@@ -10,11 +11,13 @@ use crate::error::Result;
 use crate::hashlife::store::id::Id;
 use crate::hashlife::store::marks::Marks;
 
-/// A number for each part of the arena: records, words, index, overflow and slabs.
-type Counts = [usize; 5];
+/// A number for each part of the arena: records, words, index, overflow, slabs and lanes.
+type Counts = [usize; 6];
 
-/// The most that one cube adds.
-const PER_CUBE: Counts = [3, 3 * LEAF_WORDS, 3, 1, 1];
+/// The most that one cube adds. With layers, it may make overlays of its 12 quarters, and three
+/// records for each output.
+const PER_CUBE: Counts = [3, 3 * LEAF_WORDS, 3, 1, 1, 0];
+const PER_LAYERED_CUBE: Counts = [21, 3 * LEAF_WORDS, 21, 1, 1, 1];
 
 /// A collection must leave room for this many cubes.
 pub(in crate::hashlife) const LEAST_ROOM: usize = 512;
@@ -26,29 +29,36 @@ const PARTS_OF_LIMIT: u64 = 16;
 const USED_SIXTEENTHS: usize = 8;
 const NEWEST_SIXTEENTHS: usize = 2;
 
-fn bytes([records, words, index, overflow, slabs]: Counts) -> u64 {
-    // A record has a byte more for its age and its mark. A collection copies the results that it keeps.
-    (records * (size_of::<Record>() + 1) + words * size_of::<u32>()) as u64
+fn bytes([records, words, index, overflow, slabs, lanes]: Counts) -> u64 {
+    // A record has two bytes more for its layers, its age and its mark. A collection copies the
+    // results that it keeps.
+    (records * (size_of::<Record>() + 2) + words * size_of::<u32>()) as u64
         + FlatTable::<Indexed>::bytes_for(index)
-        + FlatTable::<Solved>::bytes_for(overflow + slabs)
-        + ((overflow + slabs) * size_of::<Solved>()) as u64
+        + FlatTable::<Solved>::bytes_for(overflow + slabs + lanes)
+        + ((overflow + slabs + lanes) * size_of::<Solved>()) as u64
 }
 
 impl CubeArena {
     fn lens(&self) -> Counts {
-        [self.len, self.words_len, self.index.len(), self.overflow.len(), self.slabs.len()]
+        let Self { len, words_len, index, overflow, slabs, lanes, .. } = self;
+        [*len, *words_len, index.len(), overflow.len(), slabs.len(), lanes.len()]
+    }
+
+    fn per_cube(&self) -> Counts {
+        if self.is_layered { PER_LAYERED_CUBE } else { PER_CUBE }
     }
 
     fn capacities(&self) -> Counts {
-        let Self { records, words, index, overflow, slabs, .. } = self;
-        [records.len(), words.len(), index.capacity(), overflow.capacity(), slabs.capacity()]
+        let Self { records, words, index, overflow, slabs, lanes, .. } = self;
+        let [overflow, slabs, lanes] = [overflow, slabs, lanes].map(FlatTable::capacity);
+        [records.len(), words.len(), index.capacity(), overflow, slabs, lanes]
     }
 
     /// Makes room for the outputs of this many more cubes, and says whether the budget had it.
     #[must_use]
     pub(in crate::hashlife) fn make_room(&mut self, cubes: usize) -> bool {
         let old_capacity = self.records.len();
-        let more: Counts = PER_CUBE.map(|count| count * cubes);
+        let more: Counts = self.per_cube().map(|count| count * cubes);
         let lens = self.lens();
         let has_room = (0..more.len()).all(|part| {
             let needed = lens[part] + more[part];
@@ -78,15 +88,25 @@ impl CubeArena {
             && self.share.resize(bytes(capacities));
         let is_resized = (has_room || !is_growing)
             && match part {
-                0 => self.records.resize(capacity),
+                0 => self.resize_records(capacity),
                 1 => self.words.resize(capacity),
                 2 => self.index.resize(capacity),
                 3 => self.overflow.resize(capacity),
-                _ => self.slabs.resize(capacity),
+                4 => self.slabs.resize(capacity),
+                _ => self.lanes.resize(capacity),
             }
             .is_ok();
         self.share.shrink_to(bytes(self.capacities()));
         is_resized
+    }
+
+    fn resize_records(&mut self, capacity: usize) -> io::Result<()> {
+        // Whichever fails, there are never fewer layers than records.
+        if self.is_layered && capacity > self.layers.len() {
+            self.layers.resize(capacity)?;
+        }
+        self.records.resize(capacity)?;
+        if self.layers.len() > capacity { self.layers.resize(capacity) } else { Ok(()) }
     }
 
     /// Gives back all the memory that is not in use.
@@ -113,6 +133,7 @@ impl CubeArena {
             let (used, newest) = (self.ages.recently_used(), sixteenth * NEWEST_SIXTEENTHS);
             self.mark_results(&mut marks, used, sixteenth * USED_SIXTEENTHS, control)?;
             self.mark_results(&mut marks, (self.len - newest..self.len).rev(), newest, control)?;
+            self.mark_lanes(&mut marks);
         }
         let fraction = needed as f64 / self.records.len() as f64;
         marks.count_ranks();
@@ -131,7 +152,7 @@ impl CubeArena {
         if bytes(before) > total / 8 * 7 {
             return;
         }
-        let least: Counts = from_fn(|part| lens[part] + PER_CUBE[part] * LEAST_ROOM);
+        let least: Counts = from_fn(|part| lens[part] + self.per_cube()[part] * LEAST_ROOM);
         let demand: Counts = from_fn(|part| before[part] - lens[part] + before[part] / 4);
         let scale = total.saturating_sub(bytes(least)) as f64 / bytes(demand) as f64;
         // The records make way while the tables are rebuilt.
@@ -186,6 +207,15 @@ impl CubeArena {
         Ok(())
     }
 
+    /// Marks the lanes of the cubes that survive, which would take all their parts to find again.
+    fn mark_lanes(&self, marks: &mut Marks) {
+        for Solved { inputs, outputs } in self.lanes.entries() {
+            if inputs.ids().iter().all(|id| marks.contains(id.position())) {
+                marks.insert(outputs.state.position());
+            }
+        }
+    }
+
     fn in_slots(&self, owner: usize) -> impl Iterator<Item = Solved> + use<> {
         let slots = self.records[owner].slots;
         slots.into_iter().filter_map(move |slot| slot.unpacked(Id(owner as u32)))
@@ -201,8 +231,8 @@ impl CubeArena {
             let sides = |ids: [Id; 3]| Sides::from_ids(ids.map(renumbered));
             is_kept.then(|| Solved { inputs: sides(ids[0]), outputs: sides(ids[1]) })
         };
-        let [overflow, slabs]: [Vec<Solved>; 2] =
-            [&mut self.overflow, &mut self.slabs].map(|table| {
+        let [overflow, slabs, lanes]: [Vec<Solved>; 3] =
+            [&mut self.overflow, &mut self.slabs, &mut self.lanes].map(|table| {
                 let kept = table.entries().copied().filter_map(surviving).collect();
                 table.clear();
                 kept
@@ -212,7 +242,7 @@ impl CubeArena {
         (self.len, self.words_len) = (1, 0);
         for position in marks.positions() {
             let (old, results) = (self.records[position], self.in_slots(position));
-            self.records[self.len] = match old.as_leaf() {
+            let record = match old.as_leaf() {
                 Some(mut leaf) => {
                     self.words.copy_within(leaf.words(), self.words_len);
                     leaf.start = self.words_len;
@@ -221,13 +251,14 @@ impl CubeArena {
                 }
                 None => Record::new(from_fn(|at| renumbered(old.children[at]))),
             };
-            self.enter(Id(self.len as u32));
-            self.len += 1;
+            let id = self.push(record);
+            self.enter(id);
             results
                 .filter_map(surviving)
                 .for_each(|kept| self.keep_result(kept.inputs, kept.outputs));
         }
         overflow.into_iter().for_each(|kept| self.keep_result(kept.inputs, kept.outputs));
         slabs.into_iter().for_each(|kept| self.slabs.insert(kept));
+        lanes.into_iter().for_each(|kept| self.lanes.insert(kept));
     }
 }
