@@ -139,6 +139,9 @@ pub struct Analysis {
     pub searched_to: Option<Int>,
     /// Whether the answer is proved, and not an estimate.
     pub proved: bool,
+    /// Whether the period is that of a lap of the pattern's tape, which was timed but not run. Giving it as
+    /// [`IdentifyOptions::period`] proves or refutes it.
+    pub predicted: bool,
 }
 
 /// The independent parts of a pattern that are of one sort.

@@ -25,17 +25,61 @@ pub(super) struct Cycle {
     pub(super) displacement: Point,
 }
 
+/// What a run shows of the claim that a pattern is back after some number of generations.
+pub(super) enum Claim {
+    Holds(Box<Cycle>),
+    Fails,
+    /// The work did not allow the run.
+    Unchecked,
+}
+
 impl Cycle {
+    /// Runs a pattern for the `claimed` generations, at this `price`, and compares.
+    pub(super) fn check(
+        start: &Universe,
+        claimed: &Int,
+        price: u64,
+        work: &mut Work<'_>,
+    ) -> Result<Claim> {
+        let equivalence = Equivalence::new(start.rule());
+        // Half of an even period has to be ruled out anyway, and on the way that costs nothing.
+        let legs = if claimed.is_odd() { vec![claimed.clone()] } else { vec![claimed >> 1; 2] };
+        let mut passed: Option<Universe> = None;
+        if price > work.left() {
+            return Ok(Claim::Unchecked);
+        }
+        for leg in &legs {
+            let from = passed.as_ref().unwrap_or(start);
+            let Some(later) = work.advance(from, leg, price / legs.len() as u64)? else {
+                return Ok(Claim::Unchecked);
+            };
+            if let Some(moved) = equivalence.recurrence(start, &later)? {
+                let (start, time) =
+                    (std::slice::from_ref(start), later.generation() - start.generation());
+                let cycle = Self::reached_by(start, passed.as_ref(), time, moved, &equivalence)?;
+                return Ok(Claim::Holds(Box::new(cycle)));
+            }
+            passed = Some(later);
+        }
+        Ok(Claim::Fails)
+    }
+
     /// The last of the `checkpoints` comes back after `multiple` generations, moved by `displacement`.
+    /// A generation that was `passed` on the way is not run to again.
     pub(super) fn reached_by(
         checkpoints: &[Universe],
+        passed: Option<&Universe>,
         multiple: Int,
         displacement: Point,
         equivalence: &Equivalence,
     ) -> Result<Self> {
         let member = &checkpoints[checkpoints.len() - 1];
-        let after =
-            |state: &Universe, time: &Int| equivalence.recurrence(state, &state.advanced(time)?);
+        let after = |state: &Universe, time: &Int| match passed {
+            Some(passed) if *passed.generation() == state.generation() + time => {
+                equivalence.recurrence(state, passed)
+            }
+            _ => equivalence.recurrence(state, &state.advanced(time)?),
+        };
         let (mut period, mut displacement) = match member.pattern().is_empty() {
             true => (Int::ONE, displacement),
             false => {
@@ -61,7 +105,13 @@ impl Cycle {
                 _ => {
                     let moved =
                         in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);
-                    return Self::reached_by(checkpoints, period * repeats, moved, &in_place);
+                    return Self::reached_by(
+                        checkpoints,
+                        passed,
+                        period * repeats,
+                        moved,
+                        &in_place,
+                    );
                 }
             }
         }

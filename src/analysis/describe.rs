@@ -1,13 +1,15 @@
-//! Puts a cycle, an emitter or a census into the terms of an [`Analysis`].
+//! Puts a cycle, a lap, an emitter or a census into the terms of an [`Analysis`].
 
 use super::answer::{Analysis, Kind, Part};
 use super::ash::{Census, common_name};
 use super::cycle::Cycle;
 use super::emitter::Emitter;
 use super::modulus::modulus;
+use super::tape::Lap;
 use super::trend::GrowthClass;
 use crate::catalogue;
 use crate::error::{Error, Result};
+use crate::geometry::Int;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -33,6 +35,18 @@ pub(super) fn describe_emitter(universe: &Universe, emitter: &Emitter) -> Result
         analysis.name = catalogue::name_of_emitter(universe, core.period)?;
     }
     Ok(analysis)
+}
+
+pub(super) fn describe_lap(Lap { period, displacement }: Lap, searched_to: Int) -> Analysis {
+    Analysis {
+        kind: Kind::of_cycle(&period, &displacement),
+        period: Some(period),
+        displacement: Some(displacement),
+        growth: Some(GrowthClass::Bounded),
+        searched_to: Some(searched_to),
+        predicted: true,
+        ..Analysis::default()
+    }
 }
 
 pub(super) fn parts_of_census(census: &Census, rule: &Rule) -> Vec<Part> {

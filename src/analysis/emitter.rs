@@ -14,6 +14,7 @@ use super::linear::LinearGrowth;
 use super::memory::LazyReservation;
 use super::numbers::lcm;
 use super::populations::each_population;
+use super::states::width;
 use super::work::Work;
 use crate::error::Result;
 use crate::geometry::Int;
@@ -76,9 +77,7 @@ pub(super) struct Window {
 
 /// How long an estimate about this pattern must hold in order to be believed.
 pub(super) fn probation(universe: &Universe) -> Int {
-    let bounds = universe.pattern().bounds();
-    let size = bounds.map_or(Int::ZERO, |bounds| bounds.width.max(bounds.height));
-    (size * GENERATIONS_TO_CROSS_A_CELL).max(MIN_PROBATION.into())
+    (width(universe) * GENERATIONS_TO_CROSS_A_CELL).max(MIN_PROBATION.into())
 }
 
 impl Emitter {

@@ -38,6 +38,11 @@ const SHORT_HORIZON: usize = 8;
 /// What an inspection may spend even if the walk has cost next to nothing.
 const FREE_WORK: u64 = 1 << 17;
 
+/// The walk of a pattern with more cells costs far less than its price, since it repeats itself. So
+/// its inspections get only this fraction of that price.
+const MIN_GIANT_POPULATION: i64 = 1 << 17;
+const GIANT_INSPECTION_SHARE: u64 = 4;
+
 /// A checkpoint is kept only while its tree has no more squares than this.
 const MAX_KEPT_SQUARES: u64 = 1 << 14;
 
@@ -133,6 +138,11 @@ impl<'a> Explorer<'a> {
         self.reached.as_ref().unwrap_or(self.state.generation())
     }
 
+    /// Whether the population is a quarter above that of the start.
+    pub(super) fn has_grown(&self) -> bool {
+        self.state.pattern().population() * 4 >= self.checkpoints[0].pattern().population() * 5
+    }
+
     /// The first state that was kept from this generation on, or else the present one.
     pub(super) fn checkpoint_from(&self, generation: &Int) -> &Universe {
         self.checkpoints
@@ -158,7 +168,8 @@ impl<'a> Explorer<'a> {
         self.run_until(|explorer| explorer.work.spent() > units)
     }
 
-    fn run_until(&mut self, pauses: impl Fn(&Self) -> bool) -> Result<Option<Fate>> {
+    /// Searches on. `None` if it has paused.
+    pub(super) fn run_until(&mut self, pauses: impl Fn(&Self) -> bool) -> Result<Option<Fate>> {
         while self.reached.is_none() {
             if pauses(self) {
                 return Ok(None);
@@ -224,7 +235,7 @@ impl<'a> Explorer<'a> {
             return Ok(None);
         };
         checkpoints.push(earlier);
-        Cycle::reached_by(&checkpoints, now - then, displacement, &self.equivalence).map(Some)
+        Cycle::reached_by(&checkpoints, None, now - then, displacement, &self.equivalence).map(Some)
     }
 
     fn checkpoint(&mut self) -> Result<Option<Fate>> {
@@ -292,9 +303,11 @@ impl<'a> Explorer<'a> {
         Ok(self.attempt(|explorer| explorer.inspect(horizon))?.unwrap_or(Verdict::Unproved))
     }
 
-    /// Inspections take no more work than the walk between them, so they never slow a giant much.
+    /// Inspections take no more work than the walk between them, and for a giant only a share of that.
     fn inspect(&mut self, horizon: usize) -> Result<Verdict> {
-        let allowance = FREE_WORK + self.work.spent() - self.spent_at_inspection;
+        let is_giant = self.state.pattern().population() > MIN_GIANT_POPULATION;
+        let share = if is_giant { GIANT_INSPECTION_SHARE } else { 1 };
+        let allowance = FREE_WORK + (self.work.spent() - self.spent_at_inspection) / share;
         let listing = match self.state.rule().grid() {
             None => Listing::of(&self.state, allowance / (4 * SHORT_HORIZON as u64))?,
             Some(_) => None,

@@ -3,10 +3,9 @@
 use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 use super::ash::{Census, common_name};
 use super::census::census_of_cycle;
-use super::cycle::Cycle;
-use super::describe::{describe_cycle, describe_emitter, parts_of_census};
+use super::cycle::{Claim, Cycle};
+use super::describe::{describe_cycle, describe_emitter, describe_lap, parts_of_census};
 use super::emitter::{Emitter, MAX_WINDOW, Window, probation};
-use super::equivalence::Equivalence;
 use super::explore::{Explorer, Fate};
 use super::fires::fired_by;
 use super::general;
@@ -15,7 +14,7 @@ use super::parts::Parts;
 use super::samples::{Estimate, Samples};
 use super::streams::StandIn;
 use super::trend::{Fit, GrowthClass, Trend};
-use super::triage::{Triage, sample, stand_in, triage};
+use super::triage::{Triage, glance, sample, stand_in, tape, triage};
 use super::work::{DEFAULT_WORK, Work};
 use crate::catalogue;
 use crate::dense::finite_grid;
@@ -28,11 +27,16 @@ use crate::universe::Universe;
 /// The work allowed for each try at splitting a pattern that has no period as a whole.
 const SPLIT_WORK: u64 = DEFAULT_WORK;
 
-/// The work allowed for each detail of an answer: the parts, what is fired, and what is bred.
+/// The work allowed for each detail of an answer: the parts, and what is bred. What is fired gets
+/// twice as much.
 const DETAIL_WORK: u64 = DEFAULT_WORK / 8;
 
 /// The work allowed for a look for a gun or puffer of a long period.
 const LONG_PERIOD_WORK: u64 = DEFAULT_WORK;
+
+/// The search stops at this much work if samples show growth. It could then only find an emitter,
+/// and one that it has not found by now has streams too long to watch.
+const GROWING_SEARCH_WORK: u64 = DEFAULT_WORK / 8;
 
 /// Emitters whose common period is up to this are likely to be found as one, with a proof.
 const MAX_JOINT_PERIOD: i64 = 1 << 10;
@@ -66,7 +70,8 @@ impl Universe {
     /// The period and displacement, if the pattern as it stands recurs within `max_period` steps.
     #[cfg(feature = "pictures")]
     pub(crate) fn short_cycle(&self, max_period: u32) -> Result<Option<(u32, crate::Point)>> {
-        let (start, equivalence) = (self.without_colour()?, Equivalence::new(self.rule()));
+        let equivalence = super::equivalence::Equivalence::new(self.rule());
+        let start = self.without_colour()?;
         let (key, mut later) = (equivalence.key(&start), start.clone());
         for period in 1..=max_period {
             later.step(1)?;
@@ -146,6 +151,7 @@ impl Question<'_> {
         let (mut explorer, samples) = match triage(self.universe, self.max())? {
             Triage::Decided(fate) => return self.describe(fate),
             Triage::Outgrows(estimate, samples) => return self.describe_growth(estimate, &samples),
+            Triage::Predicted(lap, reached) => return Ok(describe_lap(lap, reached)),
             Triage::Open(explorer, samples) => (explorer, samples),
         };
         let is_linear = samples
@@ -154,9 +160,13 @@ impl Question<'_> {
         if is_linear && let Some(analysis) = self.search_linear(&mut explorer)? {
             return Ok(analysis);
         }
-        match explorer.run_to_end()? {
-            Fate::Unknown => self.estimate(&explorer, samples, is_linear),
-            fate => self.describe(fate),
+        let grows = samples
+            .as_ref()
+            .and_then(|samples| samples.estimate())
+            .is_some_and(|estimate| estimate.class != GrowthClass::Bounded);
+        match explorer.run(if grows { GROWING_SEARCH_WORK } else { u64::MAX })? {
+            None | Some(Fate::Unknown) => self.estimate(&explorer, samples, is_linear),
+            Some(fate) => self.describe(fate),
         }
     }
 
@@ -223,8 +233,9 @@ impl Question<'_> {
             Some(GrowthClass::Linear | GrowthClass::Other) => found.growth == unknown.growth,
             _ => true,
         };
+        let units = if has_sought_long_period { SPLIT_WORK / 2 } else { SPLIT_WORK };
         Ok(self
-            .by_parts(explorer.checkpoint_from(&mature), SPLIT_WORK)?
+            .by_parts(explorer.checkpoint_from(&mature), units)?
             .filter(agrees)
             .unwrap_or(unknown))
     }
@@ -338,8 +349,9 @@ impl Question<'_> {
         if count(&parts) < 2 || parts.iter().any(|part| part.kind == Kind::Unknown) {
             parts.clear();
         }
-        let fired =
-            self.detail("what it fires", fired_by(cycle, &mut self.work(DETAIL_WORK)))?.flatten();
+        let fired = self
+            .detail("what it fires", fired_by(cycle, &mut self.work(2 * DETAIL_WORK)))?
+            .flatten();
         Ok(Analysis { parts, fires: fired.map(|fired| fired.tallies(rule)), ..analysis })
     }
 
@@ -371,43 +383,41 @@ impl Question<'_> {
             return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
         }
         let start = self.universe.without_colour()?;
-        let equivalence = Equivalence::new(start.rule());
-        let cycle_to = |later: &Universe| {
-            let moved = equivalence.recurrence(&start, later)?;
-            let checkpoints = std::slice::from_ref(&start);
-            let cycle = moved
-                .map(|moved| Cycle::reached_by(checkpoints, claimed.clone(), moved, &equivalence));
-            cycle.transpose()?.map(|cycle| self.describe_cycle(&cycle, None)).transpose()
+        let refusal = |problem: String| {
+            Err(Error::invalid(problem, "leave out the period, and let it be searched for"))
         };
-        // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
-        // are too long to run. It also spares running something else for a huge claim.
-        let mut found = match Explorer::new(&start, None, self.work(DEFAULT_WORK))?.glance()? {
-            Some(Fate::Unknown) | None => None,
-            Some(fate) => Some(self.describe(fate)?),
-        };
-        // A jump that is soon done is tried before the search, and one that is not, after it.
-        if found.is_none() {
-            let later = self.work(0).advance(&start, claimed, 0)?;
-            found = later.as_ref().map(cycle_to).transpose()?.flatten();
-            if found.is_none() {
-                let analysis = self.answer()?;
-                let is_open = analysis.period.is_none()
-                    && analysis.growth.is_none_or(|class| class == GrowthClass::Bounded)
-                    && !analysis.proved;
-                found = if is_open && later.is_none() {
-                    cycle_to(&start.advanced(claimed)?)?
-                } else {
-                    Some(analysis)
-                };
-            }
-        }
-        let holds = |found: &Analysis| {
+        let fails = || refusal(format!("the pattern does not repeat after {claimed} generations"));
+        let has_period = |found: &Analysis| {
             found.starts_at.as_ref().is_none_or(Int::is_zero)
                 && found.period.as_ref().is_some_and(|period| period.gcd(claimed) == *period)
         };
-        found.filter(holds).ok_or_else(|| {
-            let problem = format!("the pattern does not repeat after {claimed} generations");
-            Error::invalid(problem, "leave out the period, and let it be searched for")
-        })
+        // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
+        // are too long to run. It also spares running something else for a huge claim.
+        match glance(&start)?.map(|fate| self.describe(fate)).transpose()? {
+            Some(found) if has_period(&found) => return Ok(found),
+            Some(found) if found.proved => return fails(),
+            _ => {}
+        }
+        // The jump comes before the search if it is soon done, or is the lap of a tape.
+        let run = |units: u64| Cycle::check(&start, claimed, 0, &mut self.work(units));
+        let is_lap = tape(&start)?.is_some_and(|tape| tape.lap.period == *claimed);
+        let claim = run(if is_lap { u64::MAX } else { 0 })?;
+        if let Claim::Holds(cycle) = &claim {
+            return self.describe_cycle(cycle, None);
+        }
+        let found = self.answer()?;
+        let grows = found.growth.is_some_and(|class| class != GrowthClass::Bounded);
+        match claim {
+            _ if has_period(&found) && (found.proved || grows) => Ok(found),
+            Claim::Unchecked if !found.proved && grows => refusal(format!(
+                "the pattern still grows at generation {}, so it was not run for {claimed} generations",
+                found.searched_to.unwrap_or_default()
+            )),
+            Claim::Unchecked if !found.proved => match run(u64::MAX)? {
+                Claim::Holds(cycle) => self.describe_cycle(&cycle, None),
+                _ => fails(),
+            },
+            _ => fails(),
+        }
     }
 }

@@ -14,10 +14,6 @@ use crate::universe::Universe;
 /// A pattern of fewer squares is quick to search anyway.
 const MIN_SQUARES: u64 = 1 << 8;
 
-/// Its work cannot be foreseen. So with no `max`, it is only for a pattern that has this many
-/// leaves for each distinct square, which no chaotic one does.
-const MIN_REPETITION: u64 = 4;
-
 /// It sets out when the search has got this far, and leads by a growing factor, up to the second.
 const FIRST_AGE: u64 = 1 << 11;
 const MAX_LEAD: u64 = 1 << 8;
@@ -42,10 +38,10 @@ impl<'a> Lookahead<'a> {
         max: Option<&Int>,
         work: &Work<'a>,
     ) -> Option<Self> {
-        let squares = cost.squares();
-        let is_wanted = squares >= MIN_SQUARES
+        // Its work cannot be foreseen. So with no `max`, it is only for a repetitive pattern.
+        let is_wanted = cost.squares() >= MIN_SQUARES
             && start.rule().grid().is_none()
-            && (work.is_unlimited() || start.pattern().tile_count() / MIN_REPETITION >= squares);
+            && (work.is_unlimited() || cost.is_repetitive());
         is_wanted.then(|| Self {
             work: work
                 .part(if work.is_unlimited() { u64::MAX } else { DEFAULT_WORK })
@@ -82,7 +78,7 @@ impl<'a> Lookahead<'a> {
                 && let Some(moved) = equivalence.recurrence(&self.start, &self.state)?
             {
                 let start = std::slice::from_ref(&self.start);
-                return Cycle::reached_by(start, time + stride, moved, equivalence).map(Some);
+                return Cycle::reached_by(start, None, time + stride, moved, equivalence).map(Some);
             }
         }
         Ok(None)

@@ -6,8 +6,9 @@
 //! on plain lists (`cells`), and so does a search of many soups, which needs no tree at all.
 //!
 //! `triage` asks the cheap questions first: whether a small pattern can stand in for one with long
-//! `streams`, and whether `samples` show growth that has no period. A pattern with no fate as a
-//! whole is `split`, and its `parts` are explored one by one.
+//! `streams`, whether a few `windows` or a `tape` give away a giant's period, and whether `samples`
+//! show growth that has no period. A pattern with no fate as a whole is `split`, and its `parts` are
+//! explored one by one.
 //!
 //! All that is for basic rules. `general` answers the same questions in the others.
 //!
@@ -41,8 +42,10 @@ mod split;
 mod states;
 mod statistics;
 mod streams;
+mod tape;
 mod trend;
 mod triage;
+mod windows;
 mod work;
 
 pub use answer::{Analysis, IdentifyOptions, Kind, Made, Part};

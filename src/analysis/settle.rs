@@ -104,6 +104,7 @@ impl Universe {
         let (fate, reached) = match triage(self, max)? {
             Triage::Decided(fate) => (fate, None),
             Triage::Outgrows(estimate, _) => return unsettled(true, Some(estimate.reached)),
+            Triage::Predicted(_, reached) => return unsettled(false, Some(reached)),
             Triage::Open(mut explorer, _) => {
                 (explorer.run_to_end()?, Some(explorer.reached().clone()))
             }

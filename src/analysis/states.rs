@@ -1,7 +1,13 @@
-//! The universes that an analysis makes from the one that it is asked about.
+//! The universes that an analysis makes from the one that it is asked about, and their size.
 
 use crate::error::Result;
+use crate::geometry::Int;
 use crate::universe::{Pattern, Universe};
+
+/// The longer side of the bounding box.
+pub(super) fn width(universe: &Universe) -> Int {
+    universe.pattern().bounds().map_or(Int::ZERO, |bounds| bounds.width.max(bounds.height))
+}
 
 impl Universe {
     /// Other cells, under the same rule and at the same generation.

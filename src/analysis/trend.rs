@@ -143,6 +143,12 @@ impl Fit {
             () if doublings.is_linear() || is_near(1.0) => (GrowthClass::Linear, None),
             () => (GrowthClass::Other, doublings.power()),
         };
+        // Gains that grow as t itself have only wobbled.
+        let (class, trend) = if trend == Some(Trend::Power(1.0)) {
+            (GrowthClass::Linear, None)
+        } else {
+            (class, trend)
+        };
         // Adding zero turns a negative zero into a plain one.
         Self { class, trend, exponent: Some((slope * 1e3).round() / 1e3 + 0.0) }
     }

@@ -4,6 +4,8 @@ use super::explore::{Explorer, Fate};
 use super::memory::if_it_fits;
 use super::samples::{Estimate, Samples};
 use super::streams::StandIn;
+use super::tape::{Lap, Prediction, Tape};
+use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
 use crate::geometry::Int;
@@ -17,29 +19,60 @@ pub(super) enum Triage<'a> {
     Decided(Fate),
     /// It grows in a way that no gun or puffer does.
     Outgrows(Estimate, Box<Samples>),
+    /// Its tape takes this lap, which is too long to run. The search got to this generation.
+    Predicted(Lap, Int),
     /// The search is to go on. There are samples if they were worth taking.
     Open(Box<Explorer<'a>>, Option<Box<Samples>>),
 }
 
 /// Looks `max` generations ahead whatever that costs, or else spends a share of the default work.
 pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Triage<'a>> {
+    let start = universe.without_colour()?;
+    if let Some(fate) = by_windows(&start, max)? {
+        return Ok(Triage::Decided(fate));
+    }
     let mut explorer =
         Explorer::new(universe, max, Work::for_search(universe.pattern().control(), max)?)?;
-    if let Some(fate) = if max.is_some() { explorer.run(u64::MAX)? } else { explorer.glance()? } {
-        return Ok(match fate {
-            Fate::Unknown => Triage::Open(Box::new(explorer), None),
-            fate => Triage::Decided(fate),
-        });
-    }
+    let mut fate = if max.is_some() { explorer.run(u64::MAX)? } else { explorer.glance()? };
     // Samples are no short cut for what has not grown: far jumps of many oscillators are dear.
-    if explorer.state().pattern().population() * 4 < universe.pattern().population() * 5 {
-        return Ok(Triage::Open(Box::new(explorer), None));
+    if fate.is_none() && !explorer.has_grown() {
+        match tape(&start)?.map(|tape| tape.prove(&start)).transpose()? {
+            Some(Prediction::Proved(cycle)) => fate = Some(Fate::Cycle(cycle)),
+            Some(Prediction::Unproved(lap)) => {
+                return Ok(Triage::Predicted(lap, explorer.reached().clone()));
+            }
+            Some(Prediction::Refuted) | None => fate = explorer.run_until(Explorer::has_grown)?,
+        }
+    }
+    match fate {
+        Some(Fate::Unknown) => return Ok(Triage::Open(Box::new(explorer), None)),
+        Some(fate) => return Ok(Triage::Decided(fate)),
+        None => {}
     }
     let samples = Box::new(sample(universe, max)?);
     Ok(match samples.estimate().filter(|estimate| estimate.rules_out_a_period(universe)) {
         Some(estimate) => Triage::Outgrows(estimate, samples),
         None => Triage::Open(Box::new(explorer), Some(samples)),
     })
+}
+
+/// The fate of a colourless pattern, if a brief look shows it.
+pub(super) fn glance(start: &Universe) -> Result<Option<Fate>> {
+    let work = Work::new(start.pattern().control(), DEFAULT_WORK);
+    let fate = match by_windows(start, None)? {
+        None => Explorer::new(start, None, work)?.glance()?,
+        fate => fate,
+    };
+    Ok(fate.filter(|fate| !matches!(fate, Fate::Unknown)))
+}
+
+fn by_windows(start: &Universe, max: Option<&Int>) -> Result<Option<Fate>> {
+    Ok(cycle_by_windows(start, max)?.map(|cycle| Fate::Cycle(Box::new(cycle))))
+}
+
+/// The search needs no lists, and may find the same period. So this is skipped if it does not fit.
+pub(super) fn tape(start: &Universe) -> Result<Option<Tape>> {
+    Ok(if_it_fits(Tape::find(start))?.flatten())
 }
 
 /// Samples for an estimate, with a fixed amount of work.

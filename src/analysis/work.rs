@@ -24,6 +24,11 @@ const STEP_OVERHEAD_IN_SQUARES: u64 = 32;
 /// often as chaos would.
 const MAX_PASSES_OF_A_STRIDE: u64 = 8;
 
+/// A pattern is repetitive if it has this many leaves for each distinct square. A jump is then taken
+/// to make each square at most so many times.
+const MIN_REPETITION: u64 = 4;
+const MAX_PASSES_IF_REPETITIVE: u64 = 128;
+
 /// A jump this long can only be made where nearly all is remembered, so it is cheap or it runs away.
 const MIN_REGULAR_JUMP: u64 = 1 << 20;
 
@@ -160,6 +165,7 @@ impl<'a> Work<'a> {
 /// What it costs to advance a universe, as far as its present size can tell.
 pub(super) struct StepCost {
     squares: u64,
+    is_repetitive: bool,
     /// On a bounded grid, where nothing is remembered: the work of a step, and of each generation.
     on_grid: Option<(u64, u64)>,
 }
@@ -173,7 +179,17 @@ impl StepCost {
             let population: u64 = pattern.population().to().unwrap_or(u64::from(u32::MAX));
             (4 * population + 2 * SQUARE_STEP * leaves, 2 + leaves / 2)
         });
-        Self { squares: pattern.distinct_squares() + STEP_OVERHEAD_IN_SQUARES, on_grid }
+        let squares = pattern.distinct_squares() + STEP_OVERHEAD_IN_SQUARES;
+        Self {
+            squares,
+            is_repetitive: pattern.tree().leaf_count() / MIN_REPETITION >= squares,
+            on_grid,
+        }
+    }
+
+    /// Whether the pattern has the same few leaves over and over, which no chaotic one does.
+    pub(super) fn is_repetitive(&self) -> bool {
+        self.is_repetitive
     }
 
     pub(super) fn squares(&self) -> u64 {
@@ -186,9 +202,10 @@ impl StepCost {
     }
 
     /// One long jump. In chaos, each square is made anew every 16 generations. A regular pattern
-    /// soon has nothing new to make, and it shows itself by having few squares.
+    /// soon has nothing new to make, and it shows itself by having few squares, or the same leaves often.
     pub(super) fn of_jump(&self, generations: u64) -> u64 {
-        self.with_passes_up_to(self.squares / 8, generations)
+        let most = if self.is_repetitive { MAX_PASSES_IF_REPETITIVE } else { u64::MAX };
+        self.with_passes_up_to(most.min(self.squares / 8), generations)
     }
 
     fn with_passes_up_to(&self, max_passes: u64, generations: u64) -> u64 {

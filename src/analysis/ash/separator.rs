@@ -166,10 +166,11 @@ impl Separator {
             memory.cover(present.len(), BYTES_PER_TRACED_CELL, work.control())?;
             let mut next_ancestors = Vec::with_capacity(ancestors.len());
             present = self.stepper.step_visiting(&present, time, |neighbourhood| {
-                let mut members =
-                    neighbourhood.members().map(|(_, place)| ancestors[place as usize]);
-                let Some(first) = members.next() else { return };
-                for other in members.filter(|other| *other != first) {
+                let (first, others) = neighbourhood.newcomers();
+                let first = ancestors[first as usize];
+                for other in
+                    others.map(|place| ancestors[place as usize]).filter(|other| *other != first)
+                {
                     sets.join(first, other);
                 }
                 if neighbourhood.is_alive_next {

@@ -10,6 +10,9 @@ use crate::tiles::Edges;
 /// How far from its first cell an object that lies across an edge is followed.
 const MAX_UNFOLDED_RADIUS: i64 = 256;
 
+/// The bits of a neighbourhood at which cells enter, as it slides along a row.
+const RIGHT_COLUMN: usize = 0b001_001_001;
+
 /// A rule as it acts from some generation on, which is called time 0.
 #[derive(Clone)]
 pub(in crate::analysis) struct ListStepper {
@@ -30,6 +33,8 @@ pub(in crate::analysis) struct Neighbourhood<'a> {
     pub(in crate::analysis) is_alive_next: bool,
     /// For each bit that is set in `seen`, that cell's place in the list.
     places: &'a [u32; 9],
+    /// The bits of `seen` whose cells may not have been in the neighbourhood that was visited before.
+    entered: usize,
 }
 
 impl Neighbourhood<'_> {
@@ -39,7 +44,21 @@ impl Neighbourhood<'_> {
 
     /// Each live cell's bit in `seen`, and its place in the list.
     pub(in crate::analysis) fn members(&self) -> impl Iterator<Item = (usize, u32)> {
-        let mut left = self.seen;
+        self.members_among(self.seen)
+    }
+
+    /// The place of one live cell, and of each that was not with it in the neighbourhood before.
+    #[inline]
+    pub(in crate::analysis) fn newcomers(&self) -> (u32, impl Iterator<Item = u32>) {
+        // The highest bit of those that have stayed, or else of all.
+        let stayed = self.seen & !self.entered;
+        let bit = (if stayed != 0 { stayed } else { self.seen } | 1).ilog2() as usize;
+        let others = self.members_among(self.seen & self.entered & !(1 << bit));
+        (self.places[bit], others.map(|(_, place)| place))
+    }
+
+    #[inline]
+    fn members_among(&self, mut left: usize) -> impl Iterator<Item = (usize, u32)> {
         std::iter::from_fn(move || {
             let bit = left.trailing_zeros() as usize;
             left &= left.wrapping_sub(1);
@@ -85,12 +104,14 @@ impl ListStepper {
     ) -> Vec<Cell> {
         let transition = self.transition(time);
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 4);
+        // On a grid, the neighbourhood before may have been outside the edges, and not visited.
+        let entered = if self.is_bounded() { usize::MAX } else { RIGHT_COLUMN };
         let mut apply = |centre: Cell, seen: usize, places: &[u32; 9]| {
             let is_alive_next = transition.is_alive_next(seen);
             if is_alive_next {
                 next.push(centre);
             }
-            visit(&Neighbourhood { centre, seen, is_alive_next, places });
+            visit(&Neighbourhood { centre, seen, is_alive_next, places, entered });
         };
         match &self.edges {
             None => scan(cells, apply),
@@ -142,7 +163,7 @@ fn scan(cells: &[Cell], mut visit: impl FnMut(Cell, usize, &[u32; 9])) {
     let mut entries = [0, 1, 2].map(|row| entry(row, 0));
     let (mut centre, mut seen, mut places) = (END, 0, [0; 9]);
     loop {
-        seen = seen << 1 & 0b110_110_110;
+        seen = seen << 1 & 0b111_111_111 & !RIGHT_COLUMN;
         centre = match seen {
             0 => entries[0].min(entries[1]).min(entries[2]),
             _ => centre + Cell::new(1, 0),

@@ -97,3 +97,17 @@ fn gollys_long_periods_are_the_published_ones() {
     assert!(cell.parts.iter().any(|part| part.period == Some(5760.into())));
     assert!(cell.parts.iter().any(|part| part.name == Some("glider")));
 }
+
+#[test]
+fn gollys_large_guns_say_what_they_fire() {
+    let Some(folder) = golly::collection() else { return };
+    for (file, period, ship) in
+        [("2c5-spaceship-gun-p690", 690, "xq5_"), ("7-in-a-row-Cordership-V-gun", 726, "xq96_")]
+    {
+        let file = folder.join(format!("Life/Guns/{file}.rle"));
+        let found = identify(&life(file.to_str().unwrap()));
+        let fires = found.fires.unwrap();
+        assert_eq!((found.period, fires.len(), fires[0].count), (Some(period.into()), 1, 1));
+        assert!(fires[0].apgcode.starts_with(ship), "{}", fires[0].apgcode);
+    }
+}

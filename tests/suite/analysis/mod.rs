@@ -2,6 +2,7 @@
 
 mod cases;
 mod cycles;
+mod giants;
 mod growing;
 mod mixtures;
 mod settling;

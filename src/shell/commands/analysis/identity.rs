@@ -36,6 +36,7 @@ fn kind(analysis: &Analysis, start: &Int, style: Style) -> String {
         other => other.to_string(),
     };
     match (&analysis.searched_to, analysis.starts_at.as_ref().filter(|time| !time.is_zero())) {
+        _ if analysis.predicted => format!("{noun}, predicted from its tape"),
         (Some(reached), _) => format!("{noun}, estimated at generation {}", style.grouped(reached)),
         (None, Some(time)) => {
             format!(
@@ -57,6 +58,12 @@ fn growth_without_period(analysis: &Analysis) -> Option<String> {
         (GrowthClass::Other, None) => "it grows irregularly".to_owned(),
         _ => return None,
     })
+}
+
+/// How to prove a predicted period.
+fn proof(analysis: &Analysis) -> Option<String> {
+    let period = analysis.period.as_ref().filter(|_| analysis.predicted)?;
+    Some(format!("run `speed --period {period}` on this pattern"))
 }
 
 /// The class of growth, unless the kind implies it.
@@ -119,12 +126,13 @@ pub(super) fn speed_line(analysis: &Analysis, start: &Int, style: Style) -> Stri
         };
     };
     let period = style.grouped(period);
+    let proof = proof(analysis).map_or(String::new(), |proof| format!("; to prove it, {proof}"));
     let Some(speed) = analysis.speed() else {
-        return format!("stationary ({kind}; period {period})");
+        return format!("stationary ({kind}; period {period}){proof}");
     };
     match style {
         Style::Plain if kind == Kind::Spaceship.to_string() => speed,
-        _ => format!("{speed} ({kind}; period {period}; moves {moved})"),
+        _ => format!("{speed} ({kind}; period {period}; moves {moved}){proof}"),
     }
 }
 
@@ -136,6 +144,7 @@ pub(super) fn summary(analysis: &Analysis, start: &Int, style: Style) -> String 
         ("period", analysis.period.as_ref().map(|period| style.number(period))),
         ("speed", analysis.speed()),
         ("displacement", moved.map(ToString::to_string)),
+        ("to prove it", proof(analysis)),
         ("mod", analysis.modulus.as_ref().map(|modulus| style.number(modulus))),
     ];
     let made = analysis.makes.iter().map(|made| label(made.name, &made.apgcode));
