@@ -54,6 +54,8 @@ pub(crate) use ash::common_name;
 pub use growth::Growth;
 pub use settle::Settlement;
 pub use soups::Soup;
-pub(crate) use soups::{DEFAULT_SOUP_GENERATIONS, Findings, Search};
+pub(crate) use soups::{
+    Counts, DEFAULT_SOUP_GENERATIONS, Findings, Search, SoupSymmetry, Soups, Supply,
+};
 pub use statistics::Statistics;
 pub use trend::{GrowthClass, Sample, Trend};

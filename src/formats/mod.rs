@@ -46,4 +46,5 @@ pub(crate) use reading::{Loaded, ReadOptions};
 pub(crate) use rule_file::find_rule;
 pub(crate) use saving::{save, write};
 #[cfg(feature = "cli")]
-pub(crate) use text::{REPLACED_NOTE, TextReader};
+pub(crate) use text::REPLACED_NOTE;
+pub(crate) use text::TextReader;

@@ -74,6 +74,8 @@ pub(super) trait Lanes: Bits {
     /// Each word takes the value of the one before it, and the first takes `first`.
     fn push_word(self, first: u32) -> Self;
     fn last_word(self) -> u32;
+    /// A bit for each word that is 0.
+    fn zero_words(self) -> u32;
 
     /// Takes each quad from where `quad` says, given its place in the register.
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self;

@@ -222,6 +222,22 @@ impl Towards {
             | u8::from(edge != 0) << 2
             | u8::from(edge & shared != 0) << 3
     }
+
+    /// The same for each quad of two registers, in four bits each.
+    #[inline(always)]
+    fn readers_by_quad<V: Lanes>(self, all: V, edge: V) -> u64 {
+        let shared = [((1 << BORROWED) - 1) << self.shared_from(); 4];
+        let shared = V::load_quads(|_| &shared);
+        let zeros = u64::from(all.zero_words())
+            | u64::from(all.and(shared).zero_words()) << 16
+            | u64::from(edge.zero_words()) << 32
+            | u64::from(edge.and(shared).zero_words()) << 48;
+        // Each four bits become one, which is set unless all four words are 0.
+        let pairs = zeros & zeros >> 2;
+        let any = !(pairs & pairs >> 1) & 0x1111_1111_1111_1111;
+        let any = any | any >> 15;
+        any | any >> 30
+    }
 }
 
 /// How many rows and columns a window takes from its neighbours.
@@ -247,8 +263,8 @@ impl Algorithm for Windows<'_> {
     #[inline(always)]
     fn run<V: Lanes, L: Logic<V>>(self, logic: &mut L) {
         match self.towards {
-            Towards::SouthEast => self.advance::<V, true>(logic),
-            Towards::NorthWest => self.advance::<V, false>(logic),
+            Towards::SouthEast => self.advance::<V, L, true>(logic),
+            Towards::NorthWest => self.advance::<V, L, false>(logic),
         }
     }
 }
@@ -265,7 +281,7 @@ macro_rules! for_each_register {
 
 impl Windows<'_> {
     #[inline(always)]
-    fn advance<V: Lanes, const SOUTH_EAST: bool>(self, logic: &mut impl Logic<V>) {
+    fn advance<V: Lanes, L: Logic<V>, const SOUTH_EAST: bool>(self, logic: &mut L) {
         let Self {
             generations, tiles, neighbours, sources, targets, first_target, changes, ..
         } = self;
@@ -285,8 +301,15 @@ impl Windows<'_> {
                 places[quad] = tile - first_target;
             }
             let mut window: Strip<V> = gather::<V, SOUTH_EAST>(&cores);
-            for time in 0..generations {
-                logic.step_square::<ByQuads, 8>(time, &mut window);
+            if L::IS_CHEAP && generations == Core::MARGIN as u32 {
+                // With no loop, one generation overlaps the next, and fewer registers are spilled.
+                logic.step_square::<ByQuads, 8>(0, &mut window);
+                logic.step_square::<ByQuads, 8>(1, &mut window);
+                logic.step_square::<ByQuads, 8>(2, &mut window);
+            } else {
+                for time in 0..generations {
+                    logic.step_square::<ByQuads, 8>(time, &mut window);
+                }
             }
             let (mut all, mut edge) = (V::zero(), V::zero());
             for_each_register!(k => {
@@ -298,9 +321,10 @@ impl Windows<'_> {
                     targets[places[quad]].0[k] = new.quad(quad);
                 }
             });
+            let readers = towards.readers_by_quad(all, edge);
             for quad in 0..V::QUADS {
-                if let Some(readers) = changes.get_mut(quad) {
-                    *readers = towards.readers(all.quad(quad), edge.quad(quad));
+                if let Some(changes) = changes.get_mut(quad) {
+                    *changes = (readers >> (4 * quad)) as Readers & 0b1111;
                 }
             }
         }

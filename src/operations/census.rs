@@ -1,11 +1,11 @@
-//! The result of a search. Its fields are also what `merging` reads back.
+//! The result of a search. Its fields are also what `soups::saved` reads back.
 
 use std::cmp::Reverse;
 use std::fmt;
 use std::ops::Range;
 
 use super::value::{List, Record, ToValue, Value};
-use crate::analysis::{Findings, Search, common_name};
+use crate::analysis::{Counts, Findings, Search, Supply, common_name};
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::phrase::{Term, phrase, quoted};
@@ -13,6 +13,9 @@ use crate::rule::Rule;
 
 /// An object is rare if it turns up once, or at most once in this many soups.
 const SOUPS_PER_RARITY: u64 = 1000;
+
+/// How many seeds are listed for each apgcode.
+const SEEDS_LISTED: usize = 3;
 
 /// What a [`Search`](super::Search) found, or several together.
 ///
@@ -35,7 +38,7 @@ pub struct SearchResult {
     pub(super) findings: Findings,
 }
 
-/// One kind of object in a [`SearchResult`].
+/// One kind of object, or of growth, in a [`SearchResult`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CensusEntry {
@@ -72,6 +75,11 @@ impl SearchResult {
         &self.search.rule
     }
 
+    /// Catagolue's name for the soups' symmetry. That of a list of patterns has `stdin` in it.
+    pub fn symmetry(&self) -> String {
+        self.search.supply.name()
+    }
+
     /// The generation by which a soup had to settle.
     pub fn max(&self) -> u64 {
         self.search.max_generations
@@ -89,23 +97,25 @@ impl SearchResult {
 
     /// How many objects they left.
     pub fn objects(&self) -> u64 {
-        self.findings.objects.values().fold(0, |total, (count, _)| total.saturating_add(*count))
+        self.findings.objects.total()
     }
 
     /// Each kind of object, the commonest first.
     pub fn census(&self) -> Vec<CensusEntry> {
-        let rare_count = (self.soups() / SOUPS_PER_RARITY).max(1);
-        let mut census: Vec<CensusEntry> = (self.findings.objects.iter())
-            .map(|(apgcode, (count, samples))| CensusEntry {
-                apgcode: apgcode.clone(),
-                name: common_name(apgcode, self.rule()),
-                count: *count,
-                is_rare: *count <= rare_count,
-                seeds: self.seeds(samples),
-            })
-            .collect();
-        census.sort_by_key(|entry| Reverse(entry.count));
-        census
+        self.entries(&self.findings.objects, SEEDS_LISTED)
+    }
+
+    /// The soups that keep growing, by their `yl` or `zz_` codes, the commonest first. A code is an
+    /// estimate. These soups are also among the [unsettled](Self::unsettled) ones.
+    pub fn growing(&self) -> Vec<CensusEntry> {
+        self.entries(&self.findings.growing, SEEDS_LISTED)
+    }
+
+    /// If a list of patterns was searched, the RLE of the one with this seed. It is kept for every
+    /// seed that the result names.
+    pub fn pattern(&self, seed: &str) -> Option<&str> {
+        let number = seed.strip_prefix(self.seed())?.parse().ok()?;
+        self.findings.patterns.get(&number).map(String::as_str)
     }
 
     /// The ten longest-lived soups, the longest first.
@@ -125,13 +135,15 @@ impl SearchResult {
         self.seeds(&self.findings.unsettled)
     }
 
-    /// Adds a search of other soups with the same seed, rule and `max`. The sum is the same in any
-    /// order, and the time follows the size of `other`.
+    /// Adds a search of other soups with the same seed, rule, symmetry and `max`. The sum is the
+    /// same in any order, and the time follows the size of `other`.
     pub fn merge(&mut self, other: Self) -> Result<()> {
         if other.search != self.search {
-            let (new, old) = (other.settings(), self.settings());
-            let hint =
-                phrase!["merge only searches with the same seed, rule and ", Term::Option("max")];
+            let (new, old) = (settings(&other.search), settings(&self.search));
+            let hint = phrase![
+                "merge only searches with the same seed, rule, symmetry and ",
+                Term::Option("max")
+            ];
             return Err(Error::invalid(
                 format!("it has {new}, but the results before it have {old}"),
                 hint,
@@ -152,9 +164,57 @@ impl SearchResult {
         soups.iter().map(|soup| self.search.seed(*soup)).collect()
     }
 
-    fn settings(&self) -> String {
-        format!("seed {}, rule {} and max {}", quoted(self.seed()), self.rule(), self.max())
+    fn entries(&self, counts: &Counts, seeds: usize) -> Vec<CensusEntry> {
+        let rare_count = (self.soups() / SOUPS_PER_RARITY).max(1);
+        let mut entries: Vec<CensusEntry> = (counts.0.iter())
+            .map(|(apgcode, (count, samples))| CensusEntry {
+                apgcode: apgcode.clone(),
+                name: common_name(apgcode, self.rule()),
+                count: *count,
+                is_rare: *count <= rare_count,
+                seeds: self.seeds(&samples[..samples.len().min(seeds)]),
+            })
+            .collect();
+        entries.sort_by_cached_key(|entry| (Reverse(entry.count), entry.apgcode.clone()));
+        entries
     }
+
+    /// The fields, with up to so many seeds for each apgcode.
+    pub(super) fn fields(&self, seeds: usize) -> Record {
+        let range = |Range { start, end }: Range<u64>| {
+            Record::new().field("start", Int::from(start)).field("end", Int::from(end))
+        };
+        let growth = |CensusEntry { apgcode, count, seeds, .. }| {
+            Record::new().field("apgcode", apgcode).field("count", count).field("seeds", seeds)
+        };
+        let growing = self.entries(&self.findings.growing, seeds).into_iter().map(growth);
+        let pattern = |soup: u64| {
+            let rle = self.findings.patterns.get(&soup)?;
+            Some(Record::new().field("seed", self.search.seed(soup)).field("rle", rle))
+        };
+        let patterns = matches!(self.search.supply, Supply::List(_))
+            .then(|| List::of(self.findings.named_soups(seeds).into_iter().filter_map(pattern)));
+        Record::new()
+            .field("seed", self.seed())
+            .field("rule", self.rule())
+            .field("symmetry", self.symmetry())
+            .field("max", Int::from(self.max()))
+            .field("ranges", List::of(self.ranges().map(range)))
+            .field("soups", self.soups())
+            .field("objects", self.objects())
+            .field("census", self.entries(&self.findings.objects, seeds))
+            .field("longest", self.longest())
+            .field("unsettled_count", self.unsettled_count())
+            .field("unsettled", self.unsettled())
+            .field("growing", List::of(growing))
+            .field("patterns", patterns)
+    }
+}
+
+/// What two searches must have in common, in words.
+pub(super) fn settings(Search { root, rule, supply, max_generations }: &Search) -> String {
+    let (root, symmetry) = (quoted(root), supply.name());
+    format!("seed {root}, rule {rule}, symmetry {symmetry} and max {max_generations}")
 }
 
 impl fmt::Debug for SearchResult {
@@ -166,21 +226,7 @@ impl fmt::Debug for SearchResult {
 
 impl ToValue for SearchResult {
     fn to_value(&self) -> Value {
-        let range = |Range { start, end }: Range<u64>| {
-            Record::new().field("start", Int::from(start)).field("end", Int::from(end))
-        };
-        Record::new()
-            .field("seed", self.seed())
-            .field("rule", self.rule())
-            .field("max", Int::from(self.max()))
-            .field("ranges", List::of(self.ranges().map(range)))
-            .field("soups", self.soups())
-            .field("objects", self.objects())
-            .field("census", self.census())
-            .field("longest", self.longest())
-            .field("unsettled_count", self.unsettled_count())
-            .field("unsettled", self.unsettled())
-            .into()
+        self.fields(SEEDS_LISTED).into()
     }
 }
 

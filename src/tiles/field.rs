@@ -125,11 +125,35 @@ impl Field {
 
     /// Brings a cell to life, before the first step.
     pub(crate) fn add_cell(&mut self, cell: Position) -> Result<()> {
-        let (tile, x, y) = self.locate(cell, 0)?;
-        let core = &mut self.layers[0].cores[tile as usize];
-        core.flip(y, !core.row(y) & 1 << x);
-        self.layers[0].changed.insert_if(tile, true);
+        self.add_cells([cell])
+    }
+
+    /// Brings cells to life, before the first step. It is quickest if neighbours come together.
+    pub(crate) fn add_cells(&mut self, cells: impl IntoIterator<Item = Position>) -> Result<()> {
+        let (mut tile, mut corner) = (NO_TILE, Position::default());
+        for cell in cells {
+            let is_inside = |at: i64| (0..Core::SIDE as i64).contains(&at);
+            if tile == NO_TILE || !is_inside(cell.x - corner.x) || !is_inside(cell.y - corner.y) {
+                tile = self.locate(cell, 0)?.0;
+                corner = self.corner(tile, 0);
+                self.layers[0].changed.insert_if(tile, true);
+            }
+            let (core, Position { x, y }) =
+                (&mut self.layers[0].cores[tile as usize], cell - corner);
+            core.flip(y as usize, !core.row(y as usize) & 1 << x);
+        }
         Ok(())
+    }
+
+    /// Inverts one of the present cells, between steps.
+    pub(crate) fn flip_cell(&mut self, cell: Position) -> Result<()> {
+        let (tile, x, y) = self.locate(cell, self.present)?;
+        let is_alive = self.core(tile, self.present).row(y) >> x & 1 == 1;
+        // The core is no longer what its sources make, even if they stay as they are.
+        let Layer { awake, changed, .. } = &mut self.layers[self.present];
+        awake.insert_if(tile, true);
+        changed.insert_if(tile, true);
+        self.overwrite((tile, x, y), !is_alive)
     }
 
     /// Brings to life the cells of a leaf whose top-left cell is `corner`, before the first step.
@@ -153,6 +177,30 @@ impl Field {
             let corner = self.corner(tile, self.present);
             self.core(tile, self.present).live_cells().map(move |(x, y)| corner.offset(x, y))
         })
+    }
+
+    /// The present cores with their top-left cells, in no order. Many are empty.
+    #[inline]
+    pub(crate) fn cores(&self) -> impl Iterator<Item = (Position, &Core)> {
+        self.cores_of(self.present)
+    }
+
+    /// A tile's present core, with its top-left cell.
+    #[inline]
+    pub(crate) fn core_of(&self, tile: u32) -> (Position, &Core) {
+        (self.corner(tile, self.present), self.core(tile, self.present))
+    }
+
+    /// Like [`Field::cores`], for the cells of one step before.
+    #[inline]
+    pub(crate) fn earlier_cores(&self) -> impl Iterator<Item = (Position, &Core)> {
+        self.cores_of(1 - self.present)
+    }
+
+    #[inline]
+    fn cores_of(&self, layer: usize) -> impl Iterator<Item = (Position, &Core)> {
+        let corners = self.positions.iter().map(move |position| corner_of(*position, layer));
+        corners.zip(&self.layers[layer].cores)
     }
 
     /// Advances by any number of generations, and tells how many tiles it computed. A step that is
@@ -219,7 +267,7 @@ impl Field {
 
     /// Visits each tile whose present core may not be what it was at the last call for this layer.
     /// Meanwhile the tile may have been freed, and used again elsewhere.
-    pub(super) fn take_changed(
+    pub(crate) fn take_changed(
         &mut self,
         mut visit: impl FnMut(u32, Position, &Core) -> Result<()>,
     ) -> Result<()> {
@@ -300,13 +348,15 @@ impl Field {
         let mut place = 0;
         loop {
             let [present, next] = present_and_next(&mut self.layers, self.present);
-            place = wake_existing(next, &mut present.awake, &self.changes, place);
-            let Some(&tile) = next.awake.members().get(place) else { break };
+            let Some(stop) = wake_existing(next, &mut present.awake, &self.changes, place) else {
+                break;
+            };
+            place = stop;
+            let tile = next.awake.members()[place];
             self.make_readers(tile, 1 - self.present, self.changes[place])?;
         }
         self.present = 1 - self.present;
-        let Layer { awake, made_by, .. } = &mut self.layers[self.present];
-        awake.clear();
+        let made_by = self.layers[self.present].made_by;
         self.time += made_by.map_or(0, |(generations, _)| u64::from(generations));
         Ok(())
     }
@@ -327,15 +377,18 @@ impl Field {
     /// Wakes some readers of a tile's core in `layer`.
     fn wake(&mut self, tile: u32, layer: usize, readers: Readers) -> Result<()> {
         self.make_readers(tile, layer, readers)?;
-        let neighbours = self.layers[layer].neighbours[tile as usize];
-        insert_readers(&mut self.layers[1 - layer].awake, tile, neighbours, readers);
+        let [beside, vertical, diagonal] = self.layers[layer].neighbours[tile as usize];
+        self.layers[1 - layer].awake.insert_all([tile, beside, vertical, diagonal], readers);
         Ok(())
     }
 
     fn make_readers(&mut self, tile: u32, layer: usize, readers: Readers) -> Result<()> {
-        let missing = readers & missing(self.layers[layer].neighbours[tile as usize]);
-        for side in (0..3).filter(|side| missing >> (side + 1) & 1 == 1) {
-            self.tile_at(beside(self.positions[tile as usize], layer, side))?;
+        for (side, neighbour) in
+            self.layers[layer].neighbours[tile as usize].into_iter().enumerate()
+        {
+            if neighbour == NO_TILE && readers >> (side + 1) & 1 == 1 {
+                self.tile_at(beside(self.positions[tile as usize], layer, side))?;
+            }
         }
         Ok(())
     }
@@ -414,40 +467,23 @@ pub(super) fn present_and_next<T>(layers: &mut [T; 2], present: usize) -> [&mut 
     if present == 0 { [first, second] } else { [second, first] }
 }
 
-/// Wakes the readers of the tiles that were computed, from `place` on. Stops at the first tile with
-/// a reader that is yet to be made, and gives its place.
+/// Wakes the readers of the tiles that were computed, from `place` on, and puts those tiles to
+/// sleep. Stops at the first with a reader that is yet to be made, and gives its place.
 #[inline(never)]
 fn wake_existing(
     made: &mut Layer,
     awake: &mut TileSet,
     changes: &[Readers],
     place: usize,
-) -> usize {
-    let tiles = made.awake.members();
-    for (place, (&tile, &readers)) in (place..).zip(tiles[place..].iter().zip(&changes[place..])) {
-        let neighbours = made.neighbours[tile as usize];
-        if readers & missing(neighbours) != 0 {
-            return place;
-        }
-        insert_readers(awake, tile, neighbours, readers);
-        made.changed.insert_if(tile, readers != 0);
-    }
-    tiles.len()
-}
-
-#[inline(always)]
-fn insert_readers(awake: &mut TileSet, tile: u32, neighbours: [u32; 3], readers: Readers) {
-    awake.insert_if(tile, readers & 1 != 0);
-    for (side, neighbour) in neighbours.into_iter().enumerate() {
-        awake.insert_if(neighbour, readers >> (side + 1) & 1 != 0);
-    }
-}
-
-#[inline(always)]
-fn missing([beside, vertical, diagonal]: [u32; 3]) -> Readers {
-    u8::from(beside == NO_TILE) << 1
-        | u8::from(vertical == NO_TILE) << 2
-        | u8::from(diagonal == NO_TILE) << 3
+) -> Option<usize> {
+    let (mut awake, mut changed) = (awake.inserter(), made.changed.inserter());
+    let neighbours = &made.neighbours[..];
+    made.awake.drain_from(place, |place, tile| {
+        let ([beside, vertical, diagonal], readers) = (neighbours[tile as usize], changes[place]);
+        // Any change has the tile itself among its readers.
+        changed.insert_all([tile], readers & 1);
+        awake.insert_all([tile, beside, vertical, diagonal], readers)
+    })
 }
 
 /// Where the tiles lie that a layer is made from.

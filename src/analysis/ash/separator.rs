@@ -36,6 +36,13 @@ pub(in crate::analysis) struct PeriodicPart {
     objects: OnceLock<Vec<Object>>,
 }
 
+impl PeriodicPart {
+    /// See [`MovingBox::spans`].
+    pub(in crate::analysis) fn spans(&self) -> [[i64; 2]; 2] {
+        self.bounds.spans
+    }
+}
+
 /// Cells, divided into groups that keep apart for a while.
 pub(in crate::analysis) struct Separation {
     /// The groups that are periodic alone, each with its first cell.

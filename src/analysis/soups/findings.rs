@@ -1,14 +1,16 @@
 //! The totals of a search, which add up to the same in any order.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+
+use ahash::AHashMap;
 
 /// How many of the longest-lived soups are listed.
 const RECORDS_KEPT: usize = 10;
 
-/// How many soups are listed for each object.
-const SAMPLES_KEPT: usize = 3;
+/// How many soups are kept for each apgcode, which is as many as a haul lists.
+const SAMPLES_KEPT: usize = 10;
 
 /// How many of the soups that did not settle are listed. All are counted.
 const UNSETTLED_KEPT: usize = 1000;
@@ -47,17 +49,52 @@ impl Ranges {
     }
 }
 
+/// By apgcode: how many there were, and the first soups that had one.
+#[derive(Clone, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub(crate) struct Counts(pub(crate) AHashMap<String, (u64, Vec<u64>)>);
+
+impl Counts {
+    pub(crate) fn total(&self) -> u64 {
+        self.0.values().fold(0, |total, (count, _)| total.saturating_add(*count))
+    }
+
+    /// Counts one more. Soups come in rising order.
+    pub(super) fn count(&mut self, apgcode: &str, soup: u64) {
+        if let Some((count, samples)) = self.0.get_mut(apgcode) {
+            *count += 1;
+            if samples.len() < SAMPLES_KEPT && samples.last() != Some(&soup) {
+                samples.push(soup);
+            }
+        } else {
+            self.0.insert(apgcode.to_owned(), (1, vec![soup]));
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        for (apgcode, (count, samples)) in other.0 {
+            let (total, kept) = self.0.entry(apgcode).or_default();
+            *total = total.saturating_add(count);
+            keep_least(kept, samples, SAMPLES_KEPT);
+        }
+    }
+}
+
 /// What some soups gave. A soup is named by its number.
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub(crate) ranges: Ranges,
-    /// By apgcode: how many there were, and the first soups that had one.
-    pub(crate) objects: BTreeMap<String, (u64, Vec<u64>)>,
+    /// What the soups that settled left.
+    pub(crate) objects: Counts,
+    /// The soups that keep growing. They are among those that did not settle.
+    pub(crate) growing: Counts,
     /// Lifespans with their soups, the longest first.
     pub(crate) records: Vec<(Reverse<u64>, u64)>,
     pub(crate) unsettled_count: u64,
     /// The first soups that did not settle.
     pub(crate) unsettled: Vec<u64>,
+    /// If the soups are a list of patterns, the RLE of each that is [named](Self::named_soups).
+    pub(crate) patterns: BTreeMap<u64, String>,
 }
 
 impl Findings {
@@ -68,35 +105,37 @@ impl Findings {
     /// Adds the findings for other soups. The sum is the same in any order.
     pub(crate) fn add(&mut self, other: Self) {
         other.ranges.iter().for_each(|range| self.ranges.insert(range));
-        for (apgcode, (count, samples)) in other.objects {
-            let (total, kept) = self.objects.entry(apgcode).or_default();
-            *total = total.saturating_add(count);
-            keep_least(kept, samples, SAMPLES_KEPT);
-        }
+        self.objects.add(other.objects);
+        self.growing.add(other.growing);
         keep_least(&mut self.records, other.records, RECORDS_KEPT);
         self.unsettled_count = self.unsettled_count.saturating_add(other.unsettled_count);
         keep_least(&mut self.unsettled, other.unsettled, UNSETTLED_KEPT);
+        if !other.patterns.is_empty() {
+            self.patterns.extend(other.patterns);
+            self.forget_unnamed_patterns();
+        }
     }
 
-    /// Counts one object. Soups come in rising order.
-    pub(super) fn count(&mut self, apgcode: &str, soup: u64) {
-        if let Some((count, samples)) = self.objects.get_mut(apgcode) {
-            *count += 1;
-            if samples.len() < SAMPLES_KEPT && samples.last() != Some(&soup) {
-                samples.push(soup);
-            }
-        } else {
-            self.objects.insert(apgcode.to_owned(), (1, vec![soup]));
-        }
+    /// The soups that are in any of the lists, if so many are shown for each apgcode.
+    pub(crate) fn named_soups(&self, samples: usize) -> BTreeSet<u64> {
+        let counts = self.objects.0.values().chain(self.growing.0.values());
+        let samples = counts.flat_map(|(_, soups)| soups.iter().take(samples));
+        let records = self.records.iter().map(|(_, soup)| soup);
+        samples.chain(records).chain(&self.unsettled).copied().collect()
+    }
+
+    pub(crate) fn forget_unnamed_patterns(&mut self) {
+        let named = self.named_soups(SAMPLES_KEPT);
+        self.patterns.retain(|soup, _| named.contains(soup));
     }
 
     pub(super) fn add_record(&mut self, lifespan: u64, soup: u64) {
         keep_least(&mut self.records, [(Reverse(lifespan), soup)], RECORDS_KEPT);
     }
 
-    /// The lifespan below which a soup cannot be among the records.
-    pub(super) fn lifespan_to_beat(&self) -> u64 {
-        self.records.get(RECORDS_KEPT - 1).map_or(0, |(Reverse(lifespan), _)| *lifespan)
+    /// The lifespan below which a soup cannot be among the records, once they are full.
+    pub(super) fn lifespan_to_beat(&self) -> Option<u64> {
+        self.records.get(RECORDS_KEPT - 1).map(|(Reverse(lifespan), _)| *lifespan)
     }
 }
 

@@ -1,10 +1,27 @@
 //! Random patterns that are the same on every machine, and censuses of many of them.
+//!
+//! A `search` shares soups out among threads, and each has a `worker`. That tries the `fast` path,
+//! which lifts `ships` out of the field and names `clusters` from a `table`. The few soups that
+//! are left go to the `slow` path, or are found to be `growing`.
 
+mod clusters;
+mod fast;
 mod findings;
+mod growing;
+mod known;
+mod period;
 mod search;
+mod ships;
+mod slow;
 mod soup;
-mod trial;
+mod symmetry;
+mod table;
+#[cfg(test)]
+mod tests;
+mod track;
+mod worker;
 
-pub(crate) use findings::Findings;
-pub(crate) use search::{DEFAULT_SOUP_GENERATIONS, Search};
+pub(crate) use findings::{Counts, Findings};
+pub(crate) use search::{DEFAULT_SOUP_GENERATIONS, Search, Soups};
 pub use soup::Soup;
+pub(crate) use symmetry::{SoupSymmetry, Supply};

@@ -6,20 +6,22 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::findings::Findings;
-use super::soup::standard_cells;
-use super::trial::Worker;
-use crate::analysis::ash::Ash;
+use super::growing::is_explosive;
+use super::symmetry::{SoupSymmetry, Supply};
+use super::worker::Worker;
+use crate::analysis::cells::Cell;
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::event::{Event, Progress};
-use crate::geometry::Int;
+use crate::event::{Event, Progress, WarningKind};
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
+use crate::universe::Pattern;
 
 /// By default, a soup that is not shown to have settled by this generation is reported.
 pub(crate) const DEFAULT_SOUP_GENERATIONS: u64 = 1 << 17;
@@ -27,10 +29,23 @@ pub(crate) const DEFAULT_SOUP_GENERATIONS: u64 = 1 << 17;
 /// In this many generations, no cell can outgrow its coordinates.
 const MAX_SOUP_GENERATIONS: u64 = 1 << 28;
 
-/// The larger a batch, the fewer of its soups need an exact lifespan.
+/// A worker's batches double until they take this long, or have so many soups.
+const BATCH_TIME: Duration = Duration::from_millis(20);
 const MAX_BATCH: u64 = 512;
 
-/// A full field, the remembered parts and the ash of a batch.
+/// The first records are worked out when so many soups have settled. The longer they wait, the
+/// fewer of them are beaten later.
+const MAX_CONTENDERS: usize = 1 << 16;
+
+/// The totals are saved when the run is a quarter older than at the last save, within these limits.
+const MIN_SAVE_INTERVAL: Duration = Duration::from_millis(250);
+const MAX_SAVE_INTERVAL: Duration = Duration::from_secs(30);
+
+/// A rule is called explosive when so many soups have exploded, out of at most so many.
+const EXPLOSIONS_TO_NOTICE: u64 = 3;
+const SOUPS_TO_NOTICE: u64 = 100;
+
+/// A full field, and the remembered parts.
 const BYTES_PER_WORKER: u64 = 64 << 20;
 
 /// How to run soups. The seed of each is `root` followed by its number.
@@ -38,18 +53,53 @@ const BYTES_PER_WORKER: u64 = 64 << 20;
 pub(crate) struct Search {
     pub(crate) rule: Rule,
     pub(crate) root: String,
+    pub(crate) supply: Supply,
     pub(crate) max_generations: u64,
 }
 
-/// What the workers share.
-struct Schedule {
-    next_batch: u64,
-    /// The sum of every soup before `summed_to`.
-    total: Findings,
+/// Soups to be run, with their numbers.
+pub(crate) enum Soups<'a> {
+    Made(SoupSymmetry, Range<u64>),
+    /// Patterns, after the number of the first. Each lies within 2^24 cells of the origin.
+    Listed(u64, &'a [Pattern]),
+}
+
+/// Is shown the totals from time to time, and may add to their patterns.
+type Save<'a> = &'a mut (dyn FnMut(&mut Findings) + Send);
+
+/// A soup that may be among the longest-lived: a generation by which it had settled, and its number.
+type Contender = (Reverse<u64>, u64);
+
+#[derive(Default)]
+struct Batch {
+    findings: Findings,
+    contenders: Vec<Contender>,
+}
+
+/// A search that is under way.
+struct Run<'a, 'b> {
+    search: &'a Search,
+    soups: &'a Soups<'a>,
+    control: &'a Control,
+    workers: u64,
+    started: Instant,
+    soups_before: u64,
+    soups_run: AtomicU64,
+    schedule: Mutex<Schedule<'a, 'b>>,
+}
+
+struct Schedule<'a, 'b> {
+    /// The soups that no worker has taken.
+    left: Range<u64>,
+    /// The sum of every soup before `summed_to`, but for the records that `contenders` may set.
+    total: &'a mut Findings,
+    contenders: Vec<Contender>,
     summed_to: u64,
     /// Batches that wait for an earlier one, by their first soup.
-    waiting: BTreeMap<u64, Findings>,
-    soups_run: u64,
+    waiting: BTreeMap<u64, Batch>,
+    save: Option<Save<'b>>,
+    /// Counted from the start of the run.
+    next_save: Duration,
 }
 
 impl Search {
@@ -57,8 +107,8 @@ impl Search {
         format!("{}{number}", self.root)
     }
 
-    /// Runs the soups. If it is interrupted, the findings cover the start of the range.
-    pub(crate) fn run(&self, range: Range<u64>, control: &Control) -> Result<Findings> {
+    /// Refuses what cannot be searched.
+    pub(crate) fn check(&self) -> Result<()> {
         if self.rule.grid().is_some() {
             let problem =
                 format!("a search runs on the infinite plane, but the rule is {}", self.rule);
@@ -79,37 +129,43 @@ impl Search {
                 ],
             ));
         }
-        let Range { start, end } = range;
+        Ok(())
+    }
+
+    /// Runs the soups of a search that has been [checked](Self::check), and adds them to the total.
+    /// If it is interrupted, that gains only the first of them. After an error it is of no use.
+    pub(crate) fn run(
+        &self,
+        soups: &Soups<'_>,
+        total: &mut Findings,
+        save: Option<Save<'_>>,
+        control: &Control,
+    ) -> Result<()> {
         let workers =
             (control.threads() as u64).min(control.memory_limit() / BYTES_PER_WORKER).max(1);
-        let batch =
-            (end - start).div_ceil(if workers == 1 { 1 } else { 8 * workers }).clamp(1, MAX_BATCH);
+        let soups_before = total.soups();
         let schedule = Mutex::new(Schedule {
-            next_batch: start,
-            total: Findings::default(),
-            summed_to: start,
+            left: soups.numbers(),
+            total,
+            contenders: Vec::new(),
+            summed_to: soups.numbers().start,
             waiting: BTreeMap::new(),
-            soups_run: 0,
+            save,
+            next_save: MIN_SAVE_INTERVAL,
         });
-        let started = Instant::now();
-        let report = |done: u64| {
-            control.report(|| {
-                control.tell(Event::SoupsRun(done));
-                progress(done, end - start, started)
-            });
+        let (started, soups_run) = (Instant::now(), AtomicU64::new(0));
+        let run = Run {
+            search: self,
+            soups,
+            control,
+            workers,
+            started,
+            soups_before,
+            soups_run,
+            schedule,
         };
-        let work = || -> Result<()> {
-            let mut worker = Worker::new(&self.rule);
-            let take_batch = || schedule.lock().take_batch(batch, end);
-            while control.check().is_ok()
-                && let Some(soups) = take_batch()
-            {
-                let findings =
-                    self.run_batch(soups.clone(), &mut worker, control, &schedule, &report)?;
-                schedule.lock().add_batch(soups.start, findings);
-            }
-            Ok(())
-        };
+        // After one worker's error, the others stop too.
+        let work = || run.work().inspect_err(|_| run.schedule.lock().left = 0..0);
         match control.pool().filter(|_| workers > 1) {
             Some(pool) => pool
                 .install(|| {
@@ -118,91 +174,167 @@ impl Search {
                     })
                 })
                 .into_iter()
-                .collect::<Result<()>>()?,
-            None => work()?,
+                .collect(),
+            None => work(),
         }
-        Ok(schedule.into_inner().total)
+    }
+}
+
+impl Soups<'_> {
+    fn numbers(&self) -> Range<u64> {
+        match self {
+            Self::Made(_, numbers) => numbers.clone(),
+            Self::Listed(first, patterns) => *first..first + patterns.len() as u64,
+        }
+    }
+}
+
+impl Run<'_, '_> {
+    fn cells(&self, number: u64) -> Result<Vec<Cell>> {
+        match self.soups {
+            Soups::Made(symmetry, _) => Ok(symmetry.cells(&self.search.seed(number))),
+            Soups::Listed(first, patterns) => (patterns[(number - first) as usize].cells())
+                .map(|cell| Ok(Cell::new((&cell.x).try_into()?, (&cell.y).try_into()?)))
+                .collect(),
+        }
+    }
+
+    /// One thread's share.
+    fn work(&self) -> Result<()> {
+        let mut worker = Worker::new(&self.search.rule, self.search.max_generations, self.control)?;
+        let mut size = 1;
+        while self.control.check().is_ok()
+            && let Some(numbers) = self.take_batch(size)
+        {
+            let started = Instant::now();
+            let batch = self.run_batch(numbers.clone(), &mut worker)?;
+            size = if started.elapsed() < BATCH_TIME { 2 * size } else { size / 2 };
+            size = size.clamp(1, MAX_BATCH);
+            self.add_batch(numbers.start, batch, &mut worker)?;
+        }
+        let Schedule { total, contenders, .. } = &mut *self.schedule.lock();
+        self.find_records(contenders, total, &mut worker)
+    }
+
+    /// The last batches are smaller, so that the workers finish together.
+    fn take_batch(&self, size: u64) -> Option<Range<u64>> {
+        let left = &mut self.schedule.lock().left;
+        let start = left.start;
+        left.start += size.min((left.end - start).div_ceil(self.workers));
+        Some(start..left.start).filter(|batch| !batch.is_empty())
     }
 
     /// Runs the soups in order, until it is interrupted.
-    fn run_batch(
-        &self,
-        soups: Range<u64>,
-        worker: &mut Worker<'_>,
-        control: &Control,
-        schedule: &Mutex<Schedule>,
-        report: &impl Fn(u64),
-    ) -> Result<Findings> {
-        // What has been run is counted even after Ctrl-C, which takes only a moment.
-        let unstoppable = control.uninterruptible();
-        let mut findings = Findings::default();
-        let mut covered = soups.start..soups.start;
-        let mut contenders: Vec<(u64, Ash)> = Vec::new();
-        let to_beat = Int::from(schedule.lock().total.lifespan_to_beat());
-        for number in soups {
-            match worker.settle(&standard_cells(&self.seed(number)), self.max_generations, control)
-            {
-                Ok(Some(ash)) => {
-                    for part in ash.parts() {
-                        for object in worker.separator.objects(part, &unstoppable)? {
-                            findings.count(&object.apgcode, number);
-                        }
-                    }
-                    contenders.extend((*ash.generation() >= to_beat).then_some((number, ash)));
-                }
-                Ok(None) => {
-                    findings.unsettled_count += 1;
-                    findings.unsettled.push(number);
-                }
+    fn run_batch(&self, numbers: Range<u64>, worker: &mut Worker<'_>) -> Result<Batch> {
+        let Batch { mut findings, mut contenders } = Batch::default();
+        let mut covered = numbers.start..numbers.start;
+        for number in numbers {
+            match worker.run(&self.cells(number)?, number, &mut findings, self.control) {
+                Ok(settled_by) => contenders.extend(settled_by.map(|by| (Reverse(by), number))),
                 Err(Error::Interrupted) => break,
                 Err(error) => return Err(error),
             }
             covered.end += 1;
-            let soups_run = schedule.lock().count_soup();
-            report(soups_run);
-        }
-        // A soup settled no later than it was seen to, so few need their exact lifespan.
-        contenders.sort_by_key(|(_, ash)| Reverse(ash.generation().clone()));
-        let mut rivals =
-            Findings { records: schedule.lock().total.records.clone(), ..Findings::default() };
-        for (number, ash) in contenders {
-            if *ash.generation() < Int::from(rivals.lifespan_to_beat()) {
-                break;
-            }
-            let lifespan =
-                worker.lifespan(&standard_cells(&self.seed(number)), &ash, &unstoppable)?;
-            rivals.add_record(u64::try_from(&lifespan)?, number);
-            findings.add_record(u64::try_from(&lifespan)?, number);
+            let done = self.soups_run.fetch_add(1, Relaxed) + 1;
+            self.control.report(|| {
+                self.control.tell(Event::SoupsRun(self.soups_before + done));
+                self.progress(done)
+            });
         }
         findings.ranges.insert(covered);
-        Ok(findings)
-    }
-}
-
-fn progress(done: u64, wanted: u64, started: Instant) -> Progress {
-    let fraction = done as f64 / wanted as f64;
-    let left = started.elapsed().as_secs_f64() * (1.0 - fraction) / fraction;
-    let remaining = Duration::try_from_secs_f64(left).ok();
-    Progress { fraction: Some(fraction), remaining, ..Progress::default() }
-}
-
-impl Schedule {
-    fn take_batch(&mut self, size: u64, end: u64) -> Option<Range<u64>> {
-        let batch = self.next_batch..self.next_batch.saturating_add(size).min(end);
-        self.next_batch = batch.end;
-        Some(batch).filter(|batch| !batch.is_empty())
+        findings.records = self.schedule.lock().total.records.clone();
+        if findings.lifespan_to_beat().is_some() {
+            self.find_records(&mut contenders, &mut findings, worker)?;
+        }
+        Ok(Batch { findings, contenders })
     }
 
-    fn count_soup(&mut self) -> u64 {
-        self.soups_run += 1;
-        self.soups_run
+    fn add_batch(&self, first_soup: u64, batch: Batch, worker: &mut Worker<'_>) -> Result<()> {
+        let Schedule { total, contenders, summed_to, waiting, save, next_save, .. } =
+            &mut *self.schedule.lock();
+        let was_explosive = explosions(total) >= EXPLOSIONS_TO_NOTICE;
+        waiting.insert(first_soup, batch);
+        while let Some(next) = waiting.remove(summed_to) {
+            *summed_to += next.findings.soups();
+            total.add(next.findings);
+            contenders.extend(next.contenders);
+        }
+        if !was_explosive
+            && explosions(total) >= EXPLOSIONS_TO_NOTICE
+            && total.soups() <= SOUPS_TO_NOTICE
+        {
+            self.warn_of_explosions(total);
+        }
+        let age = self.started.elapsed();
+        let save = save.as_mut().filter(|_| age >= *next_save);
+        if save.is_some() || contenders.len() >= MAX_CONTENDERS {
+            self.find_records(contenders, total, worker)?;
+        }
+        if let Some(save) = save {
+            save(total);
+            *next_save =
+                self.started.elapsed() + (age / 4).clamp(MIN_SAVE_INTERVAL, MAX_SAVE_INTERVAL);
+        }
+        Ok(())
     }
 
-    fn add_batch(&mut self, first_soup: u64, findings: Findings) {
-        self.waiting.insert(first_soup, findings);
-        while let Some(next) = self.waiting.remove(&self.summed_to) {
-            self.summed_to += next.soups();
-            self.total.add(next);
+    /// Works out the lifespans of those contenders that may be records, and drops the rest.
+    fn find_records(
+        &self,
+        contenders: &mut Vec<Contender>,
+        findings: &mut Findings,
+        worker: &mut Worker<'_>,
+    ) -> Result<()> {
+        // What has been run is counted even after Ctrl-C, which takes only a moment.
+        let unstoppable = self.control.uninterruptible();
+        contenders.retain(|(Reverse(by), _)| Some(*by) >= findings.lifespan_to_beat());
+        contenders.sort_unstable();
+        for (Reverse(settled_by), number) in contenders.drain(..) {
+            if Some(settled_by) < findings.lifespan_to_beat() {
+                break;
+            }
+            if let Some(lifespan) =
+                worker.lifespan(&self.cells(number)?, settled_by, &unstoppable)?
+            {
+                findings.add_record(lifespan, number);
+            }
+        }
+        Ok(())
+    }
+
+    fn progress(&self, done: u64) -> Progress {
+        // The length of a list is not known until it ends.
+        let Soups::Made(_, numbers) = self.soups else { return Progress::default() };
+        let wanted = numbers.end - numbers.start;
+        let left = self.started.elapsed().as_secs_f64() * (wanted - done) as f64 / done as f64;
+        Progress {
+            fraction: Some((self.soups_before + done) as f64 / (self.soups_before + wanted) as f64),
+            remaining: Duration::try_from_secs_f64(left).ok(),
+            ..Progress::default()
         }
     }
+
+    fn warn_of_explosions(&self, total: &Findings) {
+        let pace = match self.progress(self.soups_run.load(Relaxed)).remaining {
+            Some(left) if left.as_secs() >= 7200 => {
+                format!(" At this pace the rest will take about {} hours.", left.as_secs() / 3600)
+            }
+            Some(left) if left.as_secs() >= 120 => {
+                format!(" At this pace the rest will take about {} minutes.", left.as_secs() / 60)
+            }
+            _ => String::new(),
+        };
+        let (rule, count, soups) = (&self.search.rule, explosions(total), total.soups());
+        let message = phrase![
+            format!("{rule} is explosive: {count} of the first {soups} soups keep spreading, "),
+            format!("and add nothing to the census.{pace} To give up on each sooner, lower "),
+            Term::Option("max")
+        ];
+        self.control.warn(WarningKind::LongRun, message);
+    }
+}
+
+fn explosions(findings: &Findings) -> u64 {
+    let explosive = findings.growing.0.iter().filter(|(apgcode, _)| is_explosive(apgcode));
+    explosive.map(|(_, (count, _))| count).sum()
 }

@@ -2,10 +2,12 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::analysis::cells::Cell;
+use super::symmetry::SoupSymmetry;
+use crate::analysis::cells::Listing;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::kernel::Leaf;
+use crate::phrase::{Term, phrase};
 use crate::tiles::Patch;
 use crate::universe::Context;
 use crate::universe::Pattern;
@@ -44,12 +46,17 @@ pub struct Soup {
     pub height: u64,
     /// The chance that a cell is alive, from 0 to 1.
     pub density: f64,
+    /// Catagolue's name for a symmetry. With any but `C1`, the size and density must be left as
+    /// [`Soup::new`] sets them.
+    pub symmetry: String,
 }
 
 impl Soup {
     /// Catagolue's asymmetric soup for this seed: 16 by 16, with a density of one half.
     pub fn new(seed: impl Into<String>) -> Self {
-        Self { seed: seed.into(), width: STANDARD_SIDE, height: STANDARD_SIDE, density: 0.5 }
+        let (width, height) = (STANDARD_SIDE, STANDARD_SIDE);
+        let symmetry = SoupSymmetry::ASYMMETRIC.name();
+        Self { seed: seed.into(), width, height, density: 0.5, symmetry }
     }
 
     /// The cells, with the soup's top-left corner at (0, 0).
@@ -59,6 +66,9 @@ impl Soup {
 
     pub(crate) fn pattern_in(&self, context: &Context) -> Result<Pattern> {
         self.check(context)?;
+        if let Some(symmetry) = self.catagolues()? {
+            return Listing::in_place(Vec::new()).pattern(&symmetry.cells(&self.seed), context);
+        }
         let (mut tiles, mut memory) = (Vec::new(), context.control().reserve(0)?);
         for (row, top) in (0..self.height).step_by(32).enumerate() {
             for (column, left) in (0..self.width).step_by(32).enumerate() {
@@ -75,6 +85,26 @@ impl Soup {
             }
         }
         Pattern::from_tiles(context, tiles, false)
+    }
+
+    /// The width and height of the frame that it fills.
+    pub(crate) fn size(&self) -> Result<[u64; 2]> {
+        Ok(self.catagolues()?.map_or([self.width, self.height], |symmetry| symmetry.size()))
+    }
+
+    /// The symmetry, if this is one of Catagolue's soups and not one of our own generator's.
+    fn catagolues(&self) -> Result<Option<SoupSymmetry>> {
+        let symmetry = SoupSymmetry::named(&self.symmetry)?;
+        if *self == (Self { symmetry: self.symmetry.clone(), ..Self::new(&self.seed) }) {
+            return Ok(Some(symmetry));
+        }
+        if symmetry == SoupSymmetry::ASYMMETRIC {
+            return Ok(None);
+        }
+        Err(Error::invalid(
+            format!("a soup of symmetry {} has a fixed size and density", symmetry.name()),
+            phrase!["leave out ", Term::Option("size"), " and ", Term::Option("density")],
+        ))
     }
 
     fn check(&self, context: &Context) -> Result<()> {
@@ -105,13 +135,6 @@ impl Soup {
     }
 
     fn leaf(&self, column: u64, row: u64) -> Leaf {
-        if *self == Self::new(&self.seed) {
-            let mut leaf = Leaf::default();
-            standard_cells(&self.seed)
-                .iter()
-                .for_each(|cell| leaf.0[cell.y() as usize] |= 1 << cell.x());
-            return leaf;
-        }
         let mut noise = Noise::new(&Sha256::digest(format!("{}#{column},{row}", self.seed)));
         let chance = (self.density * f64::from(1 << DENSITY_BITS)).round() as u32;
         // Each binary digit of the chance, from the last up, halves the odds of death or of life.
@@ -124,13 +147,6 @@ impl Soup {
             })
         }))
     }
-}
-
-/// Catagolue's soup: the bits of the seed's SHA-256, sixteen to a row, highest first.
-pub(super) fn standard_cells(seed: &str) -> Vec<Cell> {
-    let digest = Sha256::digest(seed);
-    let live = (0..256).filter(|place| digest[place / 8] >> (7 - place % 8) & 1 == 1);
-    live.map(|place| Cell::new(place as i64 % 16, place as i64 / 16)).collect()
 }
 
 /// The SplitMix64 generator. It is spelled out because a seed must give the same soup for ever.

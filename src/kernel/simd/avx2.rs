@@ -139,6 +139,15 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn zero_words(self) -> u32 {
+        // SAFETY: the CPU has AVX2.
+        unsafe {
+            let is_zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(is_zero)) as u32
+        }
+    }
+
+    #[inline(always)]
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
         // SAFETY: the CPU has AVX2, and a quad is half a register long.
         Self(unsafe { _mm256_loadu2_m128i(quad(1).as_ptr().cast(), quad(0).as_ptr().cast()) })

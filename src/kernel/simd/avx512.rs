@@ -141,6 +141,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn zero_words(self) -> u32 {
+        // SAFETY: the CPU has AVX-512.
+        unsafe { _mm512_testn_epi32_mask(self.0, self.0).into() }
+    }
+
+    #[inline(always)]
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
         // SAFETY: the CPU has AVX-512, and a quad is 128 bits long.
         Self(unsafe {

@@ -145,6 +145,15 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn zero_words(self) -> u32 {
+        // SAFETY: the CPU has NEON, and the array is one register long.
+        unsafe {
+            let is_zero = vceqzq_u32(vreinterpretq_u32_u64(self.0));
+            vaddvq_u32(vandq_u32(is_zero, vld1q_u32([1, 2, 4, 8].as_ptr())))
+        }
+    }
+
+    #[inline(always)]
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
         // SAFETY: the CPU has NEON, and a quad is one register long.
         Self(unsafe { vreinterpretq_u64_u32(vld1q_u32(quad(0).as_ptr())) })

@@ -146,6 +146,11 @@ impl<const N: usize, const TERNARY: bool> Lanes for Array<N, TERNARY> {
     }
 
     #[inline(always)]
+    fn zero_words(self) -> u32 {
+        (0..2 * N).fold(0, |bits, index| bits | u32::from(self.word(index) == 0) << index)
+    }
+
+    #[inline(always)]
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
         Self::from_words(|index| quad(index / 4)[index % 4])
     }

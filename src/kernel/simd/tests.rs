@@ -19,6 +19,11 @@ impl Task for Primitives {
         check("down", register.shift_words_down(3), &|at| words[at] >> 3);
         check("push", register.push_word(7), &|at| if at == 0 { 7 } else { words[at - 1] });
         assert_eq!(register.last_word(), words[V::WORDS - 1]);
+        for at in 0..V::WORDS {
+            let mut words = words.clone();
+            words[at] = 0;
+            assert_eq!(V::load_words(&words).zero_words(), 1 << at);
+        }
         let quads = words.as_chunks::<4>().0;
         check("quads", V::load_quads(|place| &quads[place]), &|at| words[at]);
         (0..V::QUADS).for_each(|place| assert_eq!(register.quad(place), quads[place]));

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use lifeleap::{Rect, Soup};
+use lifeleap::{Rect, Soup, Symmetry};
 use serde_json::Value;
 
 use super::*;
@@ -162,7 +162,7 @@ fn the_recipe_for_gnu_parallel_works() {
     {
         return;
     }
-    let manual = include_str!("../../../docs/analysis.md");
+    let manual = include_str!("../../../docs/soups.md");
     let recipe = manual.split("```sh\n").find(|block| block.starts_with("seq ")).unwrap();
     let recipe = recipe.split("```").next().unwrap().replace("100000", "10").replace("0 99", "0 5");
     let folder = Folder::new();
@@ -197,4 +197,264 @@ fn ctrl_c_gives_the_totals_so_far() {
         }
     }
     panic!("no soup was ever finished");
+}
+
+#[test]
+fn every_symmetry_gives_the_mirror_image_of_lifelibs_soup() {
+    let rows = include_str!("../../data/symmetries.tsv").lines().skip(1);
+    let mut count = 0;
+    for row in rows {
+        let [symmetry, seed, rle] = row.split('\t').collect::<Vec<&str>>()[..] else { panic!() };
+        let mut soup = Soup::new(seed);
+        soup.symmetry = symmetry.into();
+        let mirrored = soup.pattern().unwrap().transform(Symmetry::FlipX).unwrap();
+        let corner = mirrored.bounds().unwrap();
+        let moved = mirrored.shift(-corner.x, -corner.y);
+        assert_eq!(oracle::cells_of(&moved), cells(rle), "{symmetry} {seed}");
+        count += 1;
+    }
+    assert_eq!(count, 50);
+}
+
+#[test]
+fn a_symmetric_soup_starts_at_the_origin_or_is_centred_on_its_grid() {
+    assert_eq!(output("soup --seed x0 --symmetry d4_+2; bbox"), "0 0 32 31");
+    let on = |rule: &str| output(&format!("rule {rule}; soup --seed x0 --symmetry iD8_1; pop"));
+    assert_eq!(on("B3/S23:P62,62"), on("B3/S23"));
+}
+
+#[test]
+fn symmetries_are_checked_and_never_mixed() {
+    for command in ["soup", "search"] {
+        let said = run(&[command, "--symmetry", "D4_+3"]).stderr;
+        assert!(said.contains("did you mean `D4_+1`") && said.contains("D8_4"), "{said}");
+    }
+    assert!(failure("soup --symmetry C2_1 --size 20").contains("fixed size"));
+    let folder = Folder::new();
+    folder.write("plain", search("0..3").to_string());
+    folder.write("turned", search("3..6 --symmetry C2_4").to_string());
+    assert_eq!(folder.json("merge turned")["symmetry"], "C2_4");
+    assert!(folder.failure("merge plain turned").contains("symmetry C2_4"));
+}
+
+#[test]
+fn a_symmetric_search_agrees_with_settling_each_soup() {
+    let settled = |number| json(&format!("soup --seed lifeleap{number} --symmetry D2_+2; settle"));
+    let settled: Vec<Value> = (0..10).map(settled).collect();
+    let result = search("0..10 --symmetry D2_+2");
+    for code in COMMONEST {
+        let expected: u64 = settled.iter().map(|ash| count_of(ash, code)).sum();
+        assert_eq!(count_of(&result, code), expected, "{code}");
+    }
+    for record in result["longest"].as_array().unwrap() {
+        let number: usize = record["seed"].as_str().unwrap()["lifeleap".len()..].parse().unwrap();
+        assert_eq!(record["lifespan"], settled[number]["lifespan"]);
+    }
+}
+
+#[test]
+fn a_result_of_the_release_is_found_again_and_still_merges() {
+    let saved = include_str!("../../data/saved/search.json");
+    let found = search("0..300");
+    for (field, value) in serde_json::from_str::<Value>(saved).unwrap().as_object().unwrap() {
+        assert_eq!(found[field], *value, "{field}");
+    }
+    let folder = Folder::new();
+    folder.write("old", saved);
+    folder.write("new", search("300..400").to_string());
+    assert_eq!(folder.json("merge old new"), search("0..400"));
+}
+
+/// The codes are those that Catagolue has for the block-laying switch engine and the Gosper gun.
+#[test]
+fn what_grows_is_classified() {
+    let folder = Folder::new();
+    let gun = output("load gosper-gun; save -");
+    folder.write("list", format!("3obo$o$3b2o$b2obo$obobo!\n3o!\n{gun}"));
+    let result = folder.json("search --patterns list");
+    let entry = |apgcode: &str, seed: &str| serde_json::json!({"apgcode": apgcode, "count": 1, "seeds": [seed]});
+    let expected = [
+        entry("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "pattern_0"),
+        entry("yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03", "pattern_2"),
+    ];
+    assert_eq!(result["growing"], Value::from(expected.to_vec()));
+    assert_eq!((&result["unsettled_count"], &result["objects"]), (&2.into(), &1.into()));
+
+    folder.write("list", "2b3o$bo2bo$o3bo$o2bo$3o!");
+    let result = folder.json("search --patterns list --rule HighLife");
+    assert_eq!(result["growing"][0], entry("zz_REPLICATOR", "pattern_0"));
+    // A soup that is only slow does not grow.
+    assert_eq!(search("0..2 --max 800")["growing"], serde_json::json!([]));
+}
+
+#[test]
+fn an_explosive_rule_is_noticed_in_the_first_soups() {
+    let said = |rule| run(&["search", "--seed=s", "--range=0..4", "--max=4096", "--rule", rule]);
+    let explosive = said("B3/S2356");
+    assert!(explosive.stderr.contains("B3/S2356 is explosive"), "{}", explosive.stderr);
+    assert!(explosive.output().contains("zz_"));
+    assert_eq!(said("B3/S23").stderr, "");
+}
+
+#[test]
+fn the_commands_for_a_rare_object_find_it() {
+    let said = output("search --seed n_GcpqZ62YqD --range 3310086454..3310086455");
+    let command = |label: &str| said.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    assert_eq!(json(command("find it in the ash:"))["total"], "1");
+    assert!(output(command("see it alone:")).contains("46"));
+    assert!(command("watch its soup:").ends_with("soup --seed n_GcpqZ62YqD3310086454; view"));
+}
+
+#[test]
+fn a_haul_has_catagolues_format() {
+    let folder = Folder::new();
+    let result = folder.json("search --seed lifeleap --range 0..20 --haul haul --checkpoint kept");
+    let haul = folder.read("haul");
+    let [heading, table, samples] = haul.split("\n\n").collect::<Vec<&str>>()[..] else { panic!() };
+    assert_eq!(
+        heading.split_once('\n').unwrap().1,
+        "@MD5 5b9c8a24e2f9af789387e718b32b03bb\n@ROOT lifeleap\n@RULE b3s23\n@SYMMETRY C1\n@NUM_SOUPS 20\n@NUM_OBJECTS 519"
+    );
+    let row =
+        |entry: &Value| format!("\n{} {}", entry["apgcode"].as_str().unwrap(), entry["count"]);
+    let rows: String = result["census"].as_array().unwrap().iter().map(row).collect();
+    assert_eq!(table, format!("@CENSUS TABLE{rows}"));
+    assert!(
+        samples.starts_with("@SAMPLE_SOUPIDS\nxp2_7 0 1 ") && samples.ends_with("\nxp2_7e 13\n")
+    );
+    assert_eq!(samples.lines().nth(1).unwrap().split(' ').count(), 11);
+
+    folder.json("merge kept --haul again");
+    assert_eq!(folder.read("again"), haul);
+    assert!(folder.failure("search --range 0..10^12 --haul no/such").contains("no/such"));
+    assert!(folder.failure("search --seed 'two words' --haul haul").contains("one word"));
+    assert!(folder.failure("search --haul kept --checkpoint ./kept").contains("the same file"));
+    assert_eq!(folder.read("haul"), haul);
+}
+
+#[test]
+fn a_checkpoint_of_version_1_goes_on() {
+    let saved = include_str!("../../data/saved/checkpoint-v1.json");
+    let folder = Folder::new();
+    folder.write("kept", saved);
+    assert_eq!(folder.json("merge kept"), search("10..40 --symmetry C2_1"));
+    // The saved soups are not run again, so a count that has been changed stays so.
+    let options = "search --symmetry C2_1 --range 10..50 --checkpoint";
+    folder.write("changed", saved.replace(r#""unsettled_count":0"#, r#""unsettled_count":7"#));
+    assert_eq!(folder.json(&format!("{options} changed"))["unsettled_count"], 7);
+    for _ in 0..2 {
+        assert_eq!(folder.json(&format!("{options} kept")), search("10..50 --symmetry C2_1"));
+    }
+}
+
+#[test]
+fn a_file_that_is_not_this_searchs_checkpoint_is_left_alone() {
+    let saved = include_str!("../../data/saved/checkpoint-v1.json");
+    let folder = Folder::new();
+    let refused = |contents: &str, options: &str, cause: &str| {
+        folder.write("kept", contents);
+        let said = folder.failure(&format!("search --checkpoint kept {options}"));
+        assert!(said.contains(cause), "{said}");
+        assert_eq!(folder.read("kept"), contents);
+    };
+    refused(saved, "--range 10..50", "symmetry C2_1");
+    refused(saved, "--range 10..50 --symmetry C2_1 --seed other", "seed `lifeleap`");
+    refused(saved, "--range 0..50 --symmetry C2_1", "the soups 10..40");
+    refused(saved, "--range 10..20 --symmetry C2_1", "the soups 10..40");
+    refused(&saved.replace(r#""checkpoint":1"#, r#""checkpoint":2"#), "", "version 2");
+    refused(&saved[..200], "", "cut short");
+    refused(&search("0..2").to_string(), "", "not a checkpoint");
+    refused("bo$2bo$3o!", "", "kept:1:1");
+    assert!(folder.failure("search --range 0..10^12 --checkpoint no/such").contains("no/such"));
+}
+
+#[test]
+fn a_search_that_is_killed_resumes_with_the_same_totals() {
+    let folder = Folder::new();
+    let saved_soups = || {
+        let text = std::fs::read_to_string(folder.root().join("kept")).ok()?;
+        // Whenever it is read, the file is whole.
+        serde_json::from_str::<Value>(&text).unwrap()["soups"].as_u64()
+    };
+    let mut soups = 0;
+    for _ in 0..2 {
+        let mut command = Command::new(PROGRAM);
+        command.args(["search", "--seed=lifeleap", "--range=0..10^12", "--checkpoint=kept"]);
+        let mut child = command.current_dir(folder.root()).spawn().unwrap();
+        while saved_soups().is_none_or(|saved| saved == soups) {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        // This is SIGKILL.
+        child.kill().unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert!(saved_soups().unwrap() > soups);
+        soups = saved_soups().unwrap();
+    }
+    let range = format!("0..{}", soups + 100);
+    assert_eq!(folder.json(&format!("search --range {range} --checkpoint kept")), search(&range));
+}
+
+#[test]
+fn patterns_on_standard_input_are_censused_as_soups_are() {
+    let script = (0..12).map(|number| format!("soup --seed lifeleap{number}; save -"));
+    let list = output(&script.collect::<Vec<String>>().join("; "));
+    let mut command = assert_cmd::Command::new(PROGRAM);
+    command.args(["--json", "search", "--seed", "lifeleap", "--symmetry", "my_stdin"]);
+    let said = program::Outcome::of(command.write_stdin(list)).output();
+    let (found, expected) = (serde_json::from_str::<Value>(&said).unwrap(), search("0..12"));
+    for field in ["soups", "census", "longest"] {
+        assert_eq!(found[field], expected[field], "{field}");
+    }
+    assert_eq!(found["symmetry"], "my_stdin");
+    let first = &found["patterns"][0];
+    assert_eq!(first["seed"], "lifeleap0");
+    assert_eq!(
+        cells(first["rle"].as_str().unwrap()),
+        oracle::cells_of(&Soup::new("lifeleap0").pattern().unwrap())
+    );
+}
+
+#[test]
+fn a_list_reads_the_same_however_it_was_saved() {
+    let folder = Folder::new();
+    let searched = |list: &[u8]| {
+        folder.write("list", list);
+        folder.json("search --patterns list")
+    };
+    let clean = searched(b"3o!\n2o$2o!\nb2o$2o$bo!\n");
+    assert_eq!((&clean["soups"], &clean["objects"]), (&3.into(), &27.into()));
+    let lists = [
+        "3o! 2o$2o! b2o$2o$bo!",
+        "x = 3, y = 1\r\n3o!\r\n\r\n#C a block!\r\nxs4_33\r\nb2o$2o$\r\nbo!\r\n#C the end\r\n",
+        "x = 3, y = 1, rule = Life\r3o\rx = 2, y = 2\r2o$2o!\r#CXRLE Pos=-99999999999,5\rb2o$2o$bo!",
+    ];
+    for list in lists {
+        assert_eq!(searched(list.as_bytes()), clean, "{list}");
+        let wide = [0xfeff].into_iter().chain(list.encode_utf16()).flat_map(u16::to_le_bytes);
+        assert_eq!(searched(&wide.collect::<Vec<u8>>()), clean, "{list}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_list_is_located_and_loses_nothing() {
+    let folder = Folder::new();
+    let refused = |list: &str, cause: &str| {
+        folder.write("list", list);
+        let said = folder.failure("search --patterns list --checkpoint kept");
+        assert!(said.contains(cause), "{said}");
+    };
+    refused("\n", "list has no patterns");
+    refused("3o!\n\n2o$2o!\nx = 3, y = 1\no?o!\n", "list:5:2");
+    assert_eq!(folder.json("merge kept")["soups"], 2);
+    refused(
+        "3o!\n2o$2o!\nx = 3, y = 1, rule = B36/S23\n3o!\n",
+        "list:3: the pattern is in B36/S23",
+    );
+    refused("3o!\n2o$2o!\no99999999bo!", "2^24");
+    refused("4o!\n2o$2o!\n3o!\n", "does not start with the 2 patterns");
+    folder.write("list", "3o!\n2o$2o!\n4o!\n");
+    let resumed = folder.json("search --patterns list --checkpoint kept --haul haul");
+    assert_eq!(resumed, folder.json("search --patterns list"));
+    assert!(folder.read("haul").ends_with("xp2_7 -3o!\nxs4_33 -2o$2o!\nxs6_696 -4o!\n"));
 }

@@ -1,8 +1,10 @@
-//! Runs one soup after another to its ash, with no tree.
+//! The slow path: runs a soup with its ships, and proves its ash on lists of cells.
+//!
+//! It defines which soups count as settled, and the tests hold the fast path to it.
 
-use crate::analysis::ash::{Ash, Separator, Timeline, Verdict};
+use super::period::PeriodDetector;
+use crate::analysis::ash::{Ash, MAX_HORIZON, Separator, Timeline, Verdict};
 use crate::analysis::cells::{Cell, CountedField, ListStepper, Listing, advanced};
-use crate::analysis::explore::MAX_HORIZON;
 use crate::analysis::work::Work;
 use crate::control::Control;
 use crate::error::Result;
@@ -15,9 +17,6 @@ const STRIDE: u64 = 24;
 
 /// The last look at a soup is at a multiple of this, so that results from every version merge.
 const LAST_LOOK_MULTIPLE: u64 = 16;
-
-/// Populations are watched for a period of up to this many strides.
-const MAX_LAG: usize = 32;
 
 /// The first look at a soup has this horizon, which is enough for blinkers and gliders.
 const FIRST_HORIZON: usize = 4;
@@ -34,15 +33,42 @@ const WORK_PER_GENERATION: u64 = 128;
 /// The work of computing two tiles.
 const WORK_PER_TWO_TILES: u64 = 3;
 
-/// What a worker keeps from soup to soup.
-pub(super) struct Worker<'a> {
+/// The size of a soup that has settled.
+pub(super) struct Effort {
+    /// By when it had settled.
+    pub(super) generations: u64,
+    /// The tiles computed, but for those of the spaceships.
+    pub(super) tiles: u64,
+    pub(super) ships: u64,
+    pub(super) cells: u64,
+    pub(super) longest_period: u64,
+}
+
+impl Effort {
+    /// Whether the slow path would prove such a soup settled by `max`, with a wide margin.
+    pub(super) fn is_well_within(&self, max: u64) -> bool {
+        let Self { generations, tiles, ships, cells, longest_period } = *self;
+        let stepping = WORK_PER_TWO_TILES * (tiles + ships * generations) / 2;
+        let looking = cells * (16 * generations / AGE_PER_HORIZON + 32 * longest_period);
+        generations <= max / 4
+            && longest_period <= (max / AGE_PER_HORIZON / 4).max(FIRST_HORIZON as u64)
+            && stepping + looking <= allowance(max) / 2
+    }
+}
+
+fn allowance(max: u64) -> u64 {
+    WORK_PER_GENERATION.saturating_mul(max.max(FIRST_FORCED_LOOK))
+}
+
+/// What the slow path keeps from soup to soup.
+pub(super) struct SlowPath<'a> {
     rule: &'a Rule,
     /// Made for the first soup.
     field: Option<CountedField>,
     pub(super) separator: Separator,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> SlowPath<'a> {
     pub(super) fn new(rule: &'a Rule) -> Self {
         Self { rule, field: None, separator: Separator::new(rule, &Int::ZERO) }
     }
@@ -54,8 +80,7 @@ impl<'a> Worker<'a> {
         max: u64,
         control: &Control,
     ) -> Result<Option<Ash>> {
-        let mut work =
-            Work::new(control, WORK_PER_GENERATION.saturating_mul(max.max(FIRST_FORCED_LOOK)));
+        let mut work = Work::new(control, allowance(max));
         let mut detector = PeriodDetector::default();
         let (mut horizon, mut next_look, mut next_forced_look) =
             (FIRST_HORIZON, 0, FIRST_FORCED_LOOK);
@@ -115,30 +140,6 @@ impl<'a> Worker<'a> {
             checkpoints.push(last.later(&(&left - (&left >> 7 << 4)))?);
         }
         Ok(ash.birth(&checkpoints, control)?.generation)
-    }
-}
-
-/// Watches the latest populations, a stride apart, for a period.
-#[derive(Default)]
-struct PeriodDetector {
-    /// The latest first.
-    populations: [u32; MAX_LAG],
-    /// For each lag, how many samples running have equalled the one that far before.
-    streaks: [u32; MAX_LAG],
-}
-
-impl PeriodDetector {
-    /// Takes a sample, and tells whether the populations have begun to repeat.
-    fn repeats_with(&mut self, population: u64) -> bool {
-        let population = population as u32;
-        let mut repeats = false;
-        for (lag, (streak, earlier)) in (1..).zip(self.streaks.iter_mut().zip(self.populations)) {
-            *streak = if earlier == population { *streak + 1 } else { 0 };
-            repeats |= *streak > lag;
-        }
-        self.populations.copy_within(..MAX_LAG - 1, 1);
-        self.populations[0] = population;
-        repeats
     }
 }
 

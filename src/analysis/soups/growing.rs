@@ -1,0 +1,119 @@
+//! Gives a soup that keeps growing one of Catagolue's `yl` and `zz_` codes.
+//!
+//! The soup runs on a tree, where guns, puffers and replicators cost next to nothing. A code is
+//! fitted to populations, so it is an estimate.
+
+use crate::analysis::cells::{Cell, ListStepper, Listing};
+use crate::analysis::linear::LinearGrowth;
+use crate::analysis::populations::each_population;
+use crate::analysis::work::Work;
+use crate::control::{Control, Options};
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::universe::{Context, Universe};
+
+/// The population is sampled so many times, so many generations apart.
+const SAMPLES: usize = 1 << 10;
+const STRIDE: u64 = 128;
+
+/// The generation of the last sample.
+pub(super) const SPAN: u64 = SAMPLES as u64 * STRIDE;
+
+/// Sampling stops early if the tree has more squares than this, which means chaos.
+const MAX_SQUARES: u64 = 1 << 14;
+
+/// The squares are counted at each doubling of the samples, and after each so many.
+const SAMPLES_PER_COUNT: usize = 64;
+
+/// The tree has memory of its own, so that it is given back after each soup.
+const TREE_BYTES: u64 = 32 << 20;
+
+/// A soup grows if its mean population gains this factor when its age doubles.
+const LEAST_GAIN: f64 = 1.1;
+
+/// Ash of the common periods has one population at this interval.
+const COMMON_PERIOD: u64 = 3360;
+
+/// Linear growth is looked for in the populations of so many generations in a row.
+const WINDOW: u64 = 1 << 13;
+const WINDOW_WORK: u64 = 1 << 26;
+const MAX_LISTED_CELLS: u64 = 1 << 20;
+
+/// Catagolue's codes, each with the slope that it stays below: that of the cumulative population
+/// against time, on logarithmic scales.
+const CLASSES: [(&str, f64); 3] = [("zz_REPLICATOR", 1.65), ("zz_LINEAR", 2.1), (EXPLOSIVE, 2.9)];
+const EXPLOSIVE: &str = "zz_EXPLOSIVE";
+const QUADRATIC: &str = "zz_QUADRATIC";
+
+pub(super) struct Growing {
+    pub(super) apgcode: String,
+    /// Whether it was followed past [`SPAN`], and had not settled.
+    pub(super) outlasts_span: bool,
+}
+
+/// Whether this is the code of growth that fills an area.
+pub(super) fn is_explosive(apgcode: &str) -> bool {
+    [EXPLOSIVE, QUADRATIC].contains(&apgcode)
+}
+
+/// `None` if the soup does not keep growing.
+pub(super) fn classify(soup: &[Cell], rule: &Rule, control: &Control) -> Result<Option<Growing>> {
+    let bytes = TREE_BYTES.min(control.memory_limit() / 2);
+    let _memory = control.reserve(bytes)?;
+    let options = Options { memory: Some(bytes), threads: Some(1), ..Options::default() };
+    let pattern = Listing::in_place(Vec::new()).pattern(soup, &Context::new(&options))?;
+    let mut universe = Universe::new(pattern, rule.clone())?;
+    let mut populations = Vec::new();
+    while populations.len() < SAMPLES {
+        control.check()?;
+        universe.step(STRIDE)?;
+        populations.push(universe.pattern().population().to_f64());
+        let count = populations.len();
+        let is_due = count >= 4 && (count.is_power_of_two() || count % SAMPLES_PER_COUNT == 0);
+        if is_due && universe.pattern().distinct_squares() > MAX_SQUARES {
+            break;
+        }
+    }
+    let [quarter, half, whole] =
+        [4, 2, 1].map(|share| populations[..populations.len() / share].iter().sum::<f64>());
+    if whole - half <= LEAST_GAIN * 2.0 * (half - quarter) {
+        return Ok(None);
+    }
+    let outlasts_span = populations.len() == SAMPLES;
+    if outlasts_span && has_steady_population(&universe)? {
+        return Ok(None);
+    }
+    let linear = if is_straight(&populations) { linear_code(&universe, control)? } else { None };
+    let slope = (whole / quarter).log2() / 2.0;
+    let class =
+        CLASSES.iter().find(|(_, limit)| slope < *limit).map_or(QUADRATIC, |(code, _)| code);
+    Ok(Some(Growing { apgcode: linear.unwrap_or_else(|| class.to_owned()), outlasts_span }))
+}
+
+fn has_steady_population(universe: &Universe) -> Result<bool> {
+    let mut later = universe.clone();
+    for _ in 0..3 {
+        later.step(COMMON_PERIOD)?;
+        if later.pattern().population() != universe.pattern().population() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether the later half of the populations keeps near a rising line.
+fn is_straight(populations: &[f64]) -> bool {
+    let late = &populations[populations.len() / 2..];
+    let rise = late[late.len() - 1] - late[0];
+    let on_line = |place: usize| late[0] + rise * place as f64 / (late.len() - 1) as f64;
+    late.iter().enumerate().all(|(place, actual)| (actual - on_line(place)).abs() < rise / 4.0)
+}
+
+fn linear_code(universe: &Universe, control: &Control) -> Result<Option<String>> {
+    let Some(listing) = Listing::of(universe, MAX_LISTED_CELLS)? else { return Ok(None) };
+    let stepper = ListStepper::new(universe.rule(), universe.generation());
+    let (mut populations, mut work) = (Vec::new(), Work::new(control, WINDOW_WORK));
+    let note = |population| populations.push(population as i64);
+    each_population(&listing.cells, &stepper, WINDOW, &mut work, note)?;
+    Ok(LinearGrowth::of(&populations).map(|growth| growth.apgcode))
+}
