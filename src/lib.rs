@@ -54,12 +54,14 @@ pub use rule::{Rule, State};
 pub use universe::{Context, Description, PasteMode, Pattern, Universe};
 
 /// The options and the answers of [`Universe::identify`], [`Universe::settle`],
-/// [`Universe::growth`] and [`Universe::find`]. They are plain records, which may gain fields.
+/// [`Universe::growth`] and [`Universe::find`], and the answers of [`Objects`](operations::Objects)
+/// and [`Circuit`](operations::Circuit). They are plain records, which may gain fields.
 pub mod query {
     pub use crate::analysis::{
         Analysis, Growth, GrowthClass, IdentifyOptions, Kind, Made, Part, Sample, Settlement,
         Statistics, Tally, Trend,
     };
+    pub use crate::analysis::{Course, Inventory, Object, Response, Signal};
     pub use crate::universe::{FindOptions, Found, Match};
 }
 

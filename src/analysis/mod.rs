@@ -47,6 +47,7 @@ mod trend;
 mod triage;
 mod windows;
 mod work;
+mod workbench;
 
 pub use answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 pub use ash::Tally;
@@ -59,3 +60,5 @@ pub(crate) use soups::{
 };
 pub use statistics::Statistics;
 pub use trend::{GrowthClass, Sample, Trend};
+pub(crate) use workbench::{CircuitOptions, Condition, Ending, RuleSpace};
+pub use workbench::{Course, Inventory, Object, Response, Signal};

@@ -63,8 +63,8 @@ impl Entry {
         }
     }
 
-    /// A fact that is a number: `period`, `lifespan`, `final population`, or `gain`, the mean
-    /// number of cells that a period adds.
+    /// A fact that is a number: `period`, `lifespan`, `final population`, `repeat time`, or `gain`,
+    /// the mean number of cells that a period adds.
     pub(crate) fn number(self, key: &str) -> Option<Int> {
         Int::from_decimal(self.fact(key)?)
     }

@@ -12,7 +12,7 @@ use crate::formats::{self, Loaded, ReadOptions};
 use crate::geometry::{Int, Symmetry};
 use crate::phrase::{Phrase, Term, nearest_all, phrase, plain, quoted};
 use crate::rule::Rule;
-use crate::universe::Universe;
+use crate::universe::{Context, Universe};
 
 /// How many names a near miss is offered.
 const MAX_SUGGESTIONS: usize = 3;
@@ -48,6 +48,10 @@ pub(crate) fn open(source: &str, options: &ReadOptions) -> Result<Loaded> {
     if let Some(entry) = entries().find(|entry| entry.names().any(|name| plain(name) == wanted)) {
         return entry.open(options);
     }
+    if ["http://", "https://", "ftp://", "www."].iter().any(|start| source.starts_with(start)) {
+        let problem = format!("{} is a web address, and lifeleap fetches nothing", quoted(source));
+        return Err(Error::invalid(problem, "download it first, or copy the pattern and paste it"));
+    }
     if formats::looks_like_pattern(source) && !path.is_dir() {
         return formats::read(source.as_bytes(), "typed pattern", options);
     }
@@ -57,6 +61,12 @@ pub(crate) fn open(source: &str, options: &ReadOptions) -> Result<Loaded> {
     let problem = format!("{} is neither a file nor a built-in pattern", quoted(source));
     let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(source);
     Err(Error::invalid(problem, suggestion(stem)))
+}
+
+/// A built-in pattern, even if a file has its name.
+pub(crate) fn built_in(name: &str, context: &Context) -> Result<Universe> {
+    let entry = entries().find(|entry| entry.name() == name).expect("the name is built in");
+    Ok(entry.open(&ReadOptions { context: context.clone(), ..ReadOptions::default() })?.universe)
 }
 
 /// The common name of a still life, oscillator or spaceship.

@@ -1,11 +1,12 @@
 //! Queries about behaviour, and the names of their results' fields.
 
+use super::change::cropped;
 use super::declaration::operation;
 use super::value::{List, Record, ToValue, Value};
 use crate::analysis::{self, Analysis, IdentifyOptions, Made, Part, Sample, Settlement, Tally};
 use crate::error::Result;
 use crate::event::WarningKind;
-use crate::geometry::Int;
+use crate::geometry::{Int, Rect};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -19,6 +20,8 @@ operation! {
         /// Check that this is the period, and the least, instead of searching
         #[parameter(value_name = "N", conflicts = &["max"])]
         period: Option<Int>,
+        /// Only this rectangle, such as -50,-50,100,100
+        region: Option<Rect>,
     }
 }
 
@@ -32,9 +35,10 @@ pub struct Motion {
 
 impl Speed {
     fn perform(&self, universe: &Universe) -> Result<Motion> {
-        let Self { max, period } = self.clone();
+        let Self { max, period, region } = self.clone();
         Ok(Motion {
-            analysis: Identify { max, period, statistics: Some(false) }.perform(universe)?,
+            analysis: Identify { max, period, statistics: Some(false), region }
+                .perform(universe)?,
         })
     }
 }
@@ -51,13 +55,19 @@ operation! {
         period: Option<Int>,
         /// Look at every phase for heat, mod and the like, even in a giant
         statistics: Option<bool>,
+        /// Only this rectangle, such as -50,-50,100,100
+        region: Option<Rect>,
     }
 }
 
 impl Identify {
     fn perform(&self, universe: &Universe) -> Result<Analysis> {
-        let Self { max, period, statistics } = self.clone();
-        let analysis = universe.identify(&IdentifyOptions { max, period, statistics })?;
+        let Self { max, period, statistics, region } = self.clone();
+        let analysis = cropped(universe, region.as_ref())?.identify(&IdentifyOptions {
+            max,
+            period,
+            statistics,
+        })?;
         if let (Some(claimed), Some(least)) = (&self.period, &analysis.period)
             && claimed != least
         {
@@ -75,12 +85,14 @@ operation! {
         /// Look this many generations ahead, instead of for a fixed amount of work
         #[parameter(value_name = "GEN")]
         max: Option<Int>,
+        /// Only this rectangle, such as -50,-50,100,100
+        region: Option<Rect>,
     }
 }
 
 impl Settle {
     fn perform(&self, universe: &Universe) -> Result<Settlement> {
-        universe.settle(self.max.clone())
+        cropped(universe, self.region.as_ref())?.settle(self.max.clone())
     }
 }
 

@@ -42,3 +42,25 @@ fn warn_of_dropped(universe: &Universe, dropped: &Int) {
 pub(crate) fn within(pattern: &Pattern, region: Option<&Rect>) -> Result<Pattern> {
     region.map_or_else(|| Ok(pattern.clone()), |region| pattern.crop(region))
 }
+
+/// With only the cells in the region, if there is one.
+pub(crate) fn cropped(universe: &Universe, region: Option<&Rect>) -> Result<Universe> {
+    match region {
+        Some(region) => with_pattern(universe, universe.pattern().crop(region)?),
+        None => Ok(universe.clone()),
+    }
+}
+
+/// With the cells in the region, or all, changed. They join any others that they land on.
+pub(super) fn changed_within(
+    universe: &Universe,
+    region: Option<&Rect>,
+    change: impl FnOnce(&Pattern) -> Result<Pattern>,
+) -> Result<Universe> {
+    let pattern = universe.pattern();
+    let changed = change(&within(pattern, region)?)?;
+    match region {
+        Some(region) => with_pattern(universe, pattern.erase(region)?.union(&changed)?),
+        None => with_pattern(universe, changed),
+    }
+}

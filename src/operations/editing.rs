@@ -1,7 +1,7 @@
 //! Changing cells.
 
 use super::argument::choices;
-use super::change::with_pattern;
+use super::change::{changed_within, with_pattern};
 use super::declaration::operation;
 use super::source::Source;
 use crate::colour::Colour;
@@ -126,7 +126,7 @@ fn paste(
 }
 
 operation! {
-    /// Move the whole pattern
+    /// Move the whole pattern, or a region of it
     Edit "shift": Shift -> Universe;
     required {
         /// How far to the right
@@ -134,27 +134,45 @@ operation! {
         /// How far down
         dy: Int,
     }
+    optional {
+        /// Only the cells in this rectangle
+        region: Option<Rect>,
+    }
 }
 
 impl Shift {
     fn perform(&self, universe: &Universe) -> Result<Universe> {
-        with_pattern(universe, universe.pattern().shift(&self.dx, &self.dy))
+        changed_within(universe, self.region.as_ref(), |cells| Ok(cells.shift(&self.dx, &self.dy)))
     }
 }
 
 operation! {
-    /// Rotate or reflect the whole pattern about the cell 0 0
+    /// Rotate or reflect the whole pattern about the cell 0 0, or a region about its middle
     Edit "transform": Transform -> Universe;
     required {
         /// rot90 (clockwise), rot180, rot270, flip-x (negates x), flip-y, transpose or anti-transpose
         #[parameter(value_name = "T")]
         symmetry: Symmetry,
     }
+    optional {
+        /// Only the cells in this rectangle
+        region: Option<Rect>,
+    }
 }
 
 impl Transform {
     fn perform(&self, universe: &Universe) -> Result<Universe> {
-        with_pattern(universe, universe.pattern().transform(self.symmetry)?)
+        changed_within(universe, self.region.as_ref(), |cells| {
+            let turned = cells.transform(self.symmetry)?;
+            let Some(region) = &self.region else { return Ok(turned) };
+            let image = self.symmetry.apply_to_rect(region);
+            // Rounding toward zero lets the opposite turn bring the cells back.
+            let half = |spare: Int| if spare.is_negative() { -(-spare >> 1) } else { spare >> 1 };
+            Ok(turned.shift(
+                &region.x - image.x + half(&region.width - image.width),
+                &region.y - image.y + half(&region.height - image.height),
+            ))
+        })
     }
 }
 

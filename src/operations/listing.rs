@@ -73,6 +73,8 @@ pub struct BuiltIn {
     pub lifespan: Option<Int>,
     /// Its population then.
     pub final_population: Option<Int>,
+    /// The least gap between two signals from which on a circuit takes them all.
+    pub repeat_time: Option<Int>,
 }
 
 impl BuiltIn {
@@ -96,6 +98,7 @@ impl BuiltIn {
             gain: entry.number("gain"),
             lifespan: entry.number("lifespan"),
             final_population: entry.number("final population"),
+            repeat_time: entry.number("repeat time"),
         }
     }
 
@@ -108,6 +111,7 @@ impl BuiltIn {
             period.map(|period| format!("period {period}")),
             self.speed.clone(),
             self.lifespan.as_ref().map(|lifespan| format!("lifespan {lifespan}")),
+            self.repeat_time.as_ref().map(|gap| format!("repeat time {gap}")),
             (self.rule != Rule::life()).then(|| format!("in {}", self.rule)),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -153,6 +157,7 @@ impl ToValue for BuiltIn {
             .field("gain", &self.gain)
             .field("lifespan", &self.lifespan)
             .field("final_population", &self.final_population)
+            .field("repeat_time", &self.repeat_time)
             .into()
     }
 }

@@ -10,7 +10,7 @@ use crate::event::WarningKind;
 use crate::geometry::{Int, Point, Rect, Symmetry, brief, cell_count};
 use crate::phrase::{Term, phrase};
 use crate::rule::{Rule, State};
-use crate::universe::{Copies, Description, Match, Pattern, Universe};
+use crate::universe::{Copies, Description, Match, Needle, Pattern, Sought, Universe};
 
 /// How many cells are listed: tens of gigabytes of text.
 const MAX_LISTED_CELLS: i64 = 1_000_000_000;
@@ -203,6 +203,10 @@ operation! {
         /// Only as it is after this many generations
         #[parameter(value_name = "N")]
         phase: Option<u64>,
+        /// Also where other cells touch it: wherever all its cells are alive
+        embedded: bool,
+        /// Only the copies that lie wholly in this rectangle
+        region: Option<Rect>,
         /// Give only how many there are
         count: bool,
         /// If there are more than this, count them instead
@@ -229,7 +233,10 @@ pub struct Matches {
 impl Find {
     fn perform(&self, universe: &Universe) -> Result<Matches> {
         let needle = self.needle.open(universe, Some(&universe.rule().with_grid(None)))?;
-        let copies = universe.copies_of(needle.pattern(), self.transform, self.phase)?;
+        let sought =
+            Sought { transform: self.transform, phase: self.phase, embedded: self.embedded };
+        let needle = Needle::new(needle.pattern(), universe, &sought)?;
+        let copies = needle.copies_in(universe.pattern(), self.region.as_ref())?;
         let is_past_limit = *copies.total() > Int::from(self.limit);
         if is_past_limit && !self.count {
             let message = phrase![

@@ -45,11 +45,13 @@ mod listing;
 mod loading;
 mod measuring;
 mod merging;
+mod rules;
 mod saving;
 mod soups;
 mod source;
 mod time;
 mod value;
+mod workbench;
 
 pub use analysis::{Growth, Identify, Motion, Settle, Speed};
 pub use argument::{Argument, ParameterKind};
@@ -64,15 +66,20 @@ pub use listing::{BuiltIn, Patterns};
 pub use loading::Load;
 pub use measuring::{Bounds, CellList, Cells, Facts, Find, Info, Matches, Population};
 pub use merging::Merge;
+pub use rules::{RuleList, Rules};
 pub use saving::{Save, ThemeName};
 pub use soups::{Search, Soup};
 pub use source::Source;
 pub use time::{Advance, At, Edges, WithBoard, WithRule};
 pub use value::{Contents, List, Record, ToValue, Value};
+pub use workbench::{
+    AdvanceUntil, Arrival, Circuit, Diff, Differences, Envelope, Footprint, Objects, Replace,
+    Rewind,
+};
 #[cfg(feature = "cli")]
 pub(crate) use {
     argument::{OptionField, positive},
-    change::{with_pattern, within},
+    change::{cropped, with_pattern, within},
     declaration::Parameters,
     source::{STANDARD_INPUT, announce, read_options},
 };
@@ -104,6 +111,14 @@ pub const ALL: &[&Declaration] = &[
     Identify::DECLARATION,
     Settle::DECLARATION,
     Growth::DECLARATION,
+    Objects::DECLARATION,
+    Circuit::DECLARATION,
+    AdvanceUntil::DECLARATION,
+    Rewind::DECLARATION,
+    Replace::DECLARATION,
+    Diff::DECLARATION,
+    Envelope::DECLARATION,
+    Rules::DECLARATION,
     #[cfg(feature = "pictures")]
     Show::DECLARATION,
     #[cfg(feature = "pictures")]

@@ -1,6 +1,7 @@
 //! Parses the words of a command by the commands' declarations.
 
 use std::any::TypeId;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,8 +18,10 @@ use crate::rule::Rule;
 
 pub(super) const JSON_FLAG: &str = "json";
 
+const REGION_FLAGS: [&str; 2] = ["--region", "--changes"];
+
 /// Words that people bring from other programs, and what to type here.
-const FOREIGN_WORDS: [(&str, &str); 15] = [
+const FOREIGN_WORDS: [(&str, &str); 19] = [
     ("open", "load"),
     ("read", "load"),
     ("write", "save"),
@@ -34,6 +37,10 @@ const FOREIGN_WORDS: [(&str, &str); 15] = [
     ("print", "show"),
     ("list", "patterns"),
     ("ls", "patterns"),
+    ("period", "identify"),
+    ("apgcode", "identify"),
+    ("census", "settle"),
+    ("lifespan", "settle"),
 ];
 
 /// Left alone, the parser would take `-2^70` for a flag.
@@ -43,6 +50,24 @@ fn accept_minus_sign(argument: Arg) -> Arg {
     } else {
         let takes_values = argument.get_action().takes_values();
         argument.allow_negative_numbers(takes_values)
+    }
+}
+
+/// Puts the commas into `--region 0 0 40 20`, which is how `bbox` prints a rectangle.
+pub(super) fn join_regions<W: AsRef<OsStr> + From<String>>(words: &mut Vec<W>) {
+    for at in 0..words.len() {
+        let Some([flag, numbers @ ..]) = words.get(at..at + 5) else { break };
+        if !REGION_FLAGS.iter().any(|known| flag.as_ref() == *known) {
+            continue;
+        }
+        let number = |word: &W| {
+            let word = word.as_ref().to_str().filter(|word| word.parse::<Rect>().is_err())?;
+            // At the prompt, long numbers are printed in groups.
+            Some(word.replace(',', "")).filter(|digits| digits.parse::<Int>().is_ok())
+        };
+        if let Some(numbers) = numbers.iter().map(number).collect::<Option<Vec<String>>>() {
+            words.splice(at + 1..at + 5, [numbers.join(",").into()]);
+        }
     }
 }
 
@@ -114,7 +139,9 @@ impl Grammar {
     pub(super) fn parse(&mut self, first: &str, rest: &[String]) -> Result<Parsed> {
         let name = self.find(first).ok_or_else(|| self.unknown(first))?.get_name().to_owned();
         let parser = self.parser.take().unwrap_or_else(|| self.root());
-        match self.parser.insert(parser).try_get_matches_from_mut([&name].into_iter().chain(rest)) {
+        let mut words: Vec<String> = [&name].into_iter().chain(rest).cloned().collect();
+        join_regions(&mut words);
+        match self.parser.insert(parser).try_get_matches_from_mut(words) {
             Ok(matches) => Ok(Parsed::Command(matches)),
             Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
             Err(error) => Err(from_clap(&error, self.hint(&error, &name))),

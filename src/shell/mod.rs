@@ -16,6 +16,7 @@ mod grammar;
 mod input;
 mod interpreter;
 mod lines;
+mod lists;
 mod lua;
 mod manual;
 mod output;

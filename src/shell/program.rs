@@ -12,7 +12,7 @@ use super::arguments::{self, Settings, Start};
 use super::commands::{self, is_script};
 use super::console::Console;
 use super::failure::from_clap;
-use super::grammar::{Grammar, JSON_FLAG};
+use super::grammar::{Grammar, JSON_FLAG, join_regions};
 use super::interpreter::Origin;
 use super::output::{self, is_closed_pipe};
 use super::session::Shell;
@@ -57,6 +57,7 @@ fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
     if words.get(1).is_some_and(|word| is_script(word.as_ref())) {
         words.insert(1, "run".into());
     }
+    join_regions(&mut words);
     let (grammar, handlers) = commands::all();
     let parsed =
         arguments::declaration(&grammar).try_get_matches_from(&words).and_then(|matches| {

@@ -58,6 +58,15 @@ impl Reply {
         self.stream(move |output, _| contents.write_to(output).map_err(io::Error::other))
     }
 
+    /// Leaves out a field that has no form in JSON.
+    pub(super) fn without(self, name: &str) -> Self {
+        let others = |fields: Record| {
+            let kept = fields.iter().filter(|(own, _)| *own != name);
+            kept.fold(Record::new(), |record, (own, value)| record.field(own, value))
+        };
+        Self { fields: self.fields.map(others), ..self }
+    }
+
     /// Marks the reply as being about one of a one-shot's patterns.
     pub(super) fn with_input(self, input: &str) -> Self {
         let marked = |fields| Record::new().field("input", input).followed_by(fields);

@@ -47,11 +47,13 @@ struct Stored {
 }
 
 /// What a change replaced. Swapping it with the shell's state undoes the change, or redoes it.
-struct Step {
-    universe: Universe,
-    start: Universe,
-    /// The one name that changed, if any, and what it stood for.
-    name: Option<(String, Option<Stored>)>,
+enum Step {
+    Universe {
+        universe: Box<Universe>,
+        start: Box<Universe>,
+    },
+    /// A name, and what it stood for.
+    Name(String, Option<Box<Stored>>),
 }
 
 /// A universe with its history, and the ways to the user.
@@ -147,19 +149,24 @@ impl Shell {
     }
 
     fn swap(&mut self, step: &mut Step) {
-        mem::swap(&mut self.universe, &mut step.universe);
-        mem::swap(&mut self.start, &mut step.start);
-        if let Some((name, stored)) = &mut step.name {
-            *stored = match stored.take() {
-                Some(stored) => self.stored.insert(name.clone(), stored),
-                None => self.stored.remove(name),
-            };
+        match step {
+            Step::Universe { universe, start } => {
+                mem::swap(&mut self.universe, universe);
+                mem::swap(&mut self.start, start);
+            }
+            Step::Name(name, stored) => {
+                let replaced = match stored.take() {
+                    Some(stored) => self.stored.insert(name.clone(), *stored),
+                    None => self.stored.remove(name),
+                };
+                *stored = replaced.map(Box::new);
+            }
         }
     }
 
     /// Replaces the universe, as one step for `undo`.
     pub(super) fn set_universe(&mut self, universe: Universe) {
-        self.commit(Step { universe, start: self.start.clone(), name: None });
+        self.commit(Step::Universe { universe: universe.into(), start: self.start.clone().into() });
     }
 
     /// Replaces the universe as part of the latest step for `undo`, as the later cells of a stroke
@@ -179,7 +186,7 @@ impl Shell {
             universe.set_pattern(universe.pattern().with_colour(true))?;
         }
         let reply = status::loaded(&self.universe, &universe);
-        self.commit(Step { start: universe.clone(), universe, name: None });
+        self.commit(Step::Universe { start: universe.clone().into(), universe: universe.into() });
         Ok(reply)
     }
 
@@ -208,13 +215,16 @@ impl Shell {
         self.history.clone().lock().redo(|step| self.swap(step))
     }
 
-    /// Remembers the universe as `@name`.
-    pub(super) fn remember(&mut self, name: &str) -> Result<()> {
+    /// Remembers a universe under a name, which it gives with its `@`.
+    pub(super) fn remember(&mut self, name: &str, universe: Universe) -> Result<String> {
+        let name = name.strip_prefix('@').unwrap_or(name);
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') {
+            let problem = format!("{} cannot be a name", quoted(name));
+            return Err(Error::invalid(problem, "use letters, digits, `-` and `_`"));
+        }
         let _memory = self.control().reserve(BYTES_PER_NAME + 2 * name.len() as u64)?;
-        let name =
-            Some((name.to_owned(), Some(Stored { universe: self.universe.clone(), _memory })));
-        self.commit(Step { universe: self.universe.clone(), start: self.start.clone(), name });
-        Ok(())
+        self.commit(Step::Name(name.to_owned(), Some(Box::new(Stored { universe, _memory }))));
+        Ok(format!("@{name}"))
     }
 
     /// Each name that was given to `store`, with its `@`.

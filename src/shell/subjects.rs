@@ -7,12 +7,14 @@ use clap::builder::OsStringValueParser;
 use clap::{Arg, ArgMatches};
 
 use super::failure::{ends_everything, located};
+use super::lists::{self, Input};
 use super::reply::Reply;
 use super::session::Shell;
 use super::syntax;
 use super::wording::Vocabulary;
 use crate::error::{Error, Result};
-use crate::operations::{Preparation, Source};
+use crate::formats::{self, Loaded};
+use crate::operations::{Preparation, STANDARD_INPUT, Source, announce, read_options};
 use crate::phrase::{excerpt, printable};
 use crate::universe::Universe;
 
@@ -70,9 +72,18 @@ impl Subjects {
             [] if is_empty(&preparation) => run(shell)?,
             [] => run_on(shell, preparation.apply(shell.universe())?)?,
             sources => {
-                return answer_each(shell, sources, |shell, source| {
-                    open(shell, source, &preparation).and_then(|universe| run_on(shell, universe))
-                });
+                let answer = |shell: &mut Shell, opened: Result<Universe>| run_on(shell, opened?);
+                let mut answers = Answers::new(shell, sources.len() > 1);
+                for source in sources {
+                    if self == Self::Asked && *source == "-" {
+                        answer_standard_input(shell, &preparation, &mut answers, answer)?;
+                    } else {
+                        answers.give(shell, &source.to_string_lossy(), |shell| {
+                            answer(shell, open(shell, source, &preparation))
+                        })?;
+                    }
+                }
+                return answers.finish();
             }
         };
         shell.emit(reply)
@@ -87,47 +98,98 @@ pub(super) fn is_empty(preparation: &Preparation) -> bool {
 pub(super) fn open(shell: &Shell, source: &OsStr, preparation: &Preparation) -> Result<Universe> {
     let universe =
         shell.open_keeping(&Source::from(source), preparation.rule.as_ref(), preparation.states)?;
-    Preparation { at: preparation.at.clone(), ..Preparation::default() }.apply(&universe)
+    at_generation(&universe, preparation)
 }
 
-/// A bad pattern does not stop the rest.
-fn answer_each(
+fn at_generation(universe: &Universe, preparation: &Preparation) -> Result<Universe> {
+    Preparation { at: preparation.at.clone(), ..Preparation::default() }.apply(universe)
+}
+
+/// Gives an answer for each pattern of a list, or else for the one that is there.
+fn answer_standard_input(
     shell: &mut Shell,
-    sources: &[&OsStr],
-    answer: impl Fn(&mut Shell, &OsStr) -> Result<Reply>,
+    preparation: &Preparation,
+    answers: &mut Answers,
+    answer: impl Fn(&mut Shell, Result<Universe>) -> Result<Reply>,
 ) -> Result<()> {
-    let (count, mut failures) = (sources.len(), 0);
-    // Programs get the bare results; people need to see which is which.
-    let has_headings =
-        count > 1 && !shell.json && !shell.is_capturing() && io::stdout().is_terminal();
-    for source in sources {
-        let name = source.to_string_lossy();
-        if has_headings {
-            let heading = format!("{}:", printable(&name));
+    let options = formats::ReadOptions {
+        keeps_marks: preparation.states,
+        ..read_options(shell.universe(), preparation.rule.as_ref())
+    };
+    let prepared = |loaded: Result<Loaded>| at_generation(&announce(loaded?), preparation);
+    let failed = |error| Error::io(STANDARD_INPUT, error);
+    let input = shell.standard_input("paste the pattern at the prompt to load it");
+    match input.and_then(|input| shell.waiting(|| lists::examine(input.lock())).map_err(failed)) {
+        Err(error) => answers.give(shell, "-", |_| Err(error)),
+        Ok(Input::One(stream)) => answers.give(shell, "-", |shell| {
+            let loaded = shell.waiting(|| formats::read_stream(stream, STANDARD_INPUT, &options));
+            answer(shell, prepared(loaded))
+        }),
+        Ok(Input::List(mut items)) => {
+            answers.are_several = true;
+            while let Some((label, text)) = shell.waiting(|| items.next()).map_err(failed)? {
+                answers.give(shell, &label, |shell| {
+                    let name = excerpt(&label);
+                    answer(shell, prepared(formats::read(text.as_bytes(), &name, &options)))
+                })?;
+            }
+            Ok(())
+        }
+    }
+}
+
+/// Emits the replies about one pattern after another. A bad pattern does not stop the rest.
+struct Answers {
+    are_several: bool,
+    /// Programs get the bare results; people need to see which is which.
+    is_read_by_someone: bool,
+    count: usize,
+    failures: usize,
+}
+
+impl Answers {
+    fn new(shell: &Shell, are_several: bool) -> Self {
+        let is_read_by_someone = !shell.json && !shell.is_capturing() && io::stdout().is_terminal();
+        Self { are_several, is_read_by_someone, count: 0, failures: 0 }
+    }
+
+    fn give(
+        &mut self,
+        shell: &mut Shell,
+        name: &str,
+        answer: impl FnOnce(&mut Shell) -> Result<Reply>,
+    ) -> Result<()> {
+        self.count += 1;
+        if self.are_several && self.is_read_by_someone {
+            let heading = format!("{}:", printable(name));
             shell.emit(Reply::new().text(move |_| heading.clone()))?;
         }
-        match answer(shell, source) {
-            Ok(reply) => shell.emit(reply.with_input(&name))?,
+        match answer(shell) {
+            Ok(reply) => shell.emit(reply.with_input(name))?,
             Err(error) if ends_everything(&error) => return Err(error),
             Err(error) => {
                 let problem = Vocabulary::Commands.word(&error.problem());
-                shell.emit(Reply::of("error", &problem).with_input(&name))?;
-                if count == 1 {
+                shell.emit(Reply::of("error", &problem).with_input(name))?;
+                if !self.are_several {
                     return Err(error);
                 }
-                failures += 1;
-                let is_named = error.to_string().contains(&*name);
+                self.failures += 1;
+                let is_named = error.to_string().contains(name);
                 shell.console().error(&if is_named {
                     error
                 } else {
-                    located(error, &excerpt(&name))
+                    located(error, &excerpt(name))
                 });
             }
         }
-        shell.control().check()?;
+        shell.control().check()
     }
-    match failures {
-        0 => Ok(()),
-        _ => Err(Error::invalid(format!("{failures} of {count} patterns failed"), "see above")),
+
+    fn finish(self) -> Result<()> {
+        let Self { count, failures, .. } = self;
+        match failures {
+            0 => Ok(()),
+            _ => Err(Error::invalid(format!("{failures} of {count} patterns failed"), "see above")),
+        }
     }
 }

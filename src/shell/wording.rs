@@ -5,9 +5,10 @@ use crate::operations::{self, Role};
 use crate::phrase::{Phrase, Term};
 
 /// The operations whose commands have shorter names.
-const COMMAND_NAMES: [(&str, &str); 7] = [
+const COMMAND_NAMES: [(&str, &str); 8] = [
     ("advance", "step"),
     ("at", "goto"),
+    ("advance_until", "until"),
     ("with_rule", "rule"),
     ("with_board", "board"),
     ("with_colour", "colour"),

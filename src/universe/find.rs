@@ -1,4 +1,4 @@
-//! Finds the isolated copies of an object, in any orientation and phase.
+//! Finds the copies of an object, in any orientation and phase, and replaces them.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -33,11 +33,15 @@ pub struct FindOptions {
     pub phase: Option<u64>,
     /// If there are more matches than this, they are counted but not listed. By default 100,000.
     pub limit: usize,
+    /// Also the copies that other live cells touch: wherever all the needle's cells are alive.
+    pub embedded: bool,
+    /// Only the copies that lie wholly inside this.
+    pub region: Option<Rect>,
 }
 
 impl Default for FindOptions {
     fn default() -> Self {
-        Self { transform: None, phase: None, limit: 100_000 }
+        Self { transform: None, phase: None, limit: 100_000, embedded: false, region: None }
     }
 }
 
@@ -107,6 +111,106 @@ impl Copies {
     }
 }
 
+/// Which copies of a needle count.
+#[derive(Default)]
+pub(crate) struct Sought {
+    pub(crate) transform: Option<Symmetry>,
+    pub(crate) phase: Option<u64>,
+    pub(crate) embedded: bool,
+}
+
+/// An object that is ready to be looked for, in one generation after another if need be.
+pub(crate) struct Needle {
+    shapes: Vec<Shape>,
+}
+
+/// One orientation of one phase of a needle, which no earlier one looks like.
+struct Shape {
+    cells: Pattern,
+    bounds: Rect,
+    transform: Symmetry,
+    phase: u64,
+    parts: Parts,
+}
+
+/// The probes of each part of a shape, by the part's corner.
+type Parts = BTreeMap<(i64, i64), Vec<Probe>>;
+
+impl Needle {
+    /// For the rule and the context of `universe`.
+    pub(crate) fn new(needle: &Pattern, universe: &Universe, sought: &Sought) -> Result<Self> {
+        let transforms =
+            sought.transform.map_or_else(|| universe.rule.symmetries(), |only| vec![only]);
+        let mut seen: AHashMap<u64, Vec<Pattern>> = AHashMap::new();
+        let mut shapes = Vec::new();
+        for (phase, pattern) in universe.phases_of(needle, sought.phase)? {
+            for &transform in &transforms {
+                let cells = pattern.transform(transform)?;
+                let alike = seen.entry(cells.fingerprint()).or_default();
+                if let (false, Some(bounds)) = (has_shape(alike, &cells)?, cells.bounds()) {
+                    alike.push(cells.clone());
+                    let parts = parts_of(&cells, sought.embedded);
+                    shapes.push(Shape { cells, bounds, transform, phase, parts });
+                }
+            }
+        }
+        Ok(Self { shapes })
+    }
+
+    /// The copies that lie wholly inside the region, or anywhere.
+    pub(crate) fn copies_in(&self, haystack: &Pattern, region: Option<&Rect>) -> Result<Copies> {
+        let mut places = Vec::new();
+        for shape in &self.shapes {
+            let corners = shape.corners_in(haystack, region)?;
+            places.extend((!corners.is_empty()).then_some((corners, shape.transform, shape.phase)));
+        }
+        Ok(Copies { total: places.iter().map(|(corners, ..)| corners.population()).sum(), places })
+    }
+
+    /// The cells of a copy that this needle found.
+    pub(crate) fn cells_of(&self, copy: &Match) -> Option<Pattern> {
+        let is_its =
+            |shape: &&Shape| (shape.transform, shape.phase) == (copy.transform, copy.phase);
+        let Shape { cells, bounds, .. } = self.shapes.iter().find(is_its)?;
+        Some(cells.shift(&copy.position.x - &bounds.x, &copy.position.y - &bounds.y))
+    }
+
+    /// Whether in every shape a chain of shared neighbours leads from each cell to each other.
+    pub(crate) fn is_compact(&self) -> bool {
+        self.shapes.iter().all(|shape| {
+            let mut unreached = offsets_of(&shape.cells);
+            let mut reached = Vec::from_iter(unreached.pop_first());
+            while let Some((x, y)) = reached.pop() {
+                let near = (0..25).map(|at| (x + at % 5 - 2, y + at / 5 - 2));
+                reached.extend(near.filter(|cell| unreached.remove(cell)));
+            }
+            unreached.is_empty()
+        })
+    }
+}
+
+impl Shape {
+    /// A cell at the corner of each copy.
+    fn corners_in(&self, haystack: &Pattern, region: Option<&Rect>) -> Result<Pattern> {
+        let Some(region) = region else { return places_of(&self.parts, haystack) };
+        let Rect { width, height, .. } = &self.bounds;
+        let room =
+            Rect::new(&region.x, &region.y, &region.width - width + 1, &region.height - height + 1);
+        places_of(&self.parts, &haystack.crop(&region.grown(1))?)?.crop(&room)
+    }
+}
+
+/// A copy of `cells`, moved by each of the `places`. It takes a union for each cell of whichever has fewer.
+fn stamped(cells: &Pattern, places: &Pattern) -> Result<Pattern> {
+    let (few, many) = match cells.is_coloured() || places.population() <= cells.population() {
+        true => (places, cells),
+        false => (cells, places),
+    };
+    few.cells().try_fold(Pattern::empty(cells.context()), |all, Point { x, y }| {
+        all.union(&many.shift(x, y))
+    })
+}
+
 impl Universe {
     /// Finds the copies of `needle` that no other live cell touches, even at a corner.
     ///
@@ -125,7 +229,9 @@ impl Universe {
     /// # Ok::<(), lifeleap::Error>(())
     /// ```
     pub fn find(&self, needle: &Pattern, options: &FindOptions) -> Result<Found> {
-        let copies = self.copies_of(needle, options.transform, options.phase)?;
+        let FindOptions { transform, phase, embedded, .. } = *options;
+        let needle = Needle::new(needle, self, &Sought { transform, phase, embedded })?;
+        let copies = needle.copies_in(self.pattern(), options.region.as_ref())?;
         let mut matches: Vec<Match> = Vec::new();
         if let Some(count) = copies.total.to().filter(|count| *count <= options.limit) {
             // Positions past 64 bits keep their digits outside the list.
@@ -142,28 +248,32 @@ impl Universe {
         Ok(Found { total: copies.total, matches })
     }
 
-    /// What [`find`](Self::find) lists, before it is listed.
-    pub(crate) fn copies_of(
+    /// The cells with each copy of `old` swapped for `new` in the same orientation and phase, and how
+    /// many there were. The two are aligned as they lie.
+    pub(crate) fn replaced(
         &self,
-        needle: &Pattern,
-        transform: Option<Symmetry>,
-        phase: Option<u64>,
-    ) -> Result<Copies> {
-        let transforms = transform.map_or_else(|| self.rule.symmetries(), |only| vec![only]);
-        let mut shapes: AHashMap<u64, Vec<Pattern>> = AHashMap::new();
-        let mut places: Vec<(Pattern, Symmetry, u64)> = Vec::new();
-        for (phase, pattern) in self.phases_of(needle, phase)? {
-            for &transform in &transforms {
-                let shape = pattern.transform(transform)?;
-                let alike = shapes.entry(shape.fingerprint()).or_default();
-                if !has_shape(alike, &shape)? {
-                    places.push((places_of(&shape, self.pattern())?, transform, phase));
-                    alike.push(shape);
-                }
+        [old, new]: [&Pattern; 2],
+        sought: &Sought,
+        region: Option<&Rect>,
+    ) -> Result<(Pattern, Int)> {
+        let new = Self::new(new.in_context(self.context())?, self.rule.with_grid(None))?;
+        let (mut removed, mut count) = (Pattern::empty(self.context()), Int::ZERO);
+        let mut added = removed.clone();
+        for shape in Needle::new(old, self, sought)?.shapes {
+            let corners = shape.corners_in(self.pattern(), region)?;
+            if corners.is_empty() {
+                continue;
             }
+            let substitute = new.advanced(shape.phase)?.pattern().transform(shape.transform)?;
+            let at_corners = |cells: &Pattern| {
+                stamped(&cells.shift(-&shape.bounds.x, -&shape.bounds.y), &corners)
+            };
+            removed = removed.union(&at_corners(&shape.cells)?)?;
+            added = added.union(&at_corners(&substitute)?)?;
+            count += corners.population();
         }
-        places.retain(|(corners, ..)| !corners.is_empty());
-        Ok(Copies { total: places.iter().map(|(corners, ..)| corners.population()).sum(), places })
+        let added = added.with_colour(self.pattern().is_coloured());
+        Ok((self.pattern().difference(&removed)?.union(&added)?, count))
     }
 
     fn phases_of(&self, needle: &Pattern, only: Option<u64>) -> Result<Vec<(u64, Pattern)>> {
@@ -217,14 +327,13 @@ fn has_shape(candidates: &[Pattern], shape: &Pattern) -> Result<bool> {
     Ok(false)
 }
 
-/// The corners of the isolated copies of one shape: where all its parts match at once.
-fn places_of(shape: &Pattern, haystack: &Pattern) -> Result<Pattern> {
+/// The corners of the copies of one shape: where all its parts match at once.
+fn places_of(parts: &Parts, haystack: &Pattern) -> Result<Pattern> {
     let mut places: Option<Tree> = None;
-    for ((left, top), probes) in parts_of(shape) {
-        let probes: Vec<Probe> = probes.into_iter().collect();
+    for ((left, top), probes) in parts {
         let part = haystack
             .cells
-            .places_matching(&probes, haystack.control())?
+            .places_matching(probes, haystack.control())?
             .shifted(&Point::new(-left, -top));
         let all = places.take().map_or_else(
             || Ok(part.clone()),
@@ -240,21 +349,26 @@ fn places_of(shape: &Pattern, haystack: &Pattern) -> Result<Pattern> {
     ))
 }
 
-/// The shape's live cells and their dead neighbours, by the corner of the part that they are in.
-fn parts_of(shape: &Pattern) -> BTreeMap<(i64, i64), BTreeSet<Probe>> {
+/// The cells of a shape that [`check_needle`] has passed, from its corner.
+fn offsets_of(shape: &Pattern) -> BTreeSet<(i64, i64)> {
     let corner = shape.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
     let offsets = shape.cells().map(|cell| &cell - &corner);
-    let live: BTreeSet<(i64, i64)> =
-        offsets.filter_map(|at| at.x.to_i64().zip(at.y.to_i64())).collect();
+    offsets.filter_map(|at| at.x.to_i64().zip(at.y.to_i64())).collect()
+}
+
+/// The shape's live cells and, unless it may be embedded, their dead neighbours.
+fn parts_of(shape: &Pattern, is_embedded: bool) -> Parts {
+    let live = offsets_of(shape);
     let mut parts: BTreeMap<(i64, i64), BTreeSet<Probe>> = BTreeMap::new();
     for &(x, y) in &live {
         let (left, top) = (x - x % PART_SIDE - 1, y - y % PART_SIDE - 1);
-        let around = (0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1));
+        let around =
+            (0..9).filter(|at| *at == 4 || !is_embedded).map(|at| (x + at % 3 - 1, y + at / 3 - 1));
         parts.entry((left, top)).or_default().extend(around.map(|(x, y)| Probe {
             must_be_dead: !live.contains(&(x, y)),
             x: (x - left) as u8,
             y: (y - top) as u8,
         }));
     }
-    parts
+    parts.into_iter().map(|(corner, probes)| (corner, probes.into_iter().collect())).collect()
 }

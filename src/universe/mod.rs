@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub(crate) use builder::{Builder, StateBuilder};
 pub use context::Context;
-pub(crate) use find::Copies;
+pub(crate) use find::{Copies, Needle, Sought};
 pub use find::{FindOptions, Found, Match};
 pub use pattern::{PasteMode, Pattern};
 #[cfg(feature = "pictures")]

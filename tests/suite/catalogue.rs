@@ -83,6 +83,9 @@ fn every_entry_claims_what_its_kind_calls_for() {
             ("methuselah" | "board", [false, false, false, true]) => true,
             ("board", [true, false, false, false]) => true,
             ("breeder" | "spacefiller", [false, false, false, false]) => true,
+            ("reflector" | "converter" | "conduit", [false, false, false, false]) => {
+                !entry["repeat_time"].is_null()
+            }
             _ => false,
         };
         assert!(is_right, "{entry}");

@@ -24,3 +24,4 @@ mod shell;
 mod states;
 mod terminal;
 mod viewer;
+mod workbench;

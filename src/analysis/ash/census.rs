@@ -132,3 +132,8 @@ impl Census {
 pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     catalogue::name_of(apgcode, &rule.with_grid(None))
 }
+
+/// The way that a displacement points, such as `NE`; `None` if it is zero.
+pub(in crate::analysis) fn heading_of(displacement: &Point) -> Option<&'static str> {
+    Heading::of(displacement).map(Heading::name)
+}

@@ -15,9 +15,9 @@ mod placed;
 mod separator;
 mod settled;
 
-pub(super) use census::Census;
 pub use census::Tally;
 pub(crate) use census::common_name;
+pub(super) use census::{Census, heading_of};
 pub(super) use lifespan::{Timeline, earliest};
 pub(super) use object::Object;
 pub(super) use placed::Placed;

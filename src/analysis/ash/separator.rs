@@ -221,6 +221,15 @@ impl Separator {
         Ok(Some(part))
     }
 
+    /// The cells of each object that a part consists of.
+    pub(in crate::analysis) fn divide(
+        &self,
+        part: &PeriodicPart,
+        control: &Control,
+    ) -> Result<Vec<Vec<Cell>>> {
+        islands::objects(&part.orbit, &self.alone, control)
+    }
+
     /// The objects that a part consists of.
     pub(in crate::analysis) fn objects<'a>(
         &self,
@@ -231,7 +240,7 @@ impl Separator {
             return Ok(objects);
         }
         let mut objects = Vec::new();
-        for cells in islands::objects(&part.orbit, &self.alone, control)? {
+        for cells in self.divide(part, control)? {
             let mut work = Work::new(control, u64::MAX);
             let orbit = Orbit::find(cells, &self.alone, part.orbit.period(), &mut work)?;
             objects.push(orbit.map_or_else(Object::unclassified, |orbit| {

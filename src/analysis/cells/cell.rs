@@ -41,7 +41,7 @@ impl Cell {
         Point::new(self.x(), self.y())
     }
 
-    pub(super) fn transformed(self, symmetry: Symmetry) -> Self {
+    pub(in crate::analysis) fn transformed(self, symmetry: Symmetry) -> Self {
         let Moves { swap, negate_x, negate_y } = symmetry.moves();
         let (x, y) = if swap { (self.y(), self.x()) } else { (self.x(), self.y()) };
         Self::new(if negate_x { -x } else { x }, if negate_y { -y } else { y })

@@ -83,7 +83,7 @@ fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
         let problem = format!("the pattern does not repeat after {claimed} generations");
         Error::invalid(problem, "leave out the period, and let it be searched for")
     })?;
-    Cycle::reached_by(std::slice::from_ref(start), claimed.clone(), moved, &equivalence)
+    Cycle::reached_by(std::slice::from_ref(start), None, claimed.clone(), moved, &equivalence)
 }
 
 fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {

@@ -98,7 +98,7 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
             let period = Int::from(age - then);
             if let Some(moved) = equivalence.recurrence(&state, &state.advanced(&period)?)? {
                 checkpoints.push(state);
-                return Cycle::reached_by(&checkpoints, period, moved, &equivalence)
+                return Cycle::reached_by(&checkpoints, None, period, moved, &equivalence)
                     .map(|cycle| Fate::Cycle(Box::new(cycle)));
             }
         }
@@ -111,7 +111,7 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
             {
                 return match common_motion(settled.ash.motions()) {
                     Some((period, moved)) => {
-                        Cycle::reached_by(&checkpoints, period, moved, &equivalence)
+                        Cycle::reached_by(&checkpoints, None, period, moved, &equivalence)
                             .map(|cycle| Fate::Cycle(Box::new(cycle)))
                     }
                     None => Ok(Fate::Ash(settled)),

@@ -15,8 +15,9 @@ pub(super) fn commands() -> Vec<Command> {
             "paste glider 20 18 --transform rot180 --phase 2",
             "paste '2o$2o!' -5 -5 --mode xor",
         ]),
-        Command::edit::<Shift>().examples(&["shift 10 -2^40"]),
-        Command::edit::<Transform>().examples(&["transform rot90", "transform flip-x"]),
+        Command::edit::<Shift>().examples(&["shift 10 -2^40", "shift 1 1 --region 20,0,5,5"]),
+        Command::edit::<Transform>()
+            .examples(&["transform rot90", "transform flip-x --region 20,0,5,5"]),
         Command::edit::<Crop>().examples(&["crop --region -50,-50,100,100"]),
         Command::edit::<Erase>().examples(&["erase --region 40,20,2^40,2^40"]),
         colour(),

@@ -7,9 +7,10 @@ use clap::builder::OsStringValueParser;
 use clap::{Arg, ArgMatches};
 
 use super::adapter::Command;
-use crate::error::{Error, Result};
-use crate::operations::{Load, Operation, Save};
-use crate::phrase::{printable, quoted};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::operations::{Load, Operation, Save, cropped};
+use crate::phrase::printable;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::{subjects, syntax};
@@ -46,8 +47,11 @@ pub(super) fn commands() -> Vec<Command> {
             "convert breeder.rle breeder.mc",
             "convert gosper-gun - --at 2^40 --region 0,0,100,100",
         ]),
-        Command::on_shell("store", Store::run)
-            .examples(&["store gun", "paste @gun 100 0 --transform flip-x"]),
+        Command::on_shell("store", Store::run).examples(&[
+            "store gun",
+            "store corner --region 0,0,10,10",
+            "paste @gun 100 0 --transform flip-x",
+        ]),
     ]
 }
 
@@ -103,17 +107,15 @@ fn convert() -> Command {
 struct Store {
     /// Letters, digits, `-` and `_`
     name: String,
+    /// Only this rectangle, such as -50,-50,100,100
+    #[arg(long, value_name = "X,Y,W,H")]
+    region: Option<Rect>,
 }
 
 impl Store {
     fn run(&self, shell: &mut Shell) -> Result<Reply> {
-        let name = self.name.strip_prefix('@').unwrap_or(&self.name);
-        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') {
-            let problem = format!("{} cannot be a name", quoted(name));
-            return Err(Error::invalid(problem, "use letters, digits, `-` and `_`"));
-        }
-        shell.remember(name)?;
-        let text = format!("stored as @{name}");
-        Ok(Reply::status(move |_| text.clone()))
+        let stored =
+            shell.remember(&self.name, cropped(shell.universe(), self.region.as_ref())?)?;
+        Ok(Reply::status(move |_| format!("stored as {stored}")))
     }
 }

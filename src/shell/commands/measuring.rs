@@ -48,7 +48,7 @@ pub(super) fn commands() -> Vec<Command> {
             "Each line is `x y transform phase`: the arguments with which `paste` would put that copy \
              there.",
         )
-        .examples(&["find glider", "find block --count", "find glider r-pentomino --at 2^40"]),
+        .examples(&["find glider", "find block --count --embedded", "find glider r-pentomino --at 2^40"]),
     ]
 }
 

@@ -22,6 +22,7 @@ mod play;
 mod scripting;
 mod soups;
 mod time;
+mod workbench;
 
 use std::collections::BTreeMap;
 
@@ -33,11 +34,12 @@ use adapter::Command;
 
 /// The syntax of every command, in the groups that `help` lists, and what runs each.
 pub(super) fn all() -> (Grammar, BTreeMap<String, Handler>) {
-    let families: [(&str, Vec<Vec<Command>>); 8] = [
+    let families: [(&str, Vec<Vec<Command>>); 9] = [
         ("Loading and saving", vec![files::commands(), patterns::commands()]),
         ("Time and rules", vec![time::commands()]),
         ("Editing", vec![editing::commands()]),
         ("Measuring", vec![measuring::commands(), analysis::commands()]),
+        ("Building", vec![workbench::commands()]),
         ("Seeing", vec![drawing::commands()]),
         ("Soups", vec![soups::commands()]),
         ("Scripts", vec![scripting::commands()]),

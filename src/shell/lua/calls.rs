@@ -39,12 +39,12 @@ pub(super) fn read(
             set(lua, &mut call, parameter, parameter.name, value)?;
         }
     }
+    // As Lua's own functions do, if it has no options but a region.
+    let ignores_spare_arguments =
+        declaration.parameters.iter().all(|it| is_leading(&it) || it.kind == ParameterKind::Region);
     match given.pop_front() {
         Some(Value::Table(options)) => set_options(lua, &mut call, &options)?,
-        // As Lua's own functions do, one that has no options ignores spare arguments.
-        Some(other)
-            if !other.is_nil() && !declaration.parameters.iter().all(|it| is_leading(&it)) =>
-        {
+        Some(other) if !other.is_nil() && !ignores_spare_arguments => {
             let hint = "write options by name, as in {max = 1000}";
             return Err(mismatch("a table of options", &other, hint).into());
         }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use mlua::{Function, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use super::integer::Integer;
 use super::types::mismatch;
@@ -12,7 +12,7 @@ use super::{calls, export, host};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Symmetry};
-use crate::operations::{self, Load, Operation, Role};
+use crate::operations::{self, Load, Operation, Role, Rules};
 use crate::rule::Rule;
 use crate::shell::capture::Keep;
 use crate::shell::failure::ends_everything;
@@ -28,6 +28,7 @@ pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
         };
         life.set(declaration.name, lua.create_function(function)?)?;
     }
+    life.set(Rules::DECLARATION.name, lua.create_function(rules)?)?;
     life.set("from_cells", lua.create_function(from_cells)?)?;
     life.set("current", lua.create_function(current)?)?;
     life.set("set_current", lua.create_function(set_current)?)?;
@@ -68,6 +69,13 @@ fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value
     load.rule.get_or_insert(current_rule);
     let universe = host::with_shell(lua, |shell| load.run(shell.universe()))?;
     Pattern(universe).into_lua(lua)
+}
+
+/// An iterator in place of the usual list, which could be far too long for a table.
+fn rules(lua: &Lua, given: MultiValue) -> mlua::Result<Function> {
+    let query: Rules = calls::read(lua, Rules::DECLARATION, given)?.options()?;
+    let mut rules = host::with_shell(lua, |shell| query.run(shell.universe()))?.iter();
+    lua.create_function_mut(move |_, ()| Ok(rules.next().map(|rule| rule.to_string())))
 }
 
 fn current(lua: &Lua, (): ()) -> mlua::Result<Pattern> {

@@ -101,7 +101,10 @@ fn options_are_spelled_as_flags_are_and_queries_take_a_generation_and_a_rule() {
 #[test]
 fn messages_are_in_the_terms_of_lua_unless_a_command_was_written() {
     let cases = [
-        ("g:identify { bogus = 1 }", "it takes `max`, `period`, `statistics`, `at`, `rule`"),
+        (
+            "g:identify { bogus = 1 }",
+            "it takes `max`, `period`, `statistics`, `region`, `at`, `rule`",
+        ),
         ("g:identify { max = 1, period = 2 }", "`period` cannot be used with `max`"),
         ("g:paste(g, 0, 0, { phase = -1 })", "`phase` cannot be negative"),
         ("g:paste(g, 0, 0, { mode = 'cpy' })", "did you mean `copy`?"),

@@ -1,0 +1,43 @@
+//! Tools for building patterns: what is where, what a circuit does, and when something happens.
+//!
+//! `survey` finds the periodic objects among any cells. `objects` describes them, `rewind` runs
+//! them backward, and `circuit` tells a signal from what carries it. `until` and `envelope` look at
+//! every generation, except in a `spell` that is proved to hold nothing new.
+
+mod circuit;
+mod course;
+mod envelope;
+mod objects;
+mod passage;
+mod rewind;
+mod rule_space;
+mod spell;
+mod survey;
+mod until;
+
+pub(crate) use circuit::CircuitOptions;
+pub use circuit::{Response, Signal};
+pub use course::Course;
+pub use objects::{Inventory, Object};
+pub(crate) use rule_space::RuleSpace;
+pub(crate) use until::{Condition, Ending};
+
+use crate::event::Progress;
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// How many cells an influence can travel in a generation.
+fn speed_of_light(_: &Rule) -> i64 {
+    1
+}
+
+/// Tells the observer which generation has been reached, and what share of the work if that is known.
+fn report(state: &Universe, fraction: Option<f64>) {
+    let context = state.context();
+    context.control().report(|| Progress {
+        generation: Some(state.generation().clone()),
+        fraction,
+        remaining: None,
+        memory: context.memory_in_use(),
+    });
+}

@@ -1,0 +1,116 @@
+//! Proves that a pattern will only repeat itself for a while, so that those generations can be skipped.
+
+use std::collections::BTreeMap;
+
+use crate::analysis::ash::{MAX_HORIZON, Placed, Separator, Verdict};
+use crate::analysis::cells::{Cell, Listing};
+use crate::analysis::memory::if_it_fits;
+use crate::analysis::numbers::lcm;
+use crate::analysis::work::Work;
+use crate::error::Result;
+use crate::geometry::{Int, Point};
+use crate::universe::{Pattern, Universe};
+
+/// The first look for separate objects comes after so many generations, and then at each doubling.
+const FIRST_INSPECTION: u64 = 32;
+
+/// A look may spend this for each generation so far and each square of the tree, and a little more.
+const WORK_PER_SQUARE: u64 = 64;
+const FREE_WORK: u64 = 1 << 20;
+
+/// A time in which a pattern is just some convoys, which do not meet.
+pub(super) struct Spell {
+    pub(super) convoys: Vec<Convoy>,
+    /// In generations; `None` is for ever.
+    pub(super) length: Option<Int>,
+}
+
+/// Cells that come back, moved by `displacement`, after each `period`.
+pub(super) struct Convoy {
+    pub(super) cells: Pattern,
+    pub(super) period: Int,
+    pub(super) displacement: Point,
+}
+
+/// Is shown one generation after another, and tells when a spell starts.
+pub(super) struct SpellFinder {
+    /// Brent's method: each generation is compared with the latest whose age was a power of two.
+    anchor: Universe,
+    age: u64,
+}
+
+impl Spell {
+    /// A period that every convoy has.
+    pub(super) fn period(&self) -> Int {
+        self.convoys.iter().fold(Int::ONE, |common, convoy| lcm(&common, &convoy.period))
+    }
+}
+
+impl SpellFinder {
+    pub(super) fn new(start: &Universe) -> Self {
+        Self { anchor: start.clone(), age: 0 }
+    }
+
+    /// How many generations it has seen, whenever that has doubled: the time for a costly look.
+    pub(super) fn milestone(&self) -> Option<u64> {
+        Some(self.age).filter(|age| age.is_power_of_two() && *age >= FIRST_INSPECTION)
+    }
+
+    /// The spell that starts with `state`, which is the generation after the one seen last.
+    pub(super) fn see(&mut self, state: &Universe) -> Result<Option<Spell>> {
+        self.age += 1;
+        if let Some(convoy) = self.cycle(state)? {
+            return Ok(Some(Spell { convoys: vec![convoy], length: None }));
+        }
+        if self.age.is_power_of_two() {
+            self.anchor = state.clone();
+        }
+        match self.milestone() {
+            Some(age) => Ok(if_it_fits(inspect(state, age))?.flatten()),
+            None => Ok(None),
+        }
+    }
+
+    fn cycle(&self, state: &Universe) -> Result<Option<Convoy>> {
+        let (before, cells, rule) = (self.anchor.pattern(), state.pattern(), state.rule());
+        let period = state.generation() - self.anchor.generation();
+        if rule.alternates() && period.is_odd() || before.population() != cells.population() {
+            return Ok(None);
+        }
+        let goes_on = |moved: &Point| rule.grid().is_none() || *moved == Point::default();
+        let displacement = before.displacement_to(cells)?.filter(goes_on);
+        Ok(displacement.map(|displacement| Convoy { cells: cells.clone(), period, displacement }))
+    }
+}
+
+/// Looks for periodic parts that will not meet for much longer than the pattern's `age`.
+fn inspect(state: &Universe, age: u64) -> Result<Option<Spell>> {
+    if state.rule().grid().is_some() {
+        return Ok(None);
+    }
+    let horizon = (age as usize / 4).min(MAX_HORIZON);
+    let allowance = FREE_WORK + age * state.pattern().distinct_squares() * WORK_PER_SQUARE;
+    let Some(listing) = Listing::of(state, allowance / (8 * horizon as u64))? else {
+        return Ok(None);
+    };
+    let work = &mut Work::new(state.pattern().control(), allowance);
+    let mut separator = Separator::new(state.rule(), state.generation());
+    let length = match separator.inspect(&listing, state.generation(), horizon, work)? {
+        Verdict::Settled(_) => None,
+        Verdict::QuietFor(length) if length > Int::from(age) * 2 => Some(length),
+        _ => return Ok(None),
+    };
+    let work = &mut Work::new(state.pattern().control(), allowance);
+    let separation = separator.separate(&listing.cells, horizon, work)?;
+    let Some(parts) = separation.filter(|all| all.active.is_empty()) else { return Ok(None) };
+    let mut by_motion: BTreeMap<(usize, Cell), Vec<Placed>> = BTreeMap::new();
+    for placed in Placed::all(parts.periodic, &listing) {
+        let orbit = &placed.part.orbit;
+        by_motion.entry((orbit.period(), orbit.displacement)).or_default().push(placed);
+    }
+    let convoy = |parts: Vec<Placed>| {
+        let cells = Placed::pattern_at(&parts, &Int::ZERO, state.context())?;
+        Ok(Convoy { cells, period: parts[0].period(), displacement: parts[0].displacement() })
+    };
+    Ok(Some(Spell { convoys: by_motion.into_values().map(convoy).collect::<Result<_>>()?, length }))
+}
