@@ -222,9 +222,7 @@ impl AdvanceUntil {
         Ok(match self {
             Self { above: Some(count), .. } => Condition::Above(count.clone()),
             Self { below: Some(count), .. } => Condition::Below(count.clone()),
-            Self { changes: Some(region), .. } => {
-                Condition::DiffersFrom(universe.pattern().crop(region)?)
-            }
+            Self { changes: Some(_), .. } => Condition::Changes,
             Self { finds: Some(needle), .. } => Condition::Finds(Needle::new(
                 open(needle, universe)?.pattern(),
                 universe,
@@ -264,7 +262,7 @@ operation! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Differences {
-    /// How many cells differ.
+    /// How many cells differ, in being alive or in their state.
     pub differences: Int,
     /// How many are alive here, and dead in the other pattern.
     pub added: Int,
@@ -278,7 +276,7 @@ impl Diff {
     fn perform(&self, universe: &Universe) -> Result<Differences> {
         let other = open(&self.other, universe)?;
         let [own, other] = [universe, &other].map(|it| it.pattern().with_colour(false));
-        let differing = own.symmetric_difference(&other)?;
+        let differing = own.cells_unlike(&other)?;
         Ok(Differences {
             differences: differing.population(),
             added: own.difference(&other)?.population(),

@@ -89,6 +89,17 @@ impl Pattern {
         Self::plain(&self.context, self.digits()[0].clone())
     }
 
+    /// The cells, all in state 1, that are in another state in `other`.
+    pub(crate) fn cells_unlike(&self, other: &Self) -> Result<Self> {
+        let digit = |pattern: &Self, at: usize| {
+            let cells = pattern.digits().get(at).cloned();
+            cells.map_or(Self::empty(&self.context), |cells| Self::plain(&pattern.context, cells))
+        };
+        let unlike = |at: usize| digit(self, at).symmetric_difference(&digit(other, at));
+        (1..self.digits().len().max(other.digits().len()))
+            .try_fold(unlike(0)?, |all, at| all.union(&unlike(at)?))
+    }
+
     /// The highest state of any cell.
     pub(crate) fn highest_state(&self) -> Result<State> {
         let (mut highest, mut cells) = (0, self.cells.clone());

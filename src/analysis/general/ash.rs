@@ -31,14 +31,14 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 
 /// An orbit at a place.
 #[derive(Clone)]
-struct Part {
-    orbit: Arc<Orbit>,
-    offset: Cell,
+pub(super) struct Part {
+    pub(super) orbit: Arc<Orbit>,
+    pub(super) offset: Cell,
     /// The corners of a box that holds it, while the box moves at its mean velocity.
     corners: [Cell; 2],
 }
 
-pub(super) struct Ash(Vec<Part>);
+pub(super) struct Ash(pub(super) Vec<Part>);
 
 impl Ash {
     /// So many generations from when it was found, as each part runs alone.
@@ -58,7 +58,7 @@ impl Ash {
 }
 
 impl Part {
-    fn at(&self, time: i64) -> Shape {
+    pub(super) fn at(&self, time: i64) -> Shape {
         self.orbit.at(time).moved(self.offset)
     }
 
@@ -168,7 +168,12 @@ impl Separator {
         clusters.iter().map(|cluster| self.part(cluster, horizon, control)).collect()
     }
 
-    fn part(&mut self, cells: &Shape, horizon: usize, control: &Control) -> Result<Option<Part>> {
+    pub(super) fn part(
+        &mut self,
+        cells: &Shape,
+        horizon: usize,
+        control: &Control,
+    ) -> Result<Option<Part>> {
         let [corner, _] = cells.corners();
         let evenness = i64::from(self.rule.is_triangular() && (corner.x() + corner.y()) % 2 != 0);
         let offset = corner - Cell::new(evenness, 0);
@@ -208,7 +213,7 @@ impl Separator {
         Ok(census)
     }
 
-    fn pieces(&mut self, whole: &Part, control: &Control) -> Result<Vec<Part>> {
+    pub(super) fn pieces(&mut self, whole: &Part, control: &Control) -> Result<Vec<Part>> {
         let (period, reach) = (whole.orbit.period(), self.rule.reach() as i64);
         for gap in FINER_GAPS {
             let pieces = self.parts(&whole.at(0), gap * reach, period as usize, control)?.map(Ash);

@@ -6,9 +6,13 @@
 
 mod answers;
 mod ash;
+mod objects;
 mod orbit;
 mod search;
 mod shape;
 mod survey;
 
 pub(super) use answers::{growth, identify, settle};
+pub(super) use objects::{PlacedOrbit, parts_of_ash, periodic_objects};
+pub(super) use orbit::Orbit;
+pub(super) use shape::Shape;

@@ -14,10 +14,10 @@ const MAX_CELLS_IN_ALL_PHASES: usize = 1 << 20;
 /// Or once a phase has this many times the cells of the first, and some more.
 const MAX_SWELLING: usize = 16;
 
-pub(super) struct Orbit {
+pub(in crate::analysis) struct Orbit {
     /// One period, each phase where it lies.
-    pub(super) phases: Vec<Shape>,
-    pub(super) displacement: Cell,
+    pub(in crate::analysis) phases: Vec<Shape>,
+    pub(in crate::analysis) displacement: Cell,
 }
 
 impl Orbit {
@@ -66,7 +66,7 @@ impl Orbit {
     }
 
     /// The shortest code over its phases and orientations, and of those the first.
-    pub(super) fn apgcode(&self, rule: &Rule) -> String {
+    pub(in crate::analysis) fn apgcode(&self, rule: &Rule) -> String {
         let is_too_large = |phase: &Shape| {
             let [first, last] = phase.corners();
             let side = (last - first).x().max((last - first).y()) + 1;

@@ -16,7 +16,7 @@ const MAX_AREA: usize = 1 << 18;
 
 /// In reading order.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Shape(pub(super) Vec<(Cell, State)>);
+pub(in crate::analysis) struct Shape(pub(in crate::analysis) Vec<(Cell, State)>);
 
 impl FromIterator<(Cell, State)> for Shape {
     fn from_iter<I: IntoIterator<Item = (Cell, State)>>(cells: I) -> Self {
@@ -44,14 +44,14 @@ impl Shape {
     }
 
     /// The top-left and the bottom-right corner of its bounding box.
-    pub(super) fn corners(&self) -> [Cell; 2] {
+    pub(in crate::analysis) fn corners(&self) -> [Cell; 2] {
         let columns = || self.0.iter().map(|(cell, _)| cell.x());
         let row = |end: Option<&(Cell, State)>| end.map_or(0, |(cell, _)| cell.y());
         let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
         [Cell::new(left, row(self.0.first())), Cell::new(right, row(self.0.last()))]
     }
 
-    pub(super) fn moved(&self, by: Cell) -> Self {
+    pub(in crate::analysis) fn moved(&self, by: Cell) -> Self {
         Self(self.0.iter().map(|(cell, state)| (*cell + by, *state)).collect())
     }
 

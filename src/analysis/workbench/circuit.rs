@@ -9,9 +9,9 @@ use std::slice;
 use super::course::Course;
 use super::objects::{Object, describe};
 use super::passage::{Edit, Passage, Rig};
+use super::piece::Piece;
 use super::report;
 use super::survey::Survey;
-use crate::analysis::ash::Placed;
 use crate::analysis::numbers::quotient;
 use crate::catalogue;
 use crate::error::{Error, Result};
@@ -117,7 +117,7 @@ impl Universe {
             let problem = "on a board, what a circuit puts out cannot leave";
             return Err(Error::invalid(problem, phrase!["try it after ", Term::InfinitePlane]));
         }
-        let whole = self.without_colour()?;
+        let whole = self.bare()?;
         let (cells, inputs) = find_input(&whole, options)?;
         let idle = whole.with_cells(whole.pattern().difference(&cells)?)?;
         let period = period_of(&idle)?;
@@ -151,11 +151,11 @@ fn find_input(whole: &Universe, options: &CircuitOptions) -> Result<(Pattern, Ve
     let (pattern, region) = (whole.pattern(), options.region.as_ref());
     if options.input.is_none() {
         let searched = region.map_or_else(|| Ok(pattern.clone()), |region| pattern.crop(region))?;
-        let Survey { mut objects, separator, .. } = Survey::of(&whole.with_cells(searched)?)?;
-        objects.retain(Placed::is_ship);
+        let Survey { mut objects, .. } = Survey::of(&whole.with_cells(searched)?)?;
+        objects.retain(Piece::is_ship);
         if !objects.is_empty() {
-            let ships = describe(&objects, &separator, whole)?;
-            let cells = Placed::pattern_at(&objects, &Int::ZERO, whole.context())?;
+            let ships = describe(&objects, whole)?;
+            let cells = Piece::pattern_at(&objects, &Int::ZERO, whole.context())?;
             return Ok((cells, ships.into_iter().map(Signal::of_ship).collect()));
         }
     }
@@ -163,9 +163,9 @@ fn find_input(whole: &Universe, options: &CircuitOptions) -> Result<(Pattern, Ve
     match (found.pop(), found.is_empty()) {
         (Some(Sighting { signal, cells }), true) => {
             let signals = match only_ships(&whole.with_cells(cells.clone())?)? {
-                Some(ships) => (describe(&ships.objects, &ships.separator, whole)?.into_iter())
-                    .map(Signal::of_ship)
-                    .collect(),
+                Some(ships) => {
+                    (describe(&ships.objects, whole)?.into_iter()).map(Signal::of_ship).collect()
+                }
                 None => vec![signal],
             };
             Ok((cells, signals))
@@ -193,7 +193,7 @@ fn find_input(whole: &Universe, options: &CircuitOptions) -> Result<(Pattern, Ve
 /// The survey of a pattern, if it is nothing but spaceships.
 fn only_ships(universe: &Universe) -> Result<Option<Survey>> {
     let survey = Survey::of(universe)?;
-    Ok((survey.rest.is_empty() && survey.objects.iter().all(Placed::is_ship)).then_some(survey))
+    Ok((survey.rest.is_empty() && survey.objects.iter().all(Piece::is_ship)).then_some(survey))
 }
 
 fn period_of(idle: &Universe) -> Result<u64> {
@@ -234,7 +234,7 @@ impl Active {
     /// The pattern that was named, or else the usual one.
     fn new(named: Option<&Universe>, whole: &Universe) -> Result<Self> {
         let signal = match named {
-            Some(named) => named.clone(),
+            Some(named) => named.bare()?.with_description(named.description().clone()),
             None => catalogue::built_in(USUAL_SIGNAL, whole.context())?,
         };
         let needle = Needle::new(signal.pattern(), whole, &Sought::default())?;
@@ -299,7 +299,7 @@ impl Trial {
         options: &CircuitOptions,
     ) -> Result<(Passage, Vec<Output>)> {
         let ships =
-            |named: &Universe| only_ships(&whole.with_cells(named.pattern().with_colour(false))?);
+            |named: &Universe| only_ships(&whole.with_cells(named.bare()?.pattern().clone())?);
         let named = match (&options.output, &options.input) {
             (None, Some(input)) if ships(input)?.is_none() => Some(input),
             (output, _) => output.as_ref(),
@@ -377,7 +377,7 @@ impl Trial {
             return Err(Error::invalid("the circuit has no input: no spaceship hits it", hint));
         }
         let mut signals = Vec::new();
-        let described = describe(&ships.objects, &ships.separator, leaving)?;
+        let described = describe(&ships.objects, leaving)?;
         for (ship, object) in ships.objects.iter().zip(described) {
             let cells_at = |time: u64| passage.ships_at(slice::from_ref(ship), time);
             let mut is_thrown_off = false;
@@ -412,7 +412,7 @@ fn lead_in(
     let (Some(Survey { objects, .. }), Some(bounds)) = (ships, idle.pattern().bounds()) else {
         return Ok(None);
     };
-    let crossing = |ship: &Placed| {
+    let crossing = |ship: &Piece| {
         let moved = ship.displacement();
         quotient(
             &((&bounds.width).max(&bounds.height) * ship.period()),
@@ -421,7 +421,7 @@ fn lead_in(
     };
     let longest: u64 = objects.iter().map(crossing).max().and_then(|time| time.to()).unwrap_or(0);
     let lead = longest.next_multiple_of(period);
-    let start = Placed::pattern_at(&objects, &-Int::from(lead), whole.context())?;
+    let start = Piece::pattern_at(&objects, &-Int::from(lead), whole.context())?;
     let arrived = idle.with_cells(idle.pattern().union(&start)?)?.advanced(lead)?;
     Ok(arrived.pattern().same_cells(whole.pattern())?.then_some((lead, start)))
 }
@@ -434,7 +434,8 @@ fn first_present(
 ) -> Result<u64> {
     for time in times.clone().rev() {
         let Some(state) = state_at(time)? else { return Ok(time + 1) };
-        if !cells_at(time)?.difference(state.pattern())?.is_empty() {
+        let cells = cells_at(time)?;
+        if !state.pattern().intersection(&cells)?.same_cells(&cells)? {
             return Ok(time + 1);
         }
     }
@@ -451,7 +452,7 @@ impl Output {
         for ship in later.objects.iter().filter(|object| object.is_ship()) {
             let cells_at = |age: u64| {
                 let time = Int::from(age) - EARLY_SHIP_TIME;
-                Placed::pattern_at(slice::from_ref(ship), &time, state.context())
+                Piece::pattern_at(slice::from_ref(ship), &time, state.context())
             };
             let age =
                 first_present(1..EARLY_SHIP_TIME, cells_at, |age| alone.advanced(age).map(Some))?;

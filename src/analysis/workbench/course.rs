@@ -1,7 +1,8 @@
 //! A spaceship's heading, lane and timing, which stay the same for as long as it flies.
 
-use crate::analysis::ash::{Placed, heading_of};
-use crate::analysis::cells::{Orbit, corners};
+use super::piece::Piece;
+use crate::analysis::ash::heading_of;
+use crate::analysis::general::{Orbit, Shape};
 use crate::analysis::numbers::quotient;
 use crate::geometry::{Int, Point, Symmetry};
 use crate::rule::Rule;
@@ -21,7 +22,7 @@ pub struct Course {
     pub timing: Int,
 }
 
-/// Where and when a ship's marker is next, measured from its first cell and its first phase.
+/// Where and when a ship's marker is next, measured from its origin and its first phase.
 #[derive(Clone)]
 pub(super) struct Marker {
     offset: Point,
@@ -48,20 +49,20 @@ impl Marker {
         // Against a background that flips, the same cells may be two different phases.
         let has_plain_background =
             |time: &usize| !(rule.alternates() && (generation + *time).is_odd());
-        let candidates = (0..orbit.period()).filter(has_plain_background).filter_map(|time| {
-            let mut cells: Vec<_> =
-                orbit.phases[time].iter().map(|cell| cell.transformed(turn)).collect();
-            cells.sort_unstable();
-            let [first, last] = corners(&cells)?;
-            cells.iter_mut().for_each(|cell| *cell = *cell - first);
+        let candidates = (0..orbit.phases.len()).filter(has_plain_background).map(|time| {
+            let cells = orbit.phases[time].0.iter();
+            let shape: Shape =
+                cells.map(|(cell, state)| (cell.transformed(turn), *state)).collect();
+            let [first, last] = shape.corners();
+            let cells = shape.0.iter().map(|(cell, state)| (*cell - first, state.number()));
             let middle = (first + last).to_point().map(|doubled| doubled >> 1);
-            Some(((cells.len(), cells), Self { offset: back.apply(&middle), time }))
+            ((cells.len(), cells.collect::<Vec<_>>()), Self { offset: back.apply(&middle), time })
         });
         candidates.min_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, marker)| marker)
     }
 
     /// The course of a ship that was placed in this generation.
-    pub(super) fn course(&self, ship: &Placed, generation: &Int) -> Option<Course> {
+    pub(super) fn course(&self, ship: &Piece, generation: &Int) -> Option<Course> {
         let Point { x, y } = &ship.origin + &self.offset;
         let moved = ship.displacement();
         let heading = heading_of(&moved)?;

@@ -4,12 +4,13 @@ use super::report;
 use super::spell::{Convoy, SpellFinder};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
+use crate::rule::State;
 use crate::universe::{Pattern, Universe};
 
 impl Universe {
     /// The union of the present generation and so many more.
     pub(crate) fn envelope(&self, generations: &Int) -> Result<Pattern> {
-        let mut state = self.without_colour()?;
+        let mut state = self.bare()?;
         let (mut cells, mut left) = (state.pattern().clone(), generations.clone());
         let mut spells = SpellFinder::new(&state);
         while left > 0 {
@@ -28,7 +29,7 @@ impl Universe {
                 spells = SpellFinder::new(&state);
             }
         }
-        Ok(cells)
+        Ok(cells.all_in_state(State::ALIVE))
     }
 }
 

@@ -9,6 +9,7 @@ mod course;
 mod envelope;
 mod objects;
 mod passage;
+mod piece;
 mod rewind;
 mod rule_space;
 mod spell;
@@ -22,13 +23,15 @@ pub use objects::{Inventory, Object};
 pub(crate) use rule_space::RuleSpace;
 pub(crate) use until::{Condition, Ending};
 
+use crate::error::Result;
 use crate::event::Progress;
-use crate::rule::Rule;
 use crate::universe::Universe;
 
-/// How many cells an influence can travel in a generation.
-fn speed_of_light(_: &Rule) -> i64 {
-    1
+impl Universe {
+    /// Without colours, or the marks of History and Super. Neither changes which cells live.
+    fn bare(&self) -> Result<Self> {
+        self.without_marks()?.map_or_else(|| self.without_colour(), Ok)
+    }
 }
 
 /// Tells the observer which generation has been reached, and what share of the work if that is known.

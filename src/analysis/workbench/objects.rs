@@ -5,9 +5,12 @@ use std::sync::Arc;
 use ahash::AHashMap;
 
 use super::course::{Course, Marker};
+use super::piece::Piece;
 use super::survey::Survey;
 use crate::analysis::answer::Kind;
-use crate::analysis::ash::{Placed, Separator, common_name};
+use crate::analysis::ash::common_name;
+use crate::analysis::cells::{ApgcodeFinder, Cell, ListStepper, Orientation};
+use crate::analysis::general::Orbit;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
 use crate::universe::Universe;
@@ -42,36 +45,46 @@ pub struct Inventory {
 
 impl Universe {
     pub(crate) fn inventory(&self) -> Result<Inventory> {
-        let Survey { objects, rest, separator } = Survey::of(self)?;
-        Ok(Inventory { objects: describe(&objects, &separator, self)?, rest: rest.len().into() })
+        let bare = self.bare()?;
+        let Survey { objects, rest } = Survey::of(&bare)?;
+        Ok(Inventory { objects: describe(&objects, &bare)?, rest: rest.len().into() })
     }
 }
 
 /// The objects of a survey of `universe`.
-pub(super) fn describe(
-    objects: &[Placed],
-    separator: &Separator,
-    universe: &Universe,
-) -> Result<Vec<Object>> {
+pub(super) fn describe(objects: &[Piece], universe: &Universe) -> Result<Vec<Object>> {
     let (rule, generation) = (universe.rule(), universe.generation());
     let mut known = AHashMap::new();
-    let describe = |placed: &Placed| {
-        let control = universe.pattern().control();
-        control.check()?;
-        let apgcode = separator.objects(&placed.part, control)?[0].apgcode.clone();
-        let (name, marker) = known.entry(Arc::as_ptr(&placed.part)).or_insert_with(|| {
-            (common_name(&apgcode, rule), Marker::of(&placed.part.orbit, rule, generation))
+    let describe = |piece: &Piece| {
+        universe.pattern().control().check()?;
+        let (name, apgcode, marker) = known.entry(Arc::as_ptr(&piece.orbit)).or_insert_with(|| {
+            let apgcode = apgcode(&piece.orbit, universe);
+            (common_name(&apgcode, rule), apgcode, Marker::of(&piece.orbit, rule, generation))
         });
         Ok(Object {
-            apgcode,
+            apgcode: apgcode.clone(),
             name: *name,
-            kind: Kind::of_cycle(&placed.period(), &placed.displacement()),
-            period: placed.period(),
-            bounds: placed.bounds_at(&Int::ZERO),
-            course: marker.as_ref().and_then(|marker| marker.course(placed, generation)),
+            kind: Kind::of_cycle(&piece.period(), &piece.displacement()),
+            period: piece.period(),
+            bounds: piece.bounds_at(&Int::ZERO),
+            course: marker.as_ref().and_then(|marker| marker.course(piece, generation)),
         })
     };
     objects.iter().map(describe).collect()
+}
+
+fn apgcode(orbit: &Orbit, universe: &Universe) -> String {
+    let rule = universe.rule().with_grid(None);
+    if !rule.is_basic() {
+        return orbit.apgcode(&rule);
+    }
+    let stepper = ListStepper::new(&rule, universe.generation());
+    let orientations = Orientation::all_keeping(&rule);
+    let mut finder = ApgcodeFinder::new(&stepper, &orientations);
+    for phase in &orbit.phases {
+        finder.add_next_phase(&phase.0.iter().map(|(cell, _)| *cell).collect::<Vec<_>>());
+    }
+    finder.finish(orbit.displacement != Cell::default())
 }
 
 impl Object {

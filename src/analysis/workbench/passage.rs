@@ -3,8 +3,8 @@
 //! A signal is a list of edits: its input is put in, and any output that would not fly away by
 //! itself is taken out. A second signal is the same edits, some generations later.
 
+use super::piece::Piece;
 use super::survey::Survey;
-use crate::analysis::ash::Placed;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
 use crate::universe::{Pattern, Universe};
@@ -66,11 +66,11 @@ impl Rig {
             let duration = last_edit + waited;
             state.goto(self.idle.generation() + duration)?;
             let idle = self.idle.advanced(duration)?;
-            let changed = state.pattern().symmetric_difference(idle.pattern())?;
+            let changed = state.pattern().cells_unlike(idle.pattern())?;
             if !changed.crop(&self.area)?.is_empty() {
                 continue;
             }
-            let leaving = state.with_cells(changed)?;
+            let leaving = state.with_cells(state.pattern().intersection(&changed)?)?;
             let ships = Survey::of(&leaving)?;
             if ships.rest.is_empty() && ships.objects.iter().all(|ship| self.has_left(ship)) {
                 let passage = Passage { edits: edits.clone(), duration, leaving, ships };
@@ -83,7 +83,7 @@ impl Rig {
         Ok(None)
     }
 
-    fn has_left(&self, ship: &Placed) -> bool {
+    fn has_left(&self, ship: &Piece) -> bool {
         let (bounds, moved, area) = (ship.bounds_at(&Int::ZERO), ship.displacement(), &self.area);
         let (end, area_end) = (bounds.end(), area.end());
         moved.x > 0 && bounds.x >= area_end.x
@@ -124,7 +124,7 @@ impl Rig {
 
 impl Passage {
     /// Where some of its ships are at any time, or would be if they had always flown.
-    pub(super) fn ships_at(&self, ships: &[Placed], time: u64) -> Result<Pattern> {
-        Placed::pattern_at(ships, &(Int::from(time) - self.duration), self.leaving.context())
+    pub(super) fn ships_at(&self, ships: &[Piece], time: u64) -> Result<Pattern> {
+        Piece::pattern_at(ships, &(Int::from(time) - self.duration), self.leaving.context())
     }
 }

@@ -3,9 +3,9 @@
 //! The earlier pattern is then run forward, and must become the present one.
 
 use super::objects::describe;
-use super::speed_of_light;
-use super::survey::{Survey, bounds_of};
-use crate::analysis::ash::Placed;
+use super::piece::{Piece, bounds_of};
+use super::survey::Survey;
+use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect, cell_count};
 use crate::phrase::{Term, phrase};
@@ -19,7 +19,7 @@ struct Past<'a> {
     present: &'a Universe,
     survey: Survey,
     still_lifes: Pattern,
-    changing: Vec<Placed>,
+    changing: Vec<Piece>,
 }
 
 impl Universe {
@@ -30,21 +30,23 @@ impl Universe {
                 "this rule's background flips in each generation, and an edit keeps the generation";
             return Err(Error::invalid(problem, "rewind by an even number"));
         }
-        let plain = self.without_colour()?;
+        let plain = self.bare()?;
         let past = Past::of(&plain)?;
         if let Some((ago, cell)) = past.latest_fault(generations)? {
             return Err(past.explain(&ago, &cell)?);
         }
         let (pattern, time) = (self.pattern(), -generations);
-        let mut builder = Builder::new(self.context());
-        for object in &past.changing {
-            let colour = pattern.colour(&object.origin);
-            object.cells_at(&time).try_for_each(|cell| match colour {
-                Some(colour) => builder.add_coloured(&cell, colour),
-                None => builder.add_cell(&cell),
-            })?;
+        let mut moved = Piece::pattern_at(&past.changing, &time, self.context())?;
+        if pattern.is_coloured() {
+            let mut builder = Builder::new(self.context());
+            for object in &past.changing {
+                let first = object.cells_at(&Int::ZERO).find_map(|(cell, _)| pattern.colour(cell));
+                let colour = first.unwrap_or(Colour::WHITE);
+                object.cells_at(&time).try_for_each(|(at, _)| builder.add_coloured(&at, colour))?;
+            }
+            moved = builder.finish()?;
         }
-        pattern.intersection(&past.still_lifes)?.union(&builder.finish()?)
+        pattern.difference(&plain.pattern().difference(&past.still_lifes)?)?.union(&moved)
     }
 }
 
@@ -63,15 +65,15 @@ impl<'a> Past<'a> {
                 ],
             ));
         }
-        let changes = |object: &&Placed| object.is_ship() || object.period() > 1;
-        let changing: Vec<Placed> = survey.objects.iter().filter(changes).cloned().collect();
-        let now = Placed::pattern_at(&changing, &Int::ZERO, present.context())?;
+        let changes = |object: &&Piece| object.is_ship() || object.period() > 1;
+        let changing: Vec<Piece> = survey.objects.iter().filter(changes).cloned().collect();
+        let now = Piece::pattern_at(&changing, &Int::ZERO, present.context())?;
         Ok(Self { present, survey, still_lifes: present.pattern().difference(&now)?, changing })
     }
 
     /// The pattern of so many generations ago, if each object had kept to its cycle.
     fn at(&self, ago: &Int) -> Result<Universe> {
-        let changing = Placed::pattern_at(&self.changing, &-ago, self.present.context())?;
+        let changing = Piece::pattern_at(&self.changing, &-ago, self.present.context())?;
         let earlier = self.present.with_cells(self.still_lifes.union(&changing)?)?;
         Ok(earlier.with_generation(self.present.generation() - ago))
     }
@@ -89,7 +91,7 @@ impl<'a> Past<'a> {
                 false => Some(start.advanced(&length)?),
             };
             if let Some(reached) = reached {
-                let wrong = reached.pattern().symmetric_difference(self.at(&to)?.pattern())?;
+                let wrong = reached.pattern().cells_unlike(self.at(&to)?.pattern())?;
                 match wrong.cells().next() {
                     None => continue,
                     Some(cell) if length == 1 => return Ok(Some((from, cell))),
@@ -104,14 +106,14 @@ impl<'a> Past<'a> {
 
     /// Names the objects that were next to a wrong cell.
     fn explain(&self, ago: &Int, Point { x, y }: &Point) -> Result<Error> {
-        let around = Rect::new(x, y, 1, 1).grown(speed_of_light(self.present.rule()));
+        let around = Rect::new(x, y, 1, 1).grown(self.present.rule().reach());
         let time = -ago;
         let was_there =
-            |object: &&Placed| object.cells_at(&time).any(|cell| around.contains(&cell));
-        let mut met: Vec<Placed> = self.survey.objects.iter().filter(was_there).cloned().collect();
+            |object: &&Piece| object.cells_at(&time).any(|(cell, _)| around.contains(&cell));
+        let mut met: Vec<Piece> = self.survey.objects.iter().filter(was_there).cloned().collect();
         met.sort_by_key(|object| !object.is_ship());
         let when = format!("{ago} generation{} ago", if *ago == 1 { "" } else { "s" });
-        let problem = match &describe(&met, &self.survey.separator, self.present)?[..] {
+        let problem = match &describe(&met, self.present)?[..] {
             [one, other, ..] => {
                 format!("{} would have met {}, {when}", one.mention(), other.mention())
             }

@@ -78,6 +78,7 @@ impl RuleSpace {
 
 /// The table in true states, where [`Rule::transition`] has it against the background.
 fn table_of(rule: &Rule) -> Result<Table> {
+    rule.require_basic("a list of rules")?;
     let stored = rule.transition(false);
     let background = if rule.has_b0() && !rule.alternates() { FULL } else { 0 };
     let table: Table = from_fn(|seen| stored.is_alive_next(seen ^ background) != rule.has_b0());

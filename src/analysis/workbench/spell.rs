@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::ash::{MAX_HORIZON, Placed, Separator, Verdict};
+use super::piece::Piece;
+use super::survey::{orbits_of, pieces, with_states};
+use crate::analysis::ash::{MAX_HORIZON, Separator, Verdict};
 use crate::analysis::cells::{Cell, Listing};
+use crate::analysis::equivalence::Equivalence;
+use crate::analysis::general::parts_of_ash;
 use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::lcm;
 use crate::analysis::work::Work;
@@ -72,13 +76,14 @@ impl SpellFinder {
     }
 
     fn cycle(&self, state: &Universe) -> Result<Option<Convoy>> {
-        let (before, cells, rule) = (self.anchor.pattern(), state.pattern(), state.rule());
-        let period = state.generation() - self.anchor.generation();
-        if rule.alternates() && period.is_odd() || before.population() != cells.population() {
+        let (before, cells) = (&self.anchor, state.pattern());
+        if before.pattern().population() != cells.population() {
             return Ok(None);
         }
-        let goes_on = |moved: &Point| rule.grid().is_none() || *moved == Point::default();
-        let displacement = before.displacement_to(cells)?.filter(goes_on);
+        let goes_on = |moved: &Point| state.rule().grid().is_none() || *moved == Point::default();
+        let displacement =
+            Equivalence::new(state.rule()).recurrence(before, state)?.filter(goes_on);
+        let period = state.generation() - before.generation();
         Ok(displacement.map(|displacement| Convoy { cells: cells.clone(), period, displacement }))
     }
 }
@@ -93,23 +98,30 @@ fn inspect(state: &Universe, age: u64) -> Result<Option<Spell>> {
     let Some(listing) = Listing::of(state, allowance / (8 * horizon as u64))? else {
         return Ok(None);
     };
-    let work = &mut Work::new(state.pattern().control(), allowance);
-    let mut separator = Separator::new(state.rule(), state.generation());
-    let length = match separator.inspect(&listing, state.generation(), horizon, work)? {
-        Verdict::Settled(_) => None,
-        Verdict::QuietFor(length) if length > Int::from(age) * 2 => Some(length),
-        _ => return Ok(None),
+    let work = || Work::new(state.pattern().control(), allowance);
+    let (orbits, length) = if state.rule().is_basic() {
+        let mut separator = Separator::new(state.rule(), state.generation());
+        let length = match separator.inspect(&listing, state.generation(), horizon, &mut work())? {
+            Verdict::Settled(_) => None,
+            Verdict::QuietFor(length) if length > Int::from(age) * 2 => Some(length),
+            _ => return Ok(None),
+        };
+        let separation = separator.separate(&listing.cells, horizon, &mut work())?;
+        (separation.filter(|all| all.active.is_empty()).map(|all| orbits_of(&all.periodic)), length)
+    } else {
+        // Ships that miss each other across a gap that was closed up may truly meet.
+        let cells = with_states(&listing, state).filter(|_| listing.is_to_scale());
+        let Some(cells) = cells else { return Ok(None) };
+        (parts_of_ash(&cells, state.rule(), horizon, &work())?, None)
     };
-    let work = &mut Work::new(state.pattern().control(), allowance);
-    let separation = separator.separate(&listing.cells, horizon, work)?;
-    let Some(parts) = separation.filter(|all| all.active.is_empty()) else { return Ok(None) };
-    let mut by_motion: BTreeMap<(usize, Cell), Vec<Placed>> = BTreeMap::new();
-    for placed in Placed::all(parts.periodic, &listing) {
-        let orbit = &placed.part.orbit;
-        by_motion.entry((orbit.period(), orbit.displacement)).or_default().push(placed);
+    let Some(orbits) = orbits else { return Ok(None) };
+    let mut by_motion: BTreeMap<(usize, Cell), Vec<Piece>> = BTreeMap::new();
+    for piece in pieces(orbits, &listing) {
+        let motion = (piece.orbit.phases.len(), piece.orbit.displacement);
+        by_motion.entry(motion).or_default().push(piece);
     }
-    let convoy = |parts: Vec<Placed>| {
-        let cells = Placed::pattern_at(&parts, &Int::ZERO, state.context())?;
+    let convoy = |parts: Vec<Piece>| {
+        let cells = Piece::pattern_at(&parts, &Int::ZERO, state.context())?;
         Ok(Convoy { cells, period: parts[0].period(), displacement: parts[0].displacement() })
     };
     Ok(Some(Spell { convoys: by_motion.into_values().map(convoy).collect::<Result<_>>()?, length }))

@@ -6,15 +6,18 @@
 
 use std::sync::Arc;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 
-use crate::analysis::ash::{PeriodicPart, Placed, Separator};
+use super::piece::Piece;
+use crate::analysis::ash::{PeriodicPart, Separator};
 use crate::analysis::cells::{Cell, Listing, Orbit, touching_groups};
+use crate::analysis::general::{self, PlacedOrbit, Shape, periodic_objects};
 use crate::analysis::work::{DEFAULT_WORK, Work};
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
-use crate::geometry::{Int, Point, Rect, cell_count};
+use crate::geometry::{Int, Point, cell_count};
 use crate::phrase::{Term, phrase};
+use crate::rule::{Rule, State};
 use crate::universe::Universe;
 
 const MAX_CELLS: u64 = 1 << 22;
@@ -31,14 +34,14 @@ const HORIZONS: [(usize, usize); 4] = [(4, SHORT_PERIOD), (16, 64), (64, 256), (
 /// A pattern as objects, and the cells that belong to none.
 pub(super) struct Survey {
     /// Row by row, by their first cells.
-    pub(super) objects: Vec<Placed>,
+    pub(super) objects: Vec<Piece>,
     pub(super) rest: Vec<Point>,
-    pub(super) separator: Separator,
 }
 
 /// A periodic group, with its first cell.
 type Found = (Cell, Arc<PeriodicPart>);
 
+/// For a basic rule.
 struct Surveyor<'a> {
     cells: &'a [Cell],
     separator: Separator,
@@ -49,32 +52,60 @@ struct Surveyor<'a> {
 impl Survey {
     /// Objects run alone on the infinite plane, so one that lies across a joined edge is not found.
     pub(super) fn of(universe: &Universe) -> Result<Self> {
-        let (pattern, rule) = (universe.pattern(), universe.rule().with_grid(None));
+        let (control, rule) = (universe.pattern().control(), universe.rule().with_grid(None));
         let listing = Listing::of(universe, MAX_CELLS)?.ok_or_else(|| too_large(universe))?;
-        let _memory = pattern.control().reserve(listing.cells.len() as u64 * BYTES_PER_CELL)?;
-        let mut surveyor = Surveyor {
-            cells: &listing.cells,
-            separator: Separator::new(&rule, universe.generation()),
-            found: Vec::new(),
-            rest: listing.cells.clone(),
+        let _memory = control.reserve(listing.cells.len() as u64 * BYTES_PER_CELL)?;
+        let work = &mut Work::new(control, DEFAULT_WORK);
+        let (objects, rest) = if rule.is_basic() {
+            Surveyor::new(&listing.cells, &rule, universe.generation()).finish(work)?
+        } else {
+            let cells = with_states(&listing, universe).ok_or_else(|| too_large(universe))?;
+            let (objects, rest) = periodic_objects(&cells, &rule, work)?.ok_or_else(|| {
+                let problem = format!("in {rule} empty space comes alive, so no object runs alone");
+                Error::invalid(problem, phrase!["try ", Term::Operation("identify")])
+            })?;
+            (objects, rest.0.into_iter().map(|(cell, _)| cell).collect())
         };
-        let unlimited = &mut Work::new(pattern.control(), u64::MAX);
-        surveyor.claim_groups(unlimited)?;
-        if !surveyor.claim_with_neighbours(&mut Work::new(pattern.control(), DEFAULT_WORK))? {
+        if work.left() == 0 {
             let message = phrase![
-                "so much is active that objects in several pieces may have been missed; look at less with ",
+                "so much is active that some objects may have been missed; look at less with ",
                 Term::Option("region"),
             ];
-            pattern.control().warn(WarningKind::Incomplete, message);
+            control.warn(WarningKind::Incomplete, message);
         }
-        // A ship that is about to hit something spoils the group of both.
-        surveyor.claim_islands(|orbit| orbit.displacement != Cell::default(), unlimited)?;
-        surveyor.claim_groups(unlimited)?;
-        surveyor.claim_islands(|_| true, unlimited)?;
-        let objects = Placed::all(surveyor.single_objects(unlimited)?, &listing);
-        let rest = surveyor.rest.iter().map(|cell| listing.position(*cell)).collect();
-        Ok(Self { objects, rest, separator: surveyor.separator })
+        let rest = rest.into_iter().map(|cell| listing.position(cell)).collect();
+        Ok(Self { objects: pieces(objects, &listing), rest })
     }
+}
+
+/// The listed cells with their states. `None` if closing up a gap has turned a triangle over.
+pub(super) fn with_states(listing: &Listing, universe: &Universe) -> Option<Shape> {
+    let is_triangular = universe.rule().is_triangular();
+    let cells = listing.cells.iter().zip(universe.pattern().cells_with_states());
+    let cells = cells.map(|(listed, (Point { x, y }, state))| {
+        let is_turned = is_triangular && (x + y + listed.x() + listed.y()).is_odd();
+        (!is_turned).then_some((*listed, state))
+    });
+    cells.collect::<Option<_>>().map(Shape)
+}
+
+pub(super) fn pieces(orbits: Vec<PlacedOrbit>, listing: &Listing) -> Vec<Piece> {
+    let piece = |(offset, orbit)| Piece { orbit, origin: listing.position(offset) };
+    orbits.into_iter().map(piece).collect()
+}
+
+/// The parts of a basic rule, in the form that every rule has.
+pub(super) fn orbits_of(parts: &[Found]) -> Vec<PlacedOrbit> {
+    let mut known = AHashMap::new();
+    let orbit_of = |(first, part): &Found| {
+        let orbit = known.entry(Arc::as_ptr(part)).or_insert_with(|| {
+            let shape = |cells: &Vec<Cell>| cells.iter().map(|it| (*it, State::ALIVE)).collect();
+            let phases = part.orbit.phases.iter().map(shape).collect();
+            Arc::new(general::Orbit { phases, displacement: part.orbit.displacement })
+        });
+        (*first, orbit.clone())
+    };
+    parts.iter().map(orbit_of).collect()
 }
 
 fn too_large(universe: &Universe) -> Error {
@@ -89,7 +120,24 @@ fn cells_of((first, part): &Found) -> impl Iterator<Item = Cell> {
     part.orbit.phases[0].iter().map(|cell| *cell + *first)
 }
 
-impl Surveyor<'_> {
+impl<'a> Surveyor<'a> {
+    fn new(cells: &'a [Cell], rule: &Rule, generation: &Int) -> Self {
+        let separator = Separator::new(rule, generation);
+        Self { cells, separator, found: Vec::new(), rest: cells.to_vec() }
+    }
+
+    /// The objects and the other cells. Only the search for objects in pieces is charged to `work`.
+    fn finish(mut self, work: &mut Work<'_>) -> Result<(Vec<PlacedOrbit>, Vec<Cell>)> {
+        let unlimited = &mut Work::new(work.control(), u64::MAX);
+        self.claim_groups(unlimited)?;
+        self.claim_with_neighbours(work)?;
+        // A ship that is about to hit something spoils the group of both.
+        self.claim_islands(|orbit| orbit.displacement != Cell::default(), unlimited)?;
+        self.claim_groups(unlimited)?;
+        self.claim_islands(|_| true, unlimited)?;
+        Ok((orbits_of(&self.single_objects(unlimited)?), self.rest))
+    }
+
     /// Tries the groups of remaining cells that share a neighbour.
     fn claim_groups(&mut self, work: &mut Work<'_>) -> Result<()> {
         let groups = self.separator.group(&self.rest, 1, work)?.unwrap_or_default();
@@ -107,21 +155,21 @@ impl Surveyor<'_> {
         Ok(())
     }
 
-    /// Tries the remaining cells together with whatever they meet. Tells whether the work sufficed.
-    fn claim_with_neighbours(&mut self, work: &mut Work<'_>) -> Result<bool> {
+    /// Tries the remaining cells together with whatever they meet.
+    fn claim_with_neighbours(&mut self, work: &mut Work<'_>) -> Result<()> {
         for (horizon, max_period) in HORIZONS {
             if self.rest.is_empty() {
                 break;
             }
             let Some(mut groups) = self.separator.group_with_sparks(self.cells, horizon, work)?
             else {
-                return Ok(false);
+                break;
             };
             groups.retain(|group| group.iter().any(|cell| self.rest.binary_search(cell).is_ok()));
             let periodic = self.separator.recognise(groups, max_period, work)?.periodic;
             self.claim(periodic);
         }
-        Ok(work.left() > 0)
+        Ok(())
     }
 
     /// The new groups replace any earlier ones that have their cells.
@@ -154,26 +202,4 @@ impl Surveyor<'_> {
         objects.sort_unstable_by_key(|(first, _)| *first);
         Ok(objects)
     }
-}
-
-impl Placed {
-    pub(super) fn period(&self) -> Int {
-        self.part.orbit.period().into()
-    }
-
-    pub(super) fn displacement(&self) -> Point {
-        self.part.orbit.displacement.to_point()
-    }
-
-    pub(super) fn is_ship(&self) -> bool {
-        self.part.orbit.displacement != Cell::default()
-    }
-
-    pub(super) fn bounds_at(&self, time: &Int) -> Rect {
-        bounds_of(self.cells_at(time)).expect("an object has cells")
-    }
-}
-
-pub(super) fn bounds_of(cells: impl Iterator<Item = Point>) -> Option<Rect> {
-    cells.map(|Point { x, y }| Rect::new(x, y, 1, 1)).reduce(|all, cell| all.hull(&cell))
 }

@@ -9,8 +9,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::report;
 use super::spell::{Spell, SpellFinder};
-use super::{report, speed_of_light};
 use crate::analysis::ash::{MAX_HORIZON, Separator};
 use crate::analysis::emitter::{Emitter, Window};
 use crate::analysis::memory::if_it_fits;
@@ -38,8 +38,8 @@ const MAX_GROWTH_PERIOD: usize = 1 << 18;
 pub(crate) enum Condition {
     Above(Int),
     Below(Int),
-    /// The cells are not these.
-    DiffersFrom(Pattern),
+    /// The cells are not those of the start.
+    Changes,
     Finds(Needle),
 }
 
@@ -66,6 +66,8 @@ macro_rules! proceed {
 
 struct Search<'a> {
     state: Universe,
+    /// The watched cells, as they were at first.
+    at_start: Pattern,
     condition: &'a Condition,
     region: Option<&'a Rect>,
     last: Int,
@@ -82,7 +84,9 @@ impl Universe {
     ) -> Result<Ending> {
         let reach = max.cloned().unwrap_or_else(|| usual_reach(self, condition, region));
         let last = self.generation() + reach;
-        let mut search = Search { state: self.without_colour()?, condition, region, last };
+        let state = self.bare()?;
+        let at_start = watched(state.pattern(), region)?;
+        let mut search = Search { state, at_start, condition, region, last };
         let mut flow = search.look()?;
         loop {
             flow = match (flow, region) {
@@ -92,6 +96,10 @@ impl Universe {
             };
         }
     }
+}
+
+fn watched(pattern: &Pattern, region: Option<&Rect>) -> Result<Pattern> {
+    region.map_or_else(|| Ok(pattern.clone()), |region| pattern.crop(region))
 }
 
 fn usual_reach(universe: &Universe, condition: &Condition, region: Option<&Rect>) -> Int {
@@ -105,11 +113,11 @@ fn usual_reach(universe: &Universe, condition: &Condition, region: Option<&Rect>
 impl Search<'_> {
     fn look(&self) -> Flow {
         let pattern = self.state.pattern();
-        let watched = || self.region.map_or_else(|| Ok(pattern.clone()), |it| pattern.crop(it));
+        let watched = || watched(pattern, self.region);
         let is_met = match self.condition {
             Condition::Above(count) => watched()?.population() > *count,
             Condition::Below(count) => watched()?.population() < *count,
-            Condition::DiffersFrom(cells) => !watched()?.same_cells(cells)?,
+            Condition::Changes => !watched()?.same_cells(&self.at_start)?,
             Condition::Finds(needle) => !needle.copies_in(pattern, self.region)?.total().is_zero(),
         };
         let generation = self.state.generation();
@@ -157,14 +165,14 @@ impl Search<'_> {
                 if !now.crop(&near)?.same_cells(&then.crop(&near)?)? {
                     continue;
                 }
-                let changed = now.symmetric_difference(then)?;
+                let changed = now.cells_unlike(then)?;
                 let Some(bounds) = changed.bounds() else { return Ok(Break(Ending::Never)) };
                 // On a board, light may come round the other way.
                 if rule.grid().is_none() {
                     let hull = bounds.hull(&region);
                     clearance =
                         clear_margin(&changed, &region, [least, hull.width.max(hull.height)])?;
-                    let light = speed_of_light(&rule).into();
+                    let light = rule.reach().into();
                     safe_to = self.state.generation() + quotient(&clearance, &light);
                     best_period = period;
                 }
@@ -187,6 +195,7 @@ impl Search<'_> {
             let population = self.state.pattern().population();
             let before = std::mem::replace(&mut earlier_population, population.clone());
             if matches!(self.condition, Condition::Above(_) | Condition::Below(_))
+                && self.state.rule().is_basic()
                 && population * 16 > before * 17
                 && let Some(period) = if_it_fits(period_of_growth(&self.state, age))?.flatten()
             {
@@ -201,7 +210,7 @@ impl Search<'_> {
             Condition::Above(_) | Condition::Below(_) => true,
             // Convoys that pass each other could make up a needle of several pieces.
             Condition::Finds(needle) => spell.convoys.len() == 1 || needle.is_compact(),
-            Condition::DiffersFrom(_) => false,
+            Condition::Changes => false,
         }
     }
 

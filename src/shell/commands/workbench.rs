@@ -160,5 +160,9 @@ fn describe_differences(found: &Differences, style: Style) -> String {
         Style::Plain if found.differences > 1 => format!("{} cells", found.differences),
         _ => cell_count(&found.differences),
     };
-    format!("{cells} {verb} in {}: {added} added, {removed} removed", region(bounds))
+    let mut text =
+        format!("{cells} {verb} in {}: {added} added, {removed} removed", region(bounds));
+    let others = &found.differences - &found.added - &found.removed;
+    text.extend((others > 0).then(|| format!(", {} in another state", style.grouped(&others))));
+    text
 }

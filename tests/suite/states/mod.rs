@@ -2,7 +2,7 @@
 
 mod families;
 mod files;
-mod naive;
+pub mod naive;
 mod notations;
 mod rule_files;
 

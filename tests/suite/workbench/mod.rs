@@ -3,6 +3,7 @@
 mod brute_force;
 mod circuits;
 mod objects;
+mod states;
 
 use std::path::Path;
 
