@@ -111,6 +111,24 @@ impl Control {
         self.changed(|terms| terms.allowance = Some(allowance))
     }
 
+    /// Runs `work` on terms that stop it once it has spent more than `allowance`. Gives its result, or
+    /// `None` if that stopped it, and what it spent.
+    pub(crate) fn metered<T>(
+        &self,
+        allowance: u64,
+        work: impl FnOnce(Self) -> Result<T>,
+    ) -> (Result<Option<T>>, u64) {
+        let allowance: i64 = allowance.try_into().unwrap_or(i64::MAX);
+        let left = Arc::new(AtomicI64::new(allowance));
+        let outcome = work(self.with_allowance(left.clone()));
+        let left = left.load(Relaxed);
+        let outcome = match outcome {
+            Err(Error::Interrupted) if left < 0 => Ok(None),
+            outcome => outcome.map(Some),
+        };
+        (outcome, allowance.abs_diff(left))
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn interrupt(&self) -> &Arc<AtomicBool> {
         &self.0.interrupt

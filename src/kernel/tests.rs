@@ -209,8 +209,20 @@ fn check_cube(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usize
             let result = kernel.advance_cube(&state, &west, &north, *length as u32);
             let name = kernel.instructions.name();
             assert_eq!(result, *expected, "{name}, seed {seed}, {length} generations");
+            let mut trace = vec![Leaf::EMPTY; length + 1];
+            assert_eq!(kernel.trace_cube(&state, &west, &north, &mut trace), result);
+            let states = history[..=*length].iter().map(|is_alive| leaf_at(AT, AT, is_alive));
+            assert!(states.eq(trace), "{name}, seed {seed}, {length} generations");
         }
     });
+    let mut listed: Vec<[i32; 3]> =
+        west.cells_to_the_west().chain(north.cells_to_the_north()).collect();
+    listed.sort_unstable();
+    let square = (-2..32).flat_map(|x| (-2..32).map(move |y| (x, y)));
+    let outside = square.filter(|(x, y)| *x.min(y) < 0);
+    let places = outside.flat_map(|(x, y)| (0..32).map(move |time| [x, y, time]));
+    let at = |offset: i32| AT.saturating_add_signed(offset as isize);
+    assert!(places.filter(|[x, y, time]| history[*time as usize](at(*x), at(*y))).eq(listed));
 }
 
 #[test]

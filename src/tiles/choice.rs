@@ -11,14 +11,12 @@
 //! All this carries over from one call to the next, if that goes on from where the last one ended.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
 use super::trial::Trial;
 use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Int;
 use crate::hashlife::{Identity, Tree};
 use crate::rule::Transition;
@@ -190,15 +188,9 @@ fn advance_within(
     allowance: u64,
     control: &Control,
 ) -> Result<u64> {
-    let allowance: i64 = allowance.try_into().unwrap_or(i64::MAX);
-    let left = Arc::new(AtomicI64::new(allowance));
-    let outcome = tree.advance(rule, generation, target, &control.with_allowance(left.clone()));
-    let left = left.load(Relaxed);
-    let spent = allowance.abs_diff(left);
+    let (outcome, spent) =
+        control.metered(allowance, |metered| tree.advance(rule, generation, target, &metered));
     // The caller may have an allowance too.
     let stop = control.spend(spent as usize);
-    match outcome {
-        Err(Error::Interrupted) if left < 0 => stop.map(|()| spent),
-        outcome => outcome.map(|()| spent),
-    }
+    outcome?.map_or(stop, Ok).map(|()| spent)
 }

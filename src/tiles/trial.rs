@@ -19,7 +19,7 @@ const NOVEL_TILE: f64 = 4.5;
 const CACHED_TILES: u64 = 1 << 13;
 
 /// What a tree would spend on a call, for each byte by which the call's result grows the store.
-const NEW_BYTE: f64 = 0.25;
+const NEW_BYTE: f64 = 0.16;
 
 /// Changing a piece of a leaf in the tree that is given back.
 const FLIP: f64 = 3.0;

@@ -43,7 +43,7 @@ struct Memory {
 impl Cache for Memory {
     fn give_back(&self, bytes: u64, control: &Control) -> Result<()> {
         self.chooser.forget();
-        self.store.as_cache().upgrade().map_or(Ok(()), |store| store.give_back(bytes, control))
+        self.store.give_back(bytes, control)
     }
 }
 

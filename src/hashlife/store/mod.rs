@@ -108,6 +108,12 @@ impl Store {
         Self(Arc::new(Locks { write, arena: RwLock::new(Arena::new(budget)), roots }))
     }
 
+    /// See [`Cache::give_back`].
+    pub(crate) fn give_back(&self, bytes: u64, control: &Control) -> Result<()> {
+        self.0.give_back(bytes, control)
+    }
+
+    #[cfg(test)]
     pub(crate) fn as_cache(&self) -> Weak<dyn Cache> {
         Arc::downgrade(&self.0) as Weak<Locks>
     }
