@@ -51,6 +51,8 @@ pub use formats::Format;
 pub use geometry::{Int, Point, Rect, Symmetry};
 pub use phrase::{Phrase, Term};
 pub use rule::{Rule, State};
+#[cfg(feature = "cli")]
+pub use shell::run_command_line;
 pub use universe::{Context, Description, PasteMode, Pattern, Universe};
 
 /// The options and the answers of [`Universe::identify`], [`Universe::settle`],

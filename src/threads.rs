@@ -1,6 +1,7 @@
 //! Pools of threads, lent to one call at a time, that are safe to enter while holding a lock.
 
 use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -14,6 +15,9 @@ const WORKER_STACK_BYTES: usize = 8 << 20;
 /// Every pool that has been started. There are only as many as have been in use at once, however
 /// many contexts there are.
 static POOLS: Mutex<Vec<Arc<ThreadPool>>> = Mutex::new(Vec::new());
+
+/// The process that started them. A forked child inherits the pools, but none of their threads.
+static OWNER: AtomicU32 = AtomicU32::new(0);
 
 /// How many threads a call may use. They start when they are first needed.
 pub(crate) struct Threads {
@@ -34,7 +38,11 @@ impl Threads {
     /// stay on the caller's thread.
     pub(crate) fn pool(&self) -> Option<Pool> {
         let count = Some(self.count()).filter(|count| *count > 1)?;
-        let mut pools = POOLS.lock();
+        let (mut pools, process) = (POOLS.lock(), std::process::id());
+        if OWNER.swap(process, Relaxed) != process {
+            // Dropping one would wake threads that do not exist.
+            pools.drain(..).for_each(std::mem::forget);
+        }
         let own = pools.iter().find(|pool| pool.current_thread_index().is_some());
         let is_free = |pool: &&Arc<ThreadPool>| Arc::strong_count(pool) == 1;
         let free = || pools.iter().filter(is_free).find(|pool| pool.current_num_threads() == count);

@@ -40,6 +40,16 @@ impl Int {
     /// One.
     pub const ONE: Self = Self(Repr::Small(1));
 
+    /// From two's complement, with the least significant byte first.
+    pub fn from_signed_bytes_le(bytes: &[u8]) -> Self {
+        Self::from_big(BigInt::from_signed_bytes_le(bytes))
+    }
+
+    /// In two's complement, with the least significant byte first.
+    pub fn to_signed_bytes_le(&self) -> Vec<u8> {
+        self.to_big().to_signed_bytes_le()
+    }
+
     pub(crate) fn power_of_two(exponent: u32) -> Self {
         Self::ONE << exponent
     }

@@ -2,7 +2,7 @@
 
 use super::argument::{Argument, OptionField};
 use super::change::{chosen_rule, with_rule};
-use super::declaration::{Declaration, Parameter, Parameters, Role, options};
+use super::declaration::{Declaration, Operation, Parameter, Parameters, Role, options};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
@@ -101,9 +101,13 @@ impl Call {
         (self.declaration.run)(own, &Preparation::from_arguments(preparation)?.apply(universe)?)
     }
 
-    /// The operation's own arguments as its typed options.
-    #[cfg(feature = "cli")]
-    pub(crate) fn options<O: Parameters>(&self) -> Result<O> {
+    /// The operation's own arguments as its typed options, for a caller that wants its typed result.
+    pub fn options<O: Operation>(&self) -> Result<O> {
+        let (own, wanted) = (self.declaration.name, O::DECLARATION.name);
+        if own != wanted {
+            let problem = format!("a call of `{own}` has no options of `{wanted}`");
+            return Err(Error::invalid(problem, "make the call from that operation's declaration"));
+        }
         O::from_arguments(&self.arguments)
     }
 

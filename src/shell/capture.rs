@@ -12,6 +12,8 @@ const MAX_TEXT_BYTES: usize = 1 << 16;
 pub(super) enum Keep {
     /// Every reply, for a single query.
     All,
+    /// Every reply that is more than word of a change.
+    Results,
     /// The last reply that is more than word of a change.
     LastResult,
     /// The start of the text, as it would be shown at the prompt.
@@ -31,8 +33,8 @@ impl Capture {
 
     pub(super) fn add(&mut self, reply: Reply) {
         match self.keep {
-            Keep::All => self.replies.push(reply),
-            Keep::LastResult if reply.is_status() => {}
+            Keep::Results | Keep::LastResult if reply.is_status() => {}
+            Keep::All | Keep::Results => self.replies.push(reply),
             Keep::LastResult => self.replies = vec![reply],
             Keep::Text if self.text.len() >= MAX_TEXT_BYTES => {}
             Keep::Text => {

@@ -62,6 +62,19 @@ impl<R: BufRead> Lines<R> {
             }
         }
     }
+
+    /// As [`next`](Self::next), but a line that is too long is passed over, and gives its error.
+    pub(super) fn next_or_skip(
+        &mut self,
+        memory: &mut Reservation,
+    ) -> io::Result<Option<Result<String>>> {
+        let too_long: Error = match self.next(0, memory) {
+            Ok(line) => return Ok(line.map(Ok)),
+            Err(error) => error.downcast()?,
+        };
+        self.text.skip_until(b'\n')?;
+        Ok(Some(Err(too_long)))
+    }
 }
 
 fn make_room(command_bytes: usize, memory: &mut Reservation) -> Result<()> {

@@ -8,6 +8,7 @@
 //! arguments and results, and `wording` gives messages the terms of each.
 
 mod arguments;
+mod buffer;
 mod capture;
 mod commands;
 mod console;
@@ -35,4 +36,4 @@ mod viewer;
 mod wording;
 mod words;
 
-pub use program::main;
+pub use program::{main, run_command_line};

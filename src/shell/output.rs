@@ -6,7 +6,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, UNNAMED_OUTPUT};
 
 /// What errors call it.
-const STANDARD_OUTPUT: &str = "standard output";
+pub(super) const STANDARD_OUTPUT: &str = "standard output";
 
 /// Writes to standard output through a buffer. Ctrl-C makes the next write fail, but one that came
 /// earlier does not, so that a command that was cut short can still give what it has.

@@ -24,10 +24,12 @@ use crate::error::{Error, Result};
 use crate::operations::Preparation;
 use crate::phrase::quoted;
 
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 /// Commands that change the universe, but are worth running alone all the same.
-const HAVE_OTHER_EFFECTS: [&str; 4] = ["view", "play", "run", "lua"];
+const HAVE_OTHER_EFFECTS: [&str; 5] = ["view", "play", "run", "lua", "serve"];
 
 enum Failure {
     Usage(Error),
@@ -36,11 +38,19 @@ enum Failure {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let (error, code) = match run(std::env::args_os().collect()) {
-        Ok(()) => (None, ExitCode::SUCCESS),
-        Err(Failure::Command(error)) if is_closed_pipe(&error) => (None, ExitCode::SUCCESS),
-        Err(Failure::Command(error)) => (Some(error), ExitCode::FAILURE),
-        Err(Failure::Usage(error)) => (Some(error), WRONG_USAGE.into()),
+    run_command_line(std::env::args_os().skip(1)).into()
+}
+
+/// Is the `lifeleap` program, with these arguments after the program's name, and gives its exit code.
+///
+/// It takes over the process: it handles signals, may end the process by one, and frees no memory.
+pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let words = ["lifeleap".into()].into_iter().chain(arguments.into_iter().map(Into::into));
+    let (error, code) = match run(words.collect()) {
+        Ok(()) => (None, SUCCESS),
+        Err(Failure::Command(error)) if is_closed_pipe(&error) => (None, SUCCESS),
+        Err(Failure::Command(error)) => (Some(error), FAILURE),
+        Err(Failure::Usage(error)) => (Some(error), WRONG_USAGE),
     };
     if let Some(error) = &error {
         Console::new(false).error(error);
@@ -144,6 +154,7 @@ fn run_one(
             format!("name a file or a built-in pattern; `lifeleap help {name}` has examples");
         return usage(format!("`{name}` needs a PATTERN"), hint);
     }
+    shell.is_serving = name == "serve";
     shell.run_parsed(matches).map_err(Failure::Command)?;
     if shell.has_changed() && !HAVE_OTHER_EFFECTS.contains(&name) {
         shell.console().warn(format!(

@@ -74,6 +74,8 @@ pub(super) struct Shell {
     pub(super) json: bool,
     /// Whether someone is typing at the prompt.
     pub(super) interactive: bool,
+    /// Whether the program was started as `lifeleap serve`.
+    pub(super) is_serving: bool,
     /// How many commands are under way, each inside the one before.
     pub(super) depth: usize,
     /// Whether a script's commands are running.
@@ -121,6 +123,7 @@ impl Shell {
             handlers,
             json: false,
             interactive: false,
+            is_serving: false,
             depth: 0,
             in_script: false,
             quitting: false,
@@ -305,8 +308,12 @@ impl Shell {
         Ok(opened)
     }
 
-    /// Standard input, unless the prompt is reading it.
+    /// Standard input, unless commands come from it.
     pub(super) fn standard_input(&self, hint: &str) -> Result<io::Stdin> {
+        if self.is_serving {
+            let problem = "`-` is standard input, which `serve` is reading";
+            return Err(Error::invalid(problem, "name a file, or give the RLE on the same line"));
+        }
         match self.interactive {
             true => Err(Error::invalid("`-` is standard input, which the prompt is reading", hint)),
             false => Ok(io::stdin()),

@@ -180,6 +180,17 @@ impl StateBuilder {
         set_bits(state.number().into()).try_for_each(|digit| self.0[digit].add_run(x, y, length))
     }
 
+    /// The states of the cells from (0, y) to the right.
+    pub(super) fn add_row(&mut self, y: &Int, states: &[u8]) -> Result<()> {
+        for (x, part) in (0_usize..).step_by(64).zip(states.chunks(64)) {
+            for digit in set_bits(part.iter().fold(0, |all, state| all | state).into()) {
+                let bit = |(at, state): (usize, &u8)| u64::from(state >> digit & 1) << at;
+                self.0[digit].add_bits(&x.into(), y, part.iter().enumerate().map(bit).sum())?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn finish(self) -> Result<Pattern> {
         let digits = self.0.into_iter().map(Builder::finish).collect::<Result<Vec<Pattern>>>()?;
         Pattern::from_digits(digits[0].context(), &digits)

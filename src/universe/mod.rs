@@ -1,5 +1,6 @@
 //! The public values: a [`Pattern`] of cells, and a [`Universe`] that runs it under a rule.
 
+mod arrays;
 mod builder;
 mod colouring;
 mod context;
@@ -11,7 +12,6 @@ mod states;
 mod stepping;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub(crate) use builder::{Builder, StateBuilder};
 pub use context::Context;
@@ -115,7 +115,11 @@ impl Universe {
     pub fn in_context(&self, context: &Context) -> Result<Self> {
         let mut moved = self.clone();
         moved.now.pattern = self.now.pattern.in_context(context)?;
-        moved.earliest.pattern = self.earliest.pattern.in_context(context)?;
+        moved.earliest.pattern = if self.earliest.generation == self.now.generation {
+            moved.now.pattern.clone()
+        } else {
+            self.earliest.pattern.in_context(context)?
+        };
         Ok(moved)
     }
 
@@ -216,14 +220,10 @@ impl Universe {
         generations: impl Into<Int>,
         allowance: &mut u64,
     ) -> Result<Option<Self>> {
-        let left = Arc::new(AtomicI64::new((*allowance).try_into().unwrap_or(i64::MAX)));
-        let metered =
-            self.context().with_control(self.context().control().with_allowance(left.clone()));
-        let outcome = self.in_context(&metered)?.advanced(generations);
-        *allowance = left.load(Relaxed).try_into().unwrap_or(0);
-        match outcome {
-            Err(Error::Interrupted) if left.load(Relaxed) < 0 => Ok(None),
-            later => later?.in_context(self.context()).map(Some),
-        }
+        let (later, spent) = self.context().control().metered(*allowance, |metered| {
+            self.in_context(&self.context().with_control(metered))?.advanced(generations)
+        });
+        *allowance = allowance.saturating_sub(spent);
+        later?.map(|later| later.in_context(self.context())).transpose()
     }
 }

@@ -155,7 +155,7 @@ impl Pattern {
     }
 
     /// How far `other` is from this pattern, if it has exactly the same shape and states.
-    pub(crate) fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
+    pub fn displacement_to(&self, other: &Self) -> Result<Option<Point>> {
         let (own, others) = (self.digits(), other.digits());
         let displacement = self.cells.displacement_to(&other.cells, self.control())?;
         if displacement.is_none() || own.len() != others.len() {
@@ -171,7 +171,8 @@ impl Pattern {
     }
 
     /// Equal for patterns of the same shape and states, wherever they lie, and seldom for others.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    /// It is for hash tables: the value may differ in another process.
+    pub fn fingerprint(&self) -> u64 {
         let digits = self.digits.iter().flat_map(|digits| digits.iter());
         digits.fold(self.cells.fingerprint(), |all, digit| all.rotate_left(7) ^ digit.fingerprint())
     }

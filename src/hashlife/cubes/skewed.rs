@@ -126,7 +126,8 @@ impl Cubes {
         self.met.push_front(tree.root.clone());
     }
 
-    pub(in crate::hashlife) fn keep_in(self: Box<Self>, lock: &mut WriteLock<'_>) {
+    pub(in crate::hashlife) fn keep_in(mut self: Box<Self>, lock: &mut WriteLock<'_>) {
+        self.arena.rest();
         lock.keep_cache(self, MOST_KEPT);
     }
 

@@ -130,7 +130,7 @@ impl<T: Zeroed> Pages<T> {
 }
 
 impl<T> Pages<T> {
-    fn wait_for_toucher(&mut self) {
+    pub(super) fn wait_for_toucher(&mut self) {
         if let Some(thread) = self.toucher.take() {
             let _ = thread.join();
         }

@@ -20,6 +20,7 @@ mod measuring;
 mod patterns;
 mod play;
 mod scripting;
+mod serve;
 mod soups;
 mod time;
 mod workbench;
@@ -42,7 +43,7 @@ pub(super) fn all() -> (Grammar, BTreeMap<String, Handler>) {
         ("Building", vec![workbench::commands()]),
         ("Seeing", vec![drawing::commands()]),
         ("Soups", vec![soups::commands()]),
-        ("Scripts", vec![scripting::commands()]),
+        ("Scripts", vec![scripting::commands(), serve::commands()]),
         ("Help", vec![help::commands()]),
     ];
     let mut handlers = BTreeMap::new();

@@ -9,10 +9,10 @@ use std::path::Path;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, MultiValue, Table, Value, Variadic};
 
-use super::values::Buffer;
 use super::{export, state};
 use crate::error::{Error, Result, format_bytes};
 use crate::formats::TextReader;
+use crate::shell::buffer::Buffer;
 use crate::shell::session::Shell;
 
 /// The size of the largest script.

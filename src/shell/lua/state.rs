@@ -11,9 +11,9 @@ use mlua::{Function, HookTriggers, Lua, LuaString, MultiValue, Table, Value, VmS
 
 use super::failure::{GUARDS, explain};
 use super::host::{self, Headroom, STANDARD_OUTPUT};
-use super::values::Buffer;
 use super::{library, pattern};
 use crate::error::{Error, Result};
+use crate::shell::buffer::Buffer;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::signals::end_process;

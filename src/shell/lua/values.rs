@@ -7,10 +7,10 @@ use mlua::{FromLua, IntoLua, Lua, LuaString, Table, Value};
 use super::host;
 use super::integer::Integer;
 use super::types::mismatch;
-use crate::control::{Control, Reservation};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::geometry::{self, Rect};
 use crate::operations::{self, List, Record};
+use crate::shell::buffer::Buffer;
 use crate::universe::Universe;
 
 /// The least that Lua takes to hold a record, such as a cell, in a list.
@@ -101,36 +101,6 @@ pub(super) fn region_of(table: &Table) -> mlua::Result<Rect> {
         return Err(Error::invalid("the region holds no cell", hint).into());
     }
     Ok(region)
-}
-
-/// Bytes that count against the memory limit. A write fails past that limit, and after Ctrl-C, with
-/// an [`Error`] wrapped by `io::Error::other`.
-pub(super) struct Buffer {
-    bytes: Vec<u8>,
-    memory: Reservation,
-    control: Control,
-}
-
-impl Buffer {
-    pub(super) fn new(control: &Control) -> Result<Self> {
-        Ok(Self { bytes: Vec::new(), memory: control.reserve(0)?, control: control.clone() })
-    }
-
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
-impl Write for Buffer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.control.check().map_err(io::Error::other)?;
-        self.memory.make_room(&mut self.bytes, bytes.len()).map_err(io::Error::other)?;
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 /// A Lua string of what `write` writes.

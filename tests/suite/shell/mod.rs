@@ -3,5 +3,6 @@
 mod commands;
 mod fuzz;
 mod process;
+mod serve;
 #[cfg(unix)]
 mod signals;

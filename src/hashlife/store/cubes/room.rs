@@ -109,6 +109,11 @@ impl CubeArena {
         if self.layers.len() > capacity { self.layers.resize(capacity) } else { Ok(()) }
     }
 
+    /// Leaves no thread running, which a process that forks would lack.
+    pub(in crate::hashlife) fn rest(&mut self) {
+        self.records.wait_for_toucher();
+    }
+
     /// Gives back all the memory that is not in use.
     pub(in crate::hashlife) fn shrink(&mut self) {
         for (part, len) in self.lens().into_iter().enumerate() {
