@@ -55,6 +55,7 @@ pub(crate) struct Field {
     positions: Vec<Position>,
     tiles_by_position: AHashMap<Position, u32>,
     free: Vec<u32>,
+    frees_tiles: bool,
     /// With this many tiles in use, it is time to free the empty ones.
     next_sweep: usize,
     /// For each tile being computed, who reads what changed in it. It has room for every tile.
@@ -90,6 +91,7 @@ impl Field {
             positions: vec![Position::default()],
             tiles_by_position: AHashMap::new(),
             free: Vec::new(),
+            frees_tiles: true,
             next_sweep: 4 * FEW_TILES,
             changes: vec![0],
             memory: control.reserve(0)?,
@@ -123,37 +125,53 @@ impl Field {
         self.tiles_by_position.len()
     }
 
-    /// Brings a cell to life, before the first step.
-    pub(crate) fn add_cell(&mut self, cell: Position) -> Result<()> {
-        self.add_cells([cell])
+    /// From now on no tile is freed, so each keeps its number until the field is cleared.
+    pub(crate) fn keep_empty_tiles(&mut self) {
+        self.frees_tiles = false;
     }
 
-    /// Brings cells to life, before the first step. It is quickest if neighbours come together.
-    pub(crate) fn add_cells(&mut self, cells: impl IntoIterator<Item = Position>) -> Result<()> {
-        let (mut tile, mut corner) = (NO_TILE, Position::default());
-        for cell in cells {
+    /// Brings a cell to life, before the first step.
+    pub(crate) fn add_cell(&mut self, cell: Position) -> Result<()> {
+        let (tile, x, y) = self.locate(cell, 0)?;
+        let core = &mut self.layers[0].cores[tile as usize];
+        core.flip(y, !core.row(y) & 1 << x);
+        self.layers[0].changed.insert_if(tile, true);
+        Ok(())
+    }
+
+    /// Inverts some of the present cells between steps, and visits the tiles that have them. It is
+    /// quickest if neighbours come together.
+    pub(crate) fn flip_cells(
+        &mut self,
+        cells: impl Iterator<Item = Position>,
+        mut visit: impl FnMut(u32),
+    ) -> Result<()> {
+        let (mut cells, layer) = (cells.peekable(), self.present);
+        while let Some(first) = cells.peek() {
+            let tile = self.tile_at(position_of(*first, layer))?;
+            let (corner, mut flipped) = (self.corner(tile, layer), Core::EMPTY);
             let is_inside = |at: i64| (0..Core::SIDE as i64).contains(&at);
-            if tile == NO_TILE || !is_inside(cell.x - corner.x) || !is_inside(cell.y - corner.y) {
-                tile = self.locate(cell, 0)?.0;
-                corner = self.corner(tile, 0);
-                self.layers[0].changed.insert_if(tile, true);
+            while let Some(cell) =
+                cells.next_if(|cell| is_inside(cell.x - corner.x) && is_inside(cell.y - corner.y))
+            {
+                let Position { x, y } = cell - corner;
+                flipped.flip(y as usize, 1 << x);
             }
-            let (core, Position { x, y }) =
-                (&mut self.layers[0].cores[tile as usize], cell - corner);
-            core.flip(y as usize, !core.row(y as usize) & 1 << x);
+            let Layer { cores, awake, changed, .. } = &mut self.layers[layer];
+            cores[tile as usize] = cores[tile as usize] ^ flipped;
+            // The core is no longer what its sources make, even if they stay as they are.
+            awake.insert_if(tile, true);
+            changed.insert_if(tile, true);
+            visit(tile);
+            self.wake(tile, layer, flipped.readers(towards(layer)))?;
         }
         Ok(())
     }
 
-    /// Inverts one of the present cells, between steps.
-    pub(crate) fn flip_cell(&mut self, cell: Position) -> Result<()> {
-        let (tile, x, y) = self.locate(cell, self.present)?;
-        let is_alive = self.core(tile, self.present).row(y) >> x & 1 == 1;
-        // The core is no longer what its sources make, even if they stay as they are.
-        let Layer { awake, changed, .. } = &mut self.layers[self.present];
-        awake.insert_if(tile, true);
-        changed.insert_if(tile, true);
-        self.overwrite((tile, x, y), !is_alive)
+    /// Empties both layers of a tile, and wakes nothing. So before the next step, the same must be
+    /// done to every tile near it that has cells.
+    pub(crate) fn erase(&mut self, tile: u32) {
+        self.layers.iter_mut().for_each(|layer| layer.cores[tile as usize] = Core::EMPTY);
     }
 
     /// Brings to life the cells of a leaf whose top-left cell is `corner`, before the first step.
@@ -179,28 +197,16 @@ impl Field {
         })
     }
 
-    /// The present cores with their top-left cells, in no order. Many are empty.
-    #[inline]
-    pub(crate) fn cores(&self) -> impl Iterator<Item = (Position, &Core)> {
-        self.cores_of(self.present)
-    }
-
     /// A tile's present core, with its top-left cell.
     #[inline]
     pub(crate) fn core_of(&self, tile: u32) -> (Position, &Core) {
         (self.corner(tile, self.present), self.core(tile, self.present))
     }
 
-    /// Like [`Field::cores`], for the cells of one step before.
+    /// Like [`Field::core_of`], for the cells of one step before.
     #[inline]
-    pub(crate) fn earlier_cores(&self) -> impl Iterator<Item = (Position, &Core)> {
-        self.cores_of(1 - self.present)
-    }
-
-    #[inline]
-    fn cores_of(&self, layer: usize) -> impl Iterator<Item = (Position, &Core)> {
-        let corners = self.positions.iter().map(move |position| corner_of(*position, layer));
-        corners.zip(&self.layers[layer].cores)
+    pub(crate) fn earlier_core_of(&self, tile: u32) -> (Position, &Core) {
+        (self.corner(tile, 1 - self.present), self.core(tile, 1 - self.present))
     }
 
     /// Advances by any number of generations, and tells how many tiles it computed. A step that is
@@ -280,9 +286,18 @@ impl Field {
         Ok(())
     }
 
+    /// Like [`Field::take_changed`], for the layer of one step before.
+    pub(crate) fn take_changed_earlier(&mut self, mut visit: impl FnMut(u32, Position)) {
+        let layer = 1 - self.present;
+        for tile in self.layers[layer].changed.members() {
+            visit(*tile, self.corner(*tile, layer));
+        }
+        self.layers[layer].changed.clear();
+    }
+
     /// The first of the three parts of a step. It settles which tiles are to be computed.
     pub(super) fn begin_step(&mut self, generations: u32) -> Result<()> {
-        if self.tile_count() >= self.next_sweep {
+        if self.frees_tiles && self.tile_count() >= self.next_sweep {
             self.free_empty_tiles();
         }
         let (present, next) = (self.present, 1 - self.present);

@@ -1,13 +1,14 @@
-//! Cuts a field into clusters: cells that are joined by steps of at most two.
+//! Cuts a plot into clusters: cells that are joined by steps of at most two.
 //!
 //! It takes the present cells together with those of one step before. For ash of period 1 or 2,
 //! that is every cell that is ever alive, so such clusters can never touch each other.
 
+use super::plot::Plot;
 use crate::analysis::cells::Cell;
 use crate::kernel::{Core, set_bits};
 use crate::tiles::{Field, Position};
 
-/// The largest field that is cut, in cells and along a side.
+/// The largest plot that is cut, in cells and along a side.
 const MAX_AREA: usize = 1 << 22;
 const MAX_SIDE: usize = 1 << 13;
 
@@ -34,7 +35,7 @@ pub(super) fn is_present(member: Member) -> bool {
     member & 1 == 1
 }
 
-/// Keeps its memory from one field to the next.
+/// Keeps its memory from one plot to the next.
 #[derive(Default)]
 pub(super) struct Clusters {
     /// A byte for each cell. It is 0 but at `anchors`, and is cleared as clusters are taken.
@@ -50,19 +51,20 @@ pub(super) struct Clusters {
 }
 
 impl Clusters {
-    /// Takes the field's cells, unless they are too far apart.
-    pub(super) fn load(&mut self, field: &Field) -> bool {
+    /// Takes the plot's cells, unless they are too far apart.
+    pub(super) fn load(&mut self, field: &Field, plot: &Plot) -> bool {
         for place in self.anchors.drain(..) {
             self.canvas[place as usize] = 0;
         }
         self.painted.clear();
         // The present cells are painted last, so they are the first to be anchors.
-        let earlier = field.earlier_cores().map(|(corner, core)| (corner, core, MARKED));
-        let present = field.cores().map(|(corner, core)| (corner, core, MARKED | PRESENT));
+        let tiles = || plot.tiles().iter().copied();
+        let earlier = tiles().map(|tile| (field.earlier_core_of(tile), MARKED));
+        let present = tiles().map(|tile| (field.core_of(tile), MARKED | PRESENT));
         earlier
             .chain(present)
-            .filter(|(_, core, _)| !core.is_empty())
-            .for_each(|(corner, core, bits)| self.painted.push((corner, *core, bits)));
+            .filter(|((_, core), _)| !core.is_empty())
+            .for_each(|((corner, core), bits)| self.painted.push((corner, *core, bits)));
         let Some(&(mut first, ..)) = self.painted.first() else { return true };
         let mut last = first;
         for (corner, ..) in &self.painted {

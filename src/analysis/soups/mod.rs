@@ -1,8 +1,8 @@
 //! Random patterns that are the same on every machine, and censuses of many of them.
 //!
 //! A `search` shares soups out among threads, and each has a `worker`. That tries the `fast` path,
-//! which lifts `ships` out of the field and names `clusters` from a `table`. The few soups that
-//! are left go to the `slow` path, or are found to be `growing`.
+//! which gives each soup a `plot` in a shared field, lifts `ships` out of it, and names `clusters`
+//! from a `table`. The few soups that are left go to the `slow` path, or are found to be `growing`.
 
 mod clusters;
 mod fast;
@@ -10,6 +10,7 @@ mod findings;
 mod growing;
 mod known;
 mod period;
+mod plot;
 mod search;
 mod ships;
 mod slow;

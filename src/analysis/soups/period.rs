@@ -25,4 +25,10 @@ impl PeriodDetector {
         self.populations[0] = population;
         repeats
     }
+
+    /// How many of the latest samples have repeated, with the period before them.
+    pub(super) fn periodic_samples(&self) -> u64 {
+        let repeating = (1..).zip(self.streaks).filter(|(lag, streak)| streak > lag);
+        repeating.map(|(lag, streak)| u64::from(lag + streak)).max().unwrap_or(0)
+    }
 }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::findings::Findings;
 use super::growing::is_explosive;
 use super::symmetry::{SoupSymmetry, Supply};
-use super::worker::Worker;
+use super::worker::{Contender, Worker};
 use crate::analysis::cells::Cell;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -30,8 +30,8 @@ pub(crate) const DEFAULT_SOUP_GENERATIONS: u64 = 1 << 17;
 const MAX_SOUP_GENERATIONS: u64 = 1 << 28;
 
 /// A worker's batches double until they take this long, or have so many soups.
-const BATCH_TIME: Duration = Duration::from_millis(20);
-const MAX_BATCH: u64 = 512;
+const BATCH_TIME: Duration = Duration::from_millis(40);
+const MAX_BATCH: u64 = 1024;
 
 /// The first records are worked out when so many soups have settled. The longer they wait, the
 /// fewer of them are beaten later.
@@ -66,9 +66,6 @@ pub(crate) enum Soups<'a> {
 
 /// Is shown the totals from time to time, and may add to their patterns.
 type Save<'a> = &'a mut (dyn FnMut(&mut Findings) + Send);
-
-/// A soup that may be among the longest-lived: a generation by which it had settled, and its number.
-type Contender = (Reverse<u64>, u64);
 
 #[derive(Default)]
 struct Batch {
@@ -227,21 +224,16 @@ impl Run<'_, '_> {
     /// Runs the soups in order, until it is interrupted.
     fn run_batch(&self, numbers: Range<u64>, worker: &mut Worker<'_>) -> Result<Batch> {
         let Batch { mut findings, mut contenders } = Batch::default();
-        let mut covered = numbers.start..numbers.start;
-        for number in numbers {
-            match worker.run(&self.cells(number)?, number, &mut findings, self.control) {
-                Ok(settled_by) => contenders.extend(settled_by.map(|by| (Reverse(by), number))),
-                Err(Error::Interrupted) => break,
-                Err(error) => return Err(error),
-            }
-            covered.end += 1;
-            let done = self.soups_run.fetch_add(1, Relaxed) + 1;
-            self.control.report(|| {
-                self.control.tell(Event::SoupsRun(self.soups_before + done));
-                self.progress(done)
-            });
+        let soup = |number| self.cells(number);
+        match worker.run(numbers, soup, &mut findings, &mut contenders, self.control) {
+            Ok(()) | Err(Error::Interrupted) => {}
+            Err(error) => return Err(error),
         }
-        findings.ranges.insert(covered);
+        let done = self.soups_run.fetch_add(findings.soups(), Relaxed) + findings.soups();
+        self.control.report(|| {
+            self.control.tell(Event::SoupsRun(self.soups_before + done));
+            self.progress(done)
+        });
         findings.records = self.schedule.lock().total.records.clone();
         if findings.lifespan_to_beat().is_some() {
             self.find_records(&mut contenders, &mut findings, worker)?;
@@ -287,16 +279,15 @@ impl Run<'_, '_> {
     ) -> Result<()> {
         // What has been run is counted even after Ctrl-C, which takes only a moment.
         let unstoppable = self.control.uninterruptible();
-        contenders.retain(|(Reverse(by), _)| Some(*by) >= findings.lifespan_to_beat());
-        contenders.sort_unstable();
-        for (Reverse(settled_by), number) in contenders.drain(..) {
-            if Some(settled_by) < findings.lifespan_to_beat() {
-                break;
-            }
-            if let Some(lifespan) =
-                worker.lifespan(&self.cells(number)?, settled_by, &unstoppable)?
+        contenders.retain(|contender| Some(contender.settled_by) >= findings.lifespan_to_beat());
+        contenders.sort_unstable_by_key(|contender| Reverse(contender.quiet_from));
+        for contender in contenders.drain(..) {
+            let to_beat = findings.lifespan_to_beat().unwrap_or(0);
+            if contender.settled_by >= to_beat
+                && let soup = self.cells(contender.number)?
+                && let Some(lifespan) = worker.lifespan(&soup, &contender, to_beat, &unstoppable)?
             {
-                findings.add_record(lifespan, number);
+                findings.add_record(lifespan, contender.number);
             }
         }
         Ok(())

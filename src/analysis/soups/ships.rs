@@ -1,8 +1,8 @@
-//! Lifts spaceships out of a field, so that they need no stepping.
+//! Lifts spaceships out of a plot, so that they need no stepping.
 //!
 //! A ship is out only for as long as nothing can touch it: not another lifted ship, whose track is
-//! known, and not the field's cells, even if they spread at the speed of light. When that time runs
-//! out it is worked out again, and if it is too short the ship is put back. So the field and the
+//! known, and not the plot's cells, even if they spread at the speed of light. When that time runs
+//! out it is worked out again, and if it is too short the ship is put back. So the plot and the
 //! lifted ships together are always exactly the soup.
 
 use std::ops::Range;
@@ -11,6 +11,7 @@ use std::rc::Rc;
 use ahash::AHashMap;
 
 use super::known::{Known, Phase, Sighting};
+use super::plot::Plot;
 use super::track::{Spans, Target, Track};
 use crate::analysis::cells::{Cell, corners};
 use crate::error::Result;
@@ -36,10 +37,17 @@ struct Lifted {
     safe_until: i64,
 }
 
-#[derive(Default)]
-pub(super) struct Ships {
+/// The phases of the ships that have been learned.
+pub(super) struct ShipShapes {
     /// By the rows of the phase, a byte each. The anchor is the corner of its bounding box.
     phases: AHashMap<u64, Phase>,
+    /// A sweep can see only every so many phases.
+    stride: usize,
+}
+
+/// The ships of one soup.
+#[derive(Default)]
+pub(super) struct Ships {
     lifted: Vec<Lifted>,
     /// The ships that the latest sweep found alone in a core, each with the core's corner.
     found: Vec<(Sighting, Position)>,
@@ -49,16 +57,13 @@ pub(super) struct Ships {
     extent: Spans,
 }
 
-impl Ships {
-    /// Gets ready for another soup.
-    pub(super) fn clear(&mut self) {
-        self.lifted.clear();
-        self.extent = NO_SPANS;
+impl ShipShapes {
+    pub(super) fn new(stride: usize) -> Self {
+        Self { phases: AHashMap::new(), stride }
     }
 
-    /// From now on, recognises the part in the phases that a sweep can see: every `stride`th.
-    pub(super) fn learn(&mut self, known: &Rc<Known>, stride: usize) {
-        for (age, cells) in known.part.orbit.phases.iter().enumerate().step_by(stride) {
+    pub(super) fn learn(&mut self, known: &Rc<Known>) {
+        for (age, cells) in known.part.orbit.phases.iter().enumerate().step_by(self.stride) {
             let Some([first, last]) = corners(cells) else { continue };
             let fits = (last - first).coordinates().iter().all(|side| *side < MAX_SIDE.into());
             if fits && self.phases.len() < MAX_PHASES {
@@ -69,40 +74,6 @@ impl Ships {
                     .insert(rows, Phase { known: known.clone(), age: age as i64, to_origin });
             }
         }
-    }
-
-    pub(super) fn lifted(&self) -> impl Iterator<Item = &Sighting> {
-        self.lifted.iter().map(|lifted| &lifted.ship)
-    }
-
-    /// Looks for ships in the tiles that have changed, and tells whether there is nothing else in them.
-    pub(super) fn sweep(&mut self, field: &mut Field) -> Result<bool> {
-        let now = field.time() as i64;
-        self.found.clear();
-        self.active.clear();
-        field.take_changed(|tile, corner, core| {
-            let columns = core.live_columns();
-            if columns == 0 {
-                return Ok(());
-            }
-            for (extent, span) in self.extent.iter_mut().zip(whole_core(corner)) {
-                *extent = [extent[0].min(span[0]), extent[1].max(span[1])];
-            }
-            match self.recognise(core, columns, corner, now) {
-                Some(ship) => self.found.push((ship, corner)),
-                None => self.active.push(tile),
-            }
-            Ok(())
-        })?;
-        Ok(self.active.is_empty())
-    }
-
-    /// The cells in the tiles that the latest sweep found changed.
-    pub(super) fn changing_population(&self, field: &Field) -> u64 {
-        let active = self.active.iter().map(|tile| field.core_of(*tile).1.population() as usize);
-        let now = field.time() as i64;
-        active.chain(self.found.iter().map(|(ship, _)| ship.cells_at(now).count())).sum::<usize>()
-            as u64
     }
 
     #[inline]
@@ -116,34 +87,104 @@ impl Ships {
             .rfold(0, |rows, y| rows << MAX_SIDE | u64::from(core.row(y) >> left));
         Some(self.phases.get(&rows)?.seen_at(corner.offset(left, top).into(), now))
     }
+}
+
+impl Ships {
+    /// Gets ready for another soup.
+    pub(super) fn clear(&mut self) {
+        self.begin_sweep();
+        self.lifted.clear();
+        self.extent = NO_SPANS;
+    }
+
+    pub(super) fn lifted(&self) -> impl Iterator<Item = &Sighting> {
+        self.lifted.iter().map(|lifted| &lifted.ship)
+    }
+
+    pub(super) fn begin_sweep(&mut self) {
+        self.found.clear();
+        self.active.clear();
+    }
+
+    /// Looks for a ship in a tile that has changed.
+    #[inline]
+    pub(super) fn sweep(
+        &mut self,
+        tile: u32,
+        corner: Position,
+        core: &Core,
+        shapes: &ShipShapes,
+        now: i64,
+    ) {
+        let columns = core.live_columns();
+        if columns == 0 {
+            return;
+        }
+        for (extent, span) in self.extent.iter_mut().zip(whole_core(corner)) {
+            *extent = [extent[0].min(span[0]), extent[1].max(span[1])];
+        }
+        match shapes.recognise(core, columns, corner, now) {
+            Some(ship) => self.found.push((ship, corner)),
+            None => self.active.push(tile),
+        }
+    }
+
+    /// Whether the latest sweep found nothing but ships.
+    pub(super) fn are_all_that_changed(&self) -> bool {
+        self.active.is_empty()
+    }
+
+    /// How many tiles with cells it found changed.
+    pub(super) fn changed_tiles(&self) -> usize {
+        self.active.len() + self.found.len()
+    }
+
+    /// How many cells those have.
+    pub(super) fn changing_population(&self, field: &Field) -> u64 {
+        let active = self.active.iter().map(|tile| field.core_of(*tile).1.population() as usize);
+        let now = field.time() as i64;
+        active.chain(self.found.iter().map(|(ship, _)| ship.cells_at(now).count())).sum::<usize>()
+            as u64
+    }
 
     /// Follows a sweep. Afterwards, the ships that are out are safe for so many generations.
-    pub(super) fn exchange(&mut self, field: &mut Field, generations: i64) -> Result<()> {
+    pub(super) fn exchange(
+        &mut self,
+        field: &mut Field,
+        plot: &mut Plot,
+        generations: i64,
+    ) -> Result<()> {
         let now = field.time() as i64;
         while let Some((ship, corner)) = self.found.pop() {
             let track = ship.track();
             if let Some(safe_until) =
-                self.safe_until(&track, None, field, Some(corner), generations)
+                self.safe_until(&track, None, (field, plot), Some(corner), generations)
             {
-                ship.cells_at(now).try_for_each(|cell| field.flip_cell(cell.into()))?;
+                plot.flip(ship.cells_at(now), field)?;
                 self.lifted.push(Lifted { ship, track, safe_until });
             }
         }
         let is_due = |lifted: &Lifted| lifted.safe_until < now + generations;
         while let Some(place) = self.lifted.iter().position(is_due) {
-            match self.safe_until(&self.lifted[place].track, Some(place), field, None, generations)
-            {
+            match self.safe_until(
+                &self.lifted[place].track,
+                Some(place),
+                (field, plot),
+                None,
+                generations,
+            ) {
                 Some(time) => self.lifted[place].safe_until = time,
-                None => self.put_back(place, field)?,
+                None => self.put_back(place, field, plot)?,
             }
         }
         Ok(())
     }
 
-    fn put_back(&mut self, place: usize, field: &mut Field) -> Result<()> {
+    fn put_back(&mut self, place: usize, field: &mut Field, plot: &mut Plot) -> Result<()> {
         let now = field.time() as i64;
-        for cell in self.lifted.swap_remove(place).ship.cells_at(now) {
-            field.flip_cell(cell.into())?;
+        let ship = self.lifted.swap_remove(place).ship;
+        plot.flip(ship.cells_at(now), field)?;
+        for cell in ship.cells_at(now) {
             for (extent, at) in self.extent.iter_mut().zip(cell.coordinates()) {
                 *extent = [extent[0].min(at), extent[1].max(at)];
             }
@@ -159,7 +200,7 @@ impl Ships {
         &self,
         track: &Track,
         own_place: Option<usize>,
-        field: &Field,
+        (field, plot): (&Field, &Plot),
         own_corner: Option<Position>,
         least: i64,
     ) -> Option<i64> {
@@ -170,8 +211,8 @@ impl Ships {
             // What is in the way is most often what the ship came from.
             let active = self.active.iter().map(|tile| field.core_of(*tile));
             safety_among(&target, active, own_corner, least..least)?;
-            safety =
-                safety_among(&target, field.cores(), own_corner, least..MAX_SAFETY_AMONG_CELLS)?;
+            let all = plot.tiles().iter().map(|tile| field.core_of(*tile));
+            safety = safety_among(&target, all, own_corner, least..MAX_SAFETY_AMONG_CELLS)?;
         }
         let others = self.lifted.iter().enumerate().filter(|(place, _)| Some(*place) != own_place);
         let meetings = others.filter_map(|(_, other)| track.meeting(&other.track, now));

@@ -1,4 +1,4 @@
-//! The census by table: proves that a field has settled, and names its objects.
+//! The census by table: proves that a soup has settled, and names its objects.
 //!
 //! Each cluster is looked up by its cells. On a miss the `Separator` runs it alone, finds its cycle
 //! and divides it into objects. The whole is then the sum of the clusters for ever, provided that no
@@ -11,6 +11,7 @@ use ahash::AHashMap;
 
 use super::clusters::{Clusters, Member, is_present, offset_of};
 use super::known::{Known, Phase, Sighting};
+use super::plot::Plot;
 use super::track::Track;
 use crate::analysis::ash::Separator;
 use crate::analysis::cells::{Cell, Orbit, normalised};
@@ -85,8 +86,8 @@ impl Table {
     }
 
     /// All that is left of the soup, after a verdict that it has settled.
-    pub(super) fn parts(&self) -> &[Sighting] {
-        &self.parts
+    pub(super) fn take_parts(&mut self) -> Vec<Rc<Known>> {
+        self.parts.drain(..).map(|part| part.known).collect()
     }
 
     /// The ships that have been met since the last call.
@@ -94,11 +95,12 @@ impl Table {
         self.entries.new_ships.drain(..)
     }
 
-    /// Looks at a field in an even generation, with the ships that are lifted out of it. A new
+    /// Looks at a plot in an even generation, with the ships that are lifted out of it. A new
     /// cluster is run for `horizon` generations at most.
     pub(super) fn inspect<'a>(
         &mut self,
         field: &Field,
+        plot: &Plot,
         lifted: impl Iterator<Item = &'a Sighting>,
         horizon: usize,
         control: &Control,
@@ -106,7 +108,7 @@ impl Table {
         let now = field.time() as i64;
         self.parts.clear();
         self.confined = 0;
-        if !self.clusters.load(field) {
+        if !self.clusters.load(field, plot) {
             return Ok(Verdict::Unproved);
         }
         // An oscillator may be in pieces, none of which is periodic alone.

@@ -30,32 +30,41 @@ fn cells_of(rle: &str) -> Vec<Cell> {
 fn compare(rule: &str, max: u64, soups: impl Iterator<Item = Vec<Cell>>) -> f64 {
     let (rule, control): (Rule, _) = (rule.parse().unwrap(), Control::default());
     let (mut worker, mut slow) = (Worker::new(&rule, max, &control).unwrap(), SlowPath::new(&rule));
-    let mut fast = FastPath::new(&rule, &control).unwrap();
-    let (mut count, mut settled) = (0, 0);
-    for (number, soup) in (0..).zip(soups) {
-        let (mut found, mut expected) = (Findings::default(), Counts::default());
-        let settled_by = worker.run(&soup, number, &mut found, &control).unwrap();
-        let ash = slow.settle(&soup, max, &control).unwrap();
-        for part in ash.iter().flat_map(|ash| ash.parts()) {
-            for object in slow.separator.objects(part, &control).unwrap() {
-                expected.count(&object.apgcode, number);
-            }
-        }
+    let soups: Vec<Vec<Cell>> = soups.collect();
+    let (numbers, soup) = (0..soups.len() as u64, |number: u64| Ok(soups[number as usize].clone()));
+    let endings =
+        FastPath::new(&rule, &control).unwrap().settle(numbers.clone(), soup, &control).unwrap();
+    let (mut found, mut contenders) = (Findings::default(), Vec::new());
+    worker.run(numbers, soup, &mut found, &mut contenders, &control).unwrap();
+    let mut expected = Counts::default();
+    for ((number, soup), ending) in (0..).zip(&soups).zip(&endings) {
         let place = format!("soup {number} in {rule} by {max}");
-        assert_eq!((found.objects, settled_by.is_some()), (expected, ash.is_some()), "{place}");
-        if let Some((settled_by, ash)) = settled_by.zip(ash).filter(|_| number % 8 == 0) {
-            let lifespan = worker.lifespan(&soup, settled_by, &control).unwrap().unwrap();
-            assert_eq!(
-                Int::from(lifespan),
-                slow.lifespan(&soup, &ash, &control).unwrap(),
-                "{place}"
-            );
-            assert!(lifespan <= settled_by, "{place}");
+        let contender = contenders.binary_search_by_key(&number, |it| it.number).ok();
+        let ash = slow.settle(soup, max, &control).unwrap();
+        assert_eq!(contender.is_some(), ash.is_some(), "{place}");
+        let (Some(contender), Some(ash)) = (contender.map(|at| &contenders[at]), ash) else {
+            continue;
+        };
+        let objects = ash.parts().flat_map(|part| slow.separator.objects(part, &control).unwrap());
+        let mut apgcodes: Vec<&String> = objects.map(|object| &object.apgcode).collect();
+        apgcodes.iter().for_each(|apgcode| expected.count(apgcode, number));
+        if let Ending::Settled(fast) = ending {
+            let mut named: Vec<&String> = fast.parts.iter().flat_map(|it| &it.apgcodes).collect();
+            apgcodes.sort();
+            named.sort();
+            assert_eq!(named, apgcodes, "{place}");
         }
-        count += 1;
-        settled += u32::from(matches!(fast.settle(&soup, &control).unwrap(), Ending::Settled(_)));
+        if number % 8 == 0 {
+            let lifespan = u64::try_from(&slow.lifespan(soup, &ash, &control).unwrap()).unwrap();
+            // A soup that only equals the record must not be passed over.
+            let traced = worker.lifespan(soup, contender, lifespan, &control).unwrap();
+            assert_eq!(traced, Some(lifespan), "{place}");
+            assert!(lifespan <= contender.settled_by, "{place}");
+        }
     }
-    f64::from(settled) / f64::from(count)
+    assert_eq!(found.objects, expected, "{rule} by {max}");
+    let settled = endings.iter().filter(|ending| matches!(ending, Ending::Settled(_)));
+    settled.count() as f64 / soups.len() as f64
 }
 
 #[test]
@@ -115,7 +124,7 @@ fn the_field_and_the_lifted_ships_are_the_soup() {
         let mut fast = FastPath::new(&rule, &control).unwrap();
         let mut most_lifted = 0;
         for soup in soups(symmetry, 60) {
-            fast.settle(&soup, &control).unwrap();
+            fast.settle(0..1, |_| Ok(soup.clone()), &control).unwrap();
             let (time, cells) = fast.advance(&soup, 2000, &control).unwrap();
             let stepper = ListStepper::new(&rule, &Int::ZERO);
             assert_eq!(cells, advanced(&soup, &stepper, time, &control).unwrap());
