@@ -287,10 +287,10 @@ impl Field {
     }
 
     /// Like [`Field::take_changed`], for the layer of one step before.
-    pub(crate) fn take_changed_earlier(&mut self, mut visit: impl FnMut(u32, Position)) {
+    pub(crate) fn take_changed_earlier(&mut self, mut visit: impl FnMut(u32, Position, &Core)) {
         let layer = 1 - self.present;
         for tile in self.layers[layer].changed.members() {
-            visit(*tile, self.corner(*tile, layer));
+            visit(*tile, self.corner(*tile, layer), self.core(*tile, layer));
         }
         self.layers[layer].changed.clear();
     }

@@ -218,16 +218,20 @@ impl FastPath {
         let now = self.field.time() as i64;
         self.field.take_changed(|tile, corner, core| {
             let Run { plot, ships, .. } = &mut self.runs[Plot::place_of(corner)];
-            plot.note(tile);
-            ships.sweep(tile, corner, core, &self.shapes, now);
+            if !core.is_empty() {
+                plot.note(tile);
+                ships.sweep(tile, corner, core, &self.shapes, now);
+            }
             Ok(())
         })
     }
 
     /// A sweep sees only the field's present layer, and a tile may have cells in the other alone.
     fn note_earlier_changes(&mut self) {
-        self.field.take_changed_earlier(|tile, corner| {
-            self.runs[Plot::place_of(corner)].plot.note(tile);
+        self.field.take_changed_earlier(|tile, corner, core| {
+            if !core.is_empty() {
+                self.runs[Plot::place_of(corner)].plot.note(tile);
+            }
         });
     }
 

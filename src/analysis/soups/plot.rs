@@ -15,7 +15,7 @@ pub(super) const PLOTS: usize = 8;
 /// Plots lie in a row, each 2 to this power wide.
 const WIDTH_BITS: u32 = 26;
 
-/// The tiles that have changed since a soup was put in a plot. All its others are empty.
+/// The tiles in which a soup has been seen to have cells.
 pub(super) struct Plot {
     origin: Cell,
     tiles: Vec<u32>,
@@ -38,7 +38,7 @@ impl Plot {
         (cell.x >> WIDTH_BITS) as usize
     }
 
-    /// Where a soup's origin goes. There are over 2^24 + 2^23 cells of room on every side.
+    /// Where a soup's origin goes. There are about 2^25 cells of room on either side.
     pub(super) fn origin(&self) -> Cell {
         self.origin
     }
@@ -47,7 +47,7 @@ impl Plot {
         &self.tiles
     }
 
-    /// Must be told of each tile of the plot that changes.
+    /// Must be told of each tile of the plot that gains cells.
     #[inline]
     pub(super) fn note(&mut self, tile: u32) {
         if tile as usize >= self.is_listed.len() {

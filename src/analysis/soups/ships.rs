@@ -77,11 +77,11 @@ impl ShipShapes {
     }
 
     #[inline]
-    fn recognise(&self, core: &Core, columns: u32, corner: Position, now: i64) -> Option<Sighting> {
+    fn recognise(&self, core: &Core, corner: Position, now: i64) -> Option<Sighting> {
         let start_if_narrow = |bits: u32| {
             Some(bits.trailing_zeros() as usize).filter(|start| bits >> start >> MAX_SIDE == 0)
         };
-        let left = start_if_narrow(columns)?;
+        let left = start_if_narrow(core.live_columns())?;
         let top = start_if_narrow(core.live_rows())?;
         let rows = (top..Core::SIDE.min(top + MAX_SIDE as usize))
             .rfold(0, |rows, y| rows << MAX_SIDE | u64::from(core.row(y) >> left));
@@ -106,7 +106,7 @@ impl Ships {
         self.active.clear();
     }
 
-    /// Looks for a ship in a tile that has changed.
+    /// Looks for a ship in a tile that has changed, and has cells.
     #[inline]
     pub(super) fn sweep(
         &mut self,
@@ -116,14 +116,10 @@ impl Ships {
         shapes: &ShipShapes,
         now: i64,
     ) {
-        let columns = core.live_columns();
-        if columns == 0 {
-            return;
-        }
         for (extent, span) in self.extent.iter_mut().zip(whole_core(corner)) {
             *extent = [extent[0].min(span[0]), extent[1].max(span[1])];
         }
-        match shapes.recognise(core, columns, corner, now) {
+        match shapes.recognise(core, corner, now) {
             Some(ship) => self.found.push((ship, corner)),
             None => self.active.push(tile),
         }
