@@ -19,8 +19,14 @@ const STRIDE: u64 = 128;
 /// The generation of the last sample.
 pub(super) const SPAN: u64 = SAMPLES as u64 * STRIDE;
 
-/// Sampling stops early if the tree has more squares than this, which means chaos.
+/// Sampling stops early if the tree has more squares than this.
 const MAX_SQUARES: u64 = 1 << 14;
+
+/// It also stops at spreading chaos, which costs eight times as much at each doubling of its age.
+/// That has at least so many cells and squares, and the squares gain this factor in a doubling.
+const CHAOS_CELLS: f64 = 16384.0;
+const CHAOS_SQUARES: u64 = 1 << 9;
+const CHAOS_GAIN: u64 = 3;
 
 /// The squares are counted at each doubling of the samples, and after each so many.
 const SAMPLES_PER_COUNT: usize = 64;
@@ -63,19 +69,12 @@ pub(super) fn classify(soup: &[Cell], rule: &Rule, control: &Control) -> Result<
     let options = Options { memory: Some(bytes), threads: Some(1), ..Options::default() };
     let pattern = Listing::in_place(Vec::new()).pattern(soup, &Context::new(&options))?;
     let mut universe = Universe::new(pattern, rule.clone())?;
-    let mut populations = Vec::new();
-    while populations.len() < SAMPLES {
-        control.check()?;
-        universe.step(STRIDE)?;
-        populations.push(universe.pattern().population().to_f64());
-        let count = populations.len();
-        let is_due = count >= 4 && (count.is_power_of_two() || count % SAMPLES_PER_COUNT == 0);
-        if is_due && universe.pattern().distinct_squares() > MAX_SQUARES {
-            break;
-        }
-    }
-    let [quarter, half, whole] =
-        [4, 2, 1].map(|share| populations[..populations.len() / share].iter().sum::<f64>());
+    let (populations, is_chaos) = sample(&mut universe, control)?;
+    // By the trapezium rule, which keeps the slope true when there are few samples.
+    let [quarter, half, whole] = [4, 2, 1].map(|share| {
+        let early = &populations[..populations.len() / share];
+        early.iter().sum::<f64>() - early[early.len() - 1] / 2.0
+    });
     if whole - half <= LEAST_GAIN * 2.0 * (half - quarter) {
         return Ok(None);
     }
@@ -83,11 +82,36 @@ pub(super) fn classify(soup: &[Cell], rule: &Rule, control: &Control) -> Result<
     if outlasts_span && has_steady_population(&universe)? {
         return Ok(None);
     }
-    let linear = if is_straight(&populations) { linear_code(&universe, control)? } else { None };
+    let may_be_linear = !is_chaos && is_straight(&populations);
+    let linear = if may_be_linear { linear_code(&universe, control)? } else { None };
     let slope = (whole / quarter).log2() / 2.0;
     let class =
         CLASSES.iter().find(|(_, limit)| slope < *limit).map_or(QUADRATIC, |(code, _)| code);
     Ok(Some(Growing { apgcode: linear.unwrap_or_else(|| class.to_owned()), outlasts_span }))
+}
+
+/// At least four populations, a stride apart, and whether they end in spreading chaos.
+fn sample(universe: &mut Universe, control: &Control) -> Result<(Vec<f64>, bool)> {
+    let (mut populations, mut squares_at_half_age) = (Vec::new(), MAX_SQUARES);
+    for count in 1..=SAMPLES {
+        control.check()?;
+        universe.step(STRIDE)?;
+        let population = universe.pattern().population().to_f64();
+        populations.push(population);
+        if !count.is_power_of_two() && count % SAMPLES_PER_COUNT != 0 {
+            continue;
+        }
+        let squares = universe.pattern().distinct_squares();
+        let is_chaos = population >= CHAOS_CELLS
+            && squares >= CHAOS_SQUARES.max(CHAOS_GAIN * squares_at_half_age);
+        if count >= 4 && (is_chaos || squares > MAX_SQUARES) {
+            return Ok((populations, is_chaos));
+        }
+        if count.is_power_of_two() {
+            squares_at_half_age = squares;
+        }
+    }
+    Ok((populations, false))
 }
 
 fn has_steady_population(universe: &Universe) -> Result<bool> {
