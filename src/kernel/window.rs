@@ -313,14 +313,16 @@ impl Windows<'_> {
             }
             let (mut all, mut edge) = (V::zero(), V::zero());
             for_each_register!(k => {
-                let new = window[k].and(V::load_quads(|_| &Core::FULL.0[k]));
-                let changed = new.xor(V::load_quads(|quad| &targets[places[quad]].0[k]));
+                window[k] = window[k].and(V::load_quads(|_| &Core::FULL.0[k]));
+                let changed = window[k].xor(V::load_quads(|quad| &targets[places[quad]].0[k]));
                 all = all.or(changed);
                 edge = edge.or(changed.and(V::load_quads(|_| &towards.shared_rows().0[k])));
-                for quad in 0..V::QUADS {
-                    targets[places[quad]].0[k] = new.quad(quad);
-                }
             });
+            // Stores among the loads might alias them, which would make the compiler spill.
+            for quad in 0..V::QUADS {
+                let target = &mut targets[places[quad]];
+                for_each_register!(k => { target.0[k] = window[k].quad(quad) });
+            }
             let readers = towards.readers_by_quad(all, edge);
             for quad in 0..V::QUADS {
                 if let Some(changes) = changes.get_mut(quad) {
