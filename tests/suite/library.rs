@@ -27,10 +27,13 @@ fn the_exhaustive_types_of_the_release_have_gained_nothing() {
 
 #[test]
 fn every_operation_in_the_source_is_in_the_list() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/operations");
-    let files =
-        folder.read_dir().unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()));
-    let declared: usize = files.map(|text| text.unwrap().matches("\noperation! {").count()).sum();
+    fn declared_in(path: &std::path::Path) -> usize {
+        match path.read_dir() {
+            Ok(entries) => entries.map(|entry| declared_in(&entry.unwrap().path())).sum(),
+            Err(_) => std::fs::read_to_string(path).unwrap().matches("\noperation! {").count(),
+        }
+    }
+    let declared = declared_in(concat!(env!("CARGO_MANIFEST_DIR"), "/src/operations").as_ref());
     let names: std::collections::BTreeSet<&str> = ops::ALL.iter().map(|it| it.name).collect();
     assert_eq!((names.len(), ops::ALL.len()), (declared, declared));
 }
