@@ -60,10 +60,10 @@ fn jump(race: &Race, workload: &Workload) -> Result<[f64; 3]> {
     } else {
         [all] = fastest(race.runs, [race.lifeleap(&together)])?;
         theirs_on_all = theirs.clone();
-        // Memory is always compared with Golly's HashLife.
+        // With two states, memory is always compared with Golly's HashLife.
         (mark, megabytes) = match algorithm.as_str() {
-            "HashLife" => (String::new(), theirs.megabytes),
-            other => (format!(" {other}"), measure(&mut golly("HashLife"))?.megabytes),
+            "QuickLife" => (" QuickLife".to_owned(), measure(&mut golly("HashLife"))?.megabytes),
+            _ => (String::new(), theirs.megabytes),
         };
     }
     check_agreement(name, population.as_deref(), &[&theirs, &one, &all])?;

@@ -17,6 +17,8 @@ pub enum Set {
     Other,
     /// Giants made of streams of gliders
     Streams,
+    /// Rules with more states or a longer range
+    States,
 }
 
 impl Set {
@@ -25,6 +27,7 @@ impl Set {
             Self::Standard => include_str!("workloads.tsv"),
             Self::Other => include_str!("other.tsv"),
             Self::Streams => include_str!("streams.tsv"),
+            Self::States => include_str!("states.tsv"),
         }
     }
 }
@@ -49,12 +52,14 @@ impl Workload {
     pub fn jump(&self, generations: &Int, flags: &[&str]) -> Vec<String> {
         let generations = generations.to_string();
         let jump = ["pop", &self.file, "--rule", &self.rule, "--at", &generations];
-        jump.iter().chain(flags).map(|word| (*word).to_owned()).collect()
+        let keeps_marks = self.rule.ends_with("History").then_some(&"--states");
+        jump.iter().chain(keeps_marks).chain(flags).map(|word| (*word).to_owned()).collect()
     }
 
     pub fn bgolly(&self, race: &Race, algorithm: &str, megabytes: u32) -> Command {
         let (generations, megabytes) = (self.generations.to_string(), megabytes.to_string());
         let mut command = race.bgolly(["-a", algorithm, "-M", &megabytes, "-r", &self.rule]);
+        command.arg("-s").arg(race.golly.with_file_name("Rules").join(""));
         command.args(["-i", &generations, "-m", &generations, &self.file]);
         command
     }

@@ -122,6 +122,8 @@ pub(crate) struct Sought {
 /// An object that is ready to be looked for, in one generation after another if need be.
 pub(crate) struct Needle {
     shapes: Vec<Shape>,
+    /// In History and Super, only the live cells count.
+    ignores_marks: bool,
 }
 
 /// One orientation of one phase of a needle, which no earlier one looks like.
@@ -131,6 +133,8 @@ struct Shape {
     transform: Symmetry,
     phase: u64,
     parts: Parts,
+    /// In a rule with more states: its cells on each of [`Pattern::digit_sides`].
+    sides: Vec<Parts>,
 }
 
 /// The probes of each part of a shape, by the part's corner.
@@ -139,6 +143,12 @@ type Parts = BTreeMap<(i64, i64), Vec<Probe>>;
 impl Needle {
     /// For the rule and the context of `universe`.
     pub(crate) fn new(needle: &Pattern, universe: &Universe, sought: &Sought) -> Result<Self> {
+        if let Some(base) = universe.rule.without_marks() {
+            let plain = Universe::new(Pattern::empty(universe.context()), base)?;
+            let needle = Self::new(&needle.odd_cells(), &plain, sought)?;
+            return Ok(Self { ignores_marks: true, ..needle });
+        }
+        let digits = (universe.rule.states() - 1).ilog2() as usize + 1;
         let transforms =
             sought.transform.map_or_else(|| universe.rule.symmetries(), |only| vec![only]);
         let mut seen: AHashMap<u64, Vec<Pattern>> = AHashMap::new();
@@ -149,22 +159,30 @@ impl Needle {
                 let alike = seen.entry(cells.fingerprint()).or_default();
                 if let (false, Some(bounds)) = (has_shape(alike, &cells)?, cells.bounds()) {
                     alike.push(cells.clone());
-                    let parts = parts_of(&cells, sought.embedded);
-                    shapes.push(Shape { cells, bounds, transform, phase, parts });
+                    let parts = parts_of(&cells, &bounds.corner(), sought.embedded);
+                    let sides = if digits > 1 { cells.digit_sides(digits)? } else { Vec::new() };
+                    let corner = bounds.corner();
+                    let sides = sides.iter().map(|side| parts_of(side, &corner, true)).collect();
+                    shapes.push(Shape { cells, bounds, transform, phase, parts, sides });
                 }
             }
         }
-        Ok(Self { shapes })
+        Ok(Self { shapes, ignores_marks: false })
     }
 
     /// The copies that lie wholly inside the region, or anywhere.
     pub(crate) fn copies_in(&self, haystack: &Pattern, region: Option<&Rect>) -> Result<Copies> {
-        let mut places = Vec::new();
+        let (haystack, mut places) = (self.visible(haystack), Vec::new());
         for shape in &self.shapes {
-            let corners = shape.corners_in(haystack, region)?;
+            let corners = shape.corners_in(&haystack, region)?;
             places.extend((!corners.is_empty()).then_some((corners, shape.transform, shape.phase)));
         }
         Ok(Copies { total: places.iter().map(|(corners, ..)| corners.population()).sum(), places })
+    }
+
+    /// The cells that count.
+    fn visible(&self, pattern: &Pattern) -> Pattern {
+        if self.ignores_marks { pattern.odd_cells() } else { pattern.clone() }
     }
 
     /// The cells of a copy that this needle found.
@@ -178,7 +196,7 @@ impl Needle {
     /// Whether in every shape a chain of shared neighbours leads from each cell to each other.
     pub(crate) fn is_compact(&self) -> bool {
         self.shapes.iter().all(|shape| {
-            let mut unreached = offsets_of(&shape.cells);
+            let mut unreached = offsets_of(&shape.cells, &shape.bounds.corner());
             let mut reached = Vec::from_iter(unreached.pop_first());
             while let Some((x, y)) = reached.pop() {
                 let near = (0..25).map(|at| (x + at % 5 - 2, y + at / 5 - 2));
@@ -192,17 +210,29 @@ impl Needle {
 impl Shape {
     /// A cell at the corner of each copy.
     fn corners_in(&self, haystack: &Pattern, region: Option<&Rect>) -> Result<Pattern> {
-        let Some(region) = region else { return places_of(&self.parts, haystack) };
+        let Some(region) = region else { return self.all_corners_in(haystack) };
         let Rect { width, height, .. } = &self.bounds;
         let room =
             Rect::new(&region.x, &region.y, &region.width - width + 1, &region.height - height + 1);
-        places_of(&self.parts, &haystack.crop(&region.grown(1))?)?.crop(&room)
+        self.all_corners_in(&haystack.crop(&region.grown(1))?)?.crop(&room)
+    }
+
+    fn all_corners_in(&self, haystack: &Pattern) -> Result<Pattern> {
+        let mut corners = places_of(&self.parts, haystack)?;
+        if !corners.is_empty() && !self.sides.is_empty() {
+            let sides = self.sides.iter().zip(haystack.digit_sides(self.sides.len() / 2)?);
+            for (parts, side) in sides.filter(|(parts, _)| !parts.is_empty()) {
+                corners = corners.intersection(&places_of(parts, &side)?)?;
+            }
+        }
+        Ok(corners)
     }
 }
 
 /// A copy of `cells`, moved by each of the `places`. It takes a union for each cell of whichever has fewer.
 fn stamped(cells: &Pattern, places: &Pattern) -> Result<Pattern> {
-    let (few, many) = match cells.is_coloured() || places.population() <= cells.population() {
+    let is_plain = !cells.is_coloured() && !cells.has_states();
+    let (few, many) = match !is_plain || places.population() <= cells.population() {
         true => (places, cells),
         false => (cells, places),
     };
@@ -215,7 +245,8 @@ impl Universe {
     /// Finds the copies of `needle` that no other live cell touches, even at a corner.
     ///
     /// The needle's phases are those under this universe's rule, for periods up to 1024. A copy that
-    /// lies across the joined edge of a bounded grid is not found.
+    /// lies across the joined edge of a bounded grid is not found. States must match too, but the
+    /// marks of History and Super are ignored.
     ///
     /// ```
     /// use lifeleap::{Pattern, Rule, Universe, query::FindOptions};
@@ -259,12 +290,15 @@ impl Universe {
         let new = Self::new(new.in_context(self.context())?, self.rule.with_grid(None))?;
         let (mut removed, mut count) = (Pattern::empty(self.context()), Int::ZERO);
         let mut added = removed.clone();
-        for shape in Needle::new(old, self, sought)?.shapes {
-            let corners = shape.corners_in(self.pattern(), region)?;
+        let needle = Needle::new(old, self, sought)?;
+        let haystack = needle.visible(self.pattern());
+        for shape in &needle.shapes {
+            let corners = shape.corners_in(&haystack, region)?;
             if corners.is_empty() {
                 continue;
             }
-            let substitute = new.advanced(shape.phase)?.pattern().transform(shape.transform)?;
+            let substitute = needle.visible(new.advanced(shape.phase)?.pattern());
+            let substitute = substitute.transform(shape.transform)?;
             let at_corners = |cells: &Pattern| {
                 stamped(&cells.shift(-&shape.bounds.x, -&shape.bounds.y), &corners)
             };
@@ -349,16 +383,15 @@ fn places_of(parts: &Parts, haystack: &Pattern) -> Result<Pattern> {
     ))
 }
 
-/// The cells of a shape that [`check_needle`] has passed, from its corner.
-fn offsets_of(shape: &Pattern) -> BTreeSet<(i64, i64)> {
-    let corner = shape.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
-    let offsets = shape.cells().map(|cell| &cell - &corner);
+/// The cells of a shape that [`check_needle`] has passed, from a corner of its box.
+fn offsets_of(shape: &Pattern, corner: &Point) -> BTreeSet<(i64, i64)> {
+    let offsets = shape.cells().map(|cell| &cell - corner);
     offsets.filter_map(|at| at.x.to_i64().zip(at.y.to_i64())).collect()
 }
 
 /// The shape's live cells and, unless it may be embedded, their dead neighbours.
-fn parts_of(shape: &Pattern, is_embedded: bool) -> Parts {
-    let live = offsets_of(shape);
+fn parts_of(shape: &Pattern, corner: &Point, is_embedded: bool) -> Parts {
+    let live = offsets_of(shape, corner);
     let mut parts: BTreeMap<(i64, i64), BTreeSet<Probe>> = BTreeMap::new();
     for &(x, y) in &live {
         let (left, top) = (x - x % PART_SIDE - 1, y - y % PART_SIDE - 1);

@@ -100,6 +100,18 @@ impl Pattern {
             .try_fold(unlike(0)?, |all, at| all.union(&unlike(at)?))
     }
 
+    /// For each of the lowest so many digits: the cells that have it, and then the others.
+    pub(super) fn digit_sides(&self, digits: usize) -> Result<Vec<Self>> {
+        let (all, mut sides) = (Self::plain(&self.context, self.cells.clone()), Vec::new());
+        for digit in 0..digits {
+            let cells = self.digits().get(digit).cloned();
+            let with =
+                cells.map_or(Self::empty(&self.context), |it| Self::plain(&self.context, it));
+            sides.extend([with.clone(), all.difference(&with)?]);
+        }
+        Ok(sides)
+    }
+
     /// The highest state of any cell.
     pub(crate) fn highest_state(&self) -> Result<State> {
         let (mut highest, mut cells) = (0, self.cells.clone());

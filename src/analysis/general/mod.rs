@@ -10,9 +10,11 @@ mod objects;
 mod orbit;
 mod search;
 mod shape;
+mod soups;
 mod survey;
 
 pub(super) use answers::{growth, identify, settle};
 pub(super) use objects::{PlacedOrbit, parts_of_ash, periodic_objects};
 pub(super) use orbit::Orbit;
 pub(super) use shape::Shape;
+pub(super) use soups::{SoupEnding, SoupRunner};

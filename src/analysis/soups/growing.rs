@@ -70,24 +70,30 @@ pub(super) fn classify(soup: &[Cell], rule: &Rule, control: &Control) -> Result<
     let pattern = Listing::in_place(Vec::new()).pattern(soup, &Context::new(&options))?;
     let mut universe = Universe::new(pattern, rule.clone())?;
     let (populations, is_chaos) = sample(&mut universe, control)?;
-    // By the trapezium rule, which keeps the slope true when there are few samples.
-    let [quarter, half, whole] = [4, 2, 1].map(|share| {
-        let early = &populations[..populations.len() / share];
-        early.iter().sum::<f64>() - early[early.len() - 1] / 2.0
-    });
-    if whole - half <= LEAST_GAIN * 2.0 * (half - quarter) {
-        return Ok(None);
-    }
+    let Some(class) = power_law_code(&populations) else { return Ok(None) };
     let outlasts_span = populations.len() == SAMPLES;
     if outlasts_span && has_steady_population(&universe)? {
         return Ok(None);
     }
     let may_be_linear = !is_chaos && is_straight(&populations);
     let linear = if may_be_linear { linear_code(&universe, control)? } else { None };
-    let slope = (whole / quarter).log2() / 2.0;
-    let class =
-        CLASSES.iter().find(|(_, limit)| slope < *limit).map_or(QUADRATIC, |(code, _)| code);
     Ok(Some(Growing { apgcode: linear.unwrap_or_else(|| class.to_owned()), outlasts_span }))
+}
+
+/// The `zz_` code of populations that were sampled at even intervals, if they keep growing.
+pub(super) fn power_law_code(populations: &[f64]) -> Option<&'static str> {
+    if populations.len() < 4 {
+        return None;
+    }
+    // By the trapezium rule, which keeps the slope true when there are few samples.
+    let [quarter, half, whole] = [4, 2, 1].map(|share| {
+        let early = &populations[..populations.len() / share];
+        early.iter().sum::<f64>() - early[early.len() - 1] / 2.0
+    });
+    let grows = whole - half > LEAST_GAIN * 2.0 * (half - quarter);
+    let slope = (whole / quarter).log2() / 2.0;
+    let class = CLASSES.iter().find(|(_, limit)| slope < *limit);
+    grows.then_some(class.map_or(QUADRATIC, |(code, _)| code))
 }
 
 /// At least four populations, a stride apart, and whether they end in spreading chaos.

@@ -4,6 +4,7 @@
 //! which gives each soup a `plot` in a shared field, lifts `ships` out of it, and names `clusters`
 //! from a `table`. The few soups that are left go to the `slow` path, or are found to be `growing`.
 
+mod any_rule;
 mod clusters;
 mod fast;
 mod findings;

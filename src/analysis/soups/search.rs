@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::any_rule::AnyWorker;
 use super::findings::Findings;
 use super::growing::is_explosive;
 use super::symmetry::{SoupSymmetry, Supply};
-use super::worker::{Contender, Worker};
-use crate::analysis::cells::Cell;
+use super::worker::Contender;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::event::{Event, Progress, WarningKind};
@@ -49,12 +49,20 @@ const SOUPS_TO_NOTICE: u64 = 100;
 const BYTES_PER_WORKER: u64 = 64 << 20;
 
 /// How to run soups. The seed of each is `root` followed by its number.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Search {
     pub(crate) rule: Rule,
     pub(crate) root: String,
     pub(crate) supply: Supply,
     pub(crate) max_generations: u64,
+}
+
+/// A saved result has only the name of a rule file, so rules are compared as they print.
+impl PartialEq for Search {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.root, &self.supply, self.max_generations, self.rule.to_string())
+            == (&other.root, &other.supply, other.max_generations, other.rule.to_string())
+    }
 }
 
 /// Soups to be run, with their numbers.
@@ -113,6 +121,10 @@ impl Search {
                 problem,
                 phrase!["add ", Term::Option("rule"), format!(" {}", self.rule.with_grid(None))],
             ));
+        }
+        if !self.rule.is_basic() && self.rule.has_b0() {
+            let problem = format!("{} has B0, so its objects cannot be run apart", self.rule);
+            return Err(Error::invalid(problem, "with a longer range, search a rule without B0"));
         }
         if self.max_generations > MAX_SOUP_GENERATIONS {
             return Err(Error::limit(
@@ -187,18 +199,9 @@ impl Soups<'_> {
 }
 
 impl Run<'_, '_> {
-    fn cells(&self, number: u64) -> Result<Vec<Cell>> {
-        match self.soups {
-            Soups::Made(symmetry, _) => Ok(symmetry.cells(&self.search.seed(number))),
-            Soups::Listed(first, patterns) => (patterns[(number - first) as usize].cells())
-                .map(|cell| Ok(Cell::new((&cell.x).try_into()?, (&cell.y).try_into()?)))
-                .collect(),
-        }
-    }
-
     /// One thread's share.
     fn work(&self) -> Result<()> {
-        let mut worker = Worker::new(&self.search.rule, self.search.max_generations, self.control)?;
+        let mut worker = AnyWorker::new(self.search, self.soups, self.control)?;
         let mut size = 1;
         while self.control.check().is_ok()
             && let Some(numbers) = self.take_batch(size)
@@ -222,10 +225,9 @@ impl Run<'_, '_> {
     }
 
     /// Runs the soups in order, until it is interrupted.
-    fn run_batch(&self, numbers: Range<u64>, worker: &mut Worker<'_>) -> Result<Batch> {
+    fn run_batch(&self, numbers: Range<u64>, worker: &mut AnyWorker<'_>) -> Result<Batch> {
         let Batch { mut findings, mut contenders } = Batch::default();
-        let soup = |number| self.cells(number);
-        match worker.run(numbers, soup, &mut findings, &mut contenders, self.control) {
+        match worker.run(numbers, &mut findings, &mut contenders, self.control) {
             Ok(()) | Err(Error::Interrupted) => {}
             Err(error) => return Err(error),
         }
@@ -241,7 +243,7 @@ impl Run<'_, '_> {
         Ok(Batch { findings, contenders })
     }
 
-    fn add_batch(&self, first_soup: u64, batch: Batch, worker: &mut Worker<'_>) -> Result<()> {
+    fn add_batch(&self, first_soup: u64, batch: Batch, worker: &mut AnyWorker<'_>) -> Result<()> {
         let Schedule { total, contenders, summed_to, waiting, save, next_save, .. } =
             &mut *self.schedule.lock();
         let was_explosive = explosions(total) >= EXPLOSIONS_TO_NOTICE;
@@ -275,7 +277,7 @@ impl Run<'_, '_> {
         &self,
         contenders: &mut Vec<Contender>,
         findings: &mut Findings,
-        worker: &mut Worker<'_>,
+        worker: &mut AnyWorker<'_>,
     ) -> Result<()> {
         // What has been run is counted even after Ctrl-C, which takes only a moment.
         let unstoppable = self.control.uninterruptible();
@@ -284,8 +286,7 @@ impl Run<'_, '_> {
         for contender in contenders.drain(..) {
             let to_beat = findings.lifespan_to_beat().unwrap_or(0);
             if contender.settled_by >= to_beat
-                && let soup = self.cells(contender.number)?
-                && let Some(lifespan) = worker.lifespan(&soup, &contender, to_beat, &unstoppable)?
+                && let Some(lifespan) = worker.lifespan(&contender, to_beat, &unstoppable)?
             {
                 findings.add_record(lifespan, contender.number);
             }

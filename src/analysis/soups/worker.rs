@@ -29,6 +29,13 @@ pub(super) struct Contender {
     longest_period: Option<u64>,
 }
 
+impl Contender {
+    /// With nothing known but a generation by which it had settled.
+    pub(super) fn settled_by(settled_by: u64, number: u64) -> Self {
+        Self { number, settled_by, quiet_from: settled_by, longest_period: None }
+    }
+}
+
 /// What one thread keeps from soup to soup.
 pub(super) struct Worker<'a> {
     rule: &'a Rule,
@@ -95,9 +102,7 @@ impl<'a> Worker<'a> {
             for object in objects.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
                 findings.objects.count(&object.apgcode, number);
             }
-            let settled_by = ash.generation().try_into()?;
-            let quiet_from = settled_by;
-            return Ok(Some(Contender { number, settled_by, quiet_from, longest_period: None }));
+            return Ok(Some(Contender::settled_by(ash.generation().try_into()?, number)));
         }
         if matches!(ending, Ending::Unproved) {
             growth = classify(soup, self.rule, control)?;

@@ -43,11 +43,23 @@ fn rule_and_root(search: &Search) -> Result<(String, &str)> {
         let hint = phrase!["leave out ", Term::Option("haul")];
         return Err(Error::invalid("a haul has no way to name a MAP rule", hint));
     }
+    // Catagolue writes 345/2/4 as g4b2s345.
+    let rule = match rule.to_lowercase().split('/').collect::<Vec<&str>>()[..] {
+        [survivals, births, last] => {
+            let (states, ending) = last.split_at(last.trim_end_matches(['h', 'v']).len());
+            format!("g{states}b{births}s{survivals}{ending}")
+        }
+        _ if search.rule.is_basic() => rule.to_lowercase().replace('/', ""),
+        _ => {
+            let problem = format!("a haul names only B/S and Generations rules, and not {rule}");
+            return Err(Error::invalid(problem, phrase!["leave out ", Term::Option("haul")]));
+        }
+    };
     if root.is_empty() || root.contains(char::is_whitespace) || printable(root) != root {
         let problem = format!("the seed of a haul must be one word, and {} is not", quoted(root));
         return Err(Error::invalid(problem, phrase!["give another ", Term::Option("seed")]));
     }
-    Ok((rule.to_lowercase().replace('/', ""), root))
+    Ok((rule, root))
 }
 
 fn write_text(

@@ -243,8 +243,9 @@ fn rle_of(pattern: &Pattern) -> Result<String> {
     // What has been run is listed even after Ctrl-C.
     let unstoppable = pattern.context().with_control(pattern.control().uninterruptible());
     let mut file = Vec::new();
-    Universe::new(pattern.in_context(&unstoppable)?, Rule::life())?
-        .write(Format::Rle, &mut file)?;
+    // Any rule with enough states gives the same letters.
+    let rule = if pattern.has_states() { "/2/256".parse()? } else { Rule::life() };
+    Universe::new(pattern.in_context(&unstoppable)?, rule)?.write(Format::Rle, &mut file)?;
     let text = String::from_utf8_lossy(&file);
     Ok(text.lines().skip_while(|line| !is_header(line)).skip(1).collect())
 }

@@ -11,6 +11,7 @@ use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
 use crate::operations::census::SearchResult;
 use crate::phrase::{Phrase, Term, excerpt, phrase, quoted};
+use crate::rule::Rule;
 
 /// The version of the format of checkpoints, which is their field `checkpoint`.
 pub(super) const CHECKPOINT_VERSION: u64 = 1;
@@ -222,8 +223,8 @@ impl Saved {
             findings.records.push((Reverse(lifespan.value()?), soup(seed)?));
         }
         findings.unsettled = self.unsettled.iter().map(soup).collect::<Result<_, _>>()?;
-        let rule =
-            self.rule.parse().map_err(|_| format!("{} is not a rule", quoted(&self.rule)))?;
+        let rule = Rule::parse_or_name(&self.rule)
+            .map_err(|_| format!("{} is not a rule", quoted(&self.rule)))?;
         let supply = match &self.symmetry {
             Some(name) => {
                 Supply::named(name).map_err(|_| format!("{} is not a symmetry", quoted(name)))?

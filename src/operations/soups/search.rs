@@ -137,9 +137,8 @@ impl Search {
             None => new_seed(current),
         };
         let rule = chosen_rule(current, self.rule.as_ref().unwrap_or(current.rule()), false)?;
-        rule.require_basic("a search")?;
         Ok(analysis::Search {
-            rule,
+            rule: rule.without_marks().unwrap_or(rule),
             root,
             supply,
             max_generations: self.max.unwrap_or(DEFAULT_SOUP_GENERATIONS),

@@ -1,5 +1,6 @@
 //! Rules with more than two states, or a longer range.
 
+mod analyses;
 mod families;
 mod files;
 pub mod naive;

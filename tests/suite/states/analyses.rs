@@ -1,0 +1,90 @@
+//! Finding, identifying and searching in rules with more states.
+
+use std::collections::BTreeMap;
+
+use lifeleap::query::FindOptions;
+use lifeleap::{Point, Universe};
+
+use super::naive::{Dice, rectangle};
+use super::{pattern_of, rule};
+use crate::program::{Folder, failure, json, output};
+
+#[test]
+fn a_find_matches_states_as_a_comparison_of_every_place_does() {
+    let cells = Dice(3).soup(90, 6);
+    let haystack = Universe::new(pattern_of(&cells), rule("/2/6")).unwrap();
+    let mut options = FindOptions::default();
+    (options.embedded, options.phase) = (true, Some(0));
+    options.transform = Some(lifeleap::Symmetry::Identity);
+    for states in [[1, 1], [1, 3], [4, 1], [5, 2]] {
+        let needle = [((0, 0), states[0]), ((2, 1), states[1])];
+        let is_copy = |(x, y): &(i64, i64)| {
+            needle.iter().all(|((dx, dy), state)| cells.get(&(x + dx, y + dy)) == Some(state))
+        };
+        let expected: Vec<Point> =
+            rectangle(-45, -45, 90, 90).filter(is_copy).map(Point::from).collect();
+        let found = haystack.find(&pattern_of(&needle.into()), &options).unwrap().matches;
+        assert!(!expected.is_empty());
+        assert_eq!(found.into_iter().map(|it| it.position).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_find_and_a_replacement_tell_a_ship_from_other_states_in_its_shape() {
+    let start = "rule /2/3; load AB3.BA3.2A$AB3.BA3.2A!";
+    assert_eq!(output(&format!("{start}; find AB$AB! --count")), "2");
+    let replaced = output(&format!("{start}; replace AB$AB! B! --phase 0; pop --state 2; pop"));
+    assert!(replaced.ends_with("2\n6"), "{replaced}");
+}
+
+#[test]
+fn analyses_ignore_the_marks() {
+    let start = "rule LifeHistory --states; paste glider 0 0; set 9 0 --state 4; step 40";
+    assert_eq!(output(&format!("{start}; find glider --count")), "1");
+    assert_eq!(output(&format!("{start}; speed")), "c/4 diagonal");
+    assert_eq!(json(&format!("{start}; settle"))["census"][0]["name"], "glider");
+    assert_eq!(json(&format!("{start}; search --seed a --range 0..1"))["rule"], "B3/S23");
+}
+
+#[test]
+fn a_search_adds_up_what_settle_says_of_each_soup() {
+    for name in ["23/3/4", "Bosco's Rule"] {
+        let (mut expected, mut longest) = (BTreeMap::<String, u64>::new(), 0);
+        for number in 0..12 {
+            let ash = json(&format!("rule \"{name}\"; soup --seed s{number}; settle"));
+            for tally in ash["census"].as_array().unwrap() {
+                let count: u64 = tally["count"].to_string().trim_matches('"').parse().unwrap();
+                *expected.entry(tally["apgcode"].to_string()).or_default() += count;
+            }
+            longest = longest.max(ash["lifespan"].as_str().unwrap().parse::<u64>().unwrap());
+        }
+        let found = json(&format!("search --rule \"{name}\" --seed s --range 0..12"));
+        let census = found["census"].as_array().unwrap().iter().map(|tally| {
+            let count = tally["count"].to_string().trim_matches('"').parse().unwrap();
+            (tally["apgcode"].to_string(), count)
+        });
+        assert!(!expected.is_empty(), "{name}");
+        assert_eq!(census.collect::<BTreeMap<_, _>>(), expected, "{name}");
+        assert_eq!(found["longest"][0]["lifespan"], longest.to_string(), "{name}");
+    }
+}
+
+#[test]
+fn a_search_keeps_the_states_of_a_list_and_resumes_in_a_rule_file() {
+    let folder = Folder::new();
+    folder.write("list", "AB$AB!\nBA$BA!\n");
+    let found = folder.json("search --rule /2/3 --patterns list --haul haul");
+    assert_eq!(found["census"][0]["apgcode"], "xq1_3_03");
+    assert!(folder.read("haul").contains("@RULE g3b2s\n"));
+
+    folder
+        .write("Fading.table", "n_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n111112\n");
+    let search = |end: u64| {
+        let commands = format!("search --rule Fading --seed s --range 0..{end} --checkpoint kept");
+        folder.run(&["--rules", ".", "--json", "-c", &commands]).objects().remove(0)
+    };
+    search(1);
+    assert_eq!(search(2)["soups"].to_string().trim_matches('"'), "2");
+    assert!(failure("search --rule WireWorld --haul h").contains("only B/S and Generations"));
+    assert!(failure("search --rule R2,C0,S,B0").contains("has B0"));
+}
