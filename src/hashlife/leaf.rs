@@ -35,7 +35,7 @@ impl LeafRule for Kernel {
     }
 }
 
-/// Up to 16 states of Generations or History: 16x16 cells of four bits.
+/// Up to 16 states of Generations, History or WireWorld: 16x16 cells of four bits.
 impl LeafRule for Planes {
     const LEVEL: u32 = <Self as Packing>::LEVEL;
 

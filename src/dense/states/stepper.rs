@@ -20,7 +20,7 @@ const MAX_SIDE_BITS: u32 = 61;
 const RANGED_LEVELS: [u32; 2] = [7, 10];
 
 /// Fewer cells than this are stepped sooner than another thread wakes.
-const LEAST_SHARED_CELLS: usize = 1 << 19;
+const LEAST_SHARED_CELLS: usize = 1 << 17;
 
 /// Stepping this many cells is as much work as solving a node.
 const CELLS_PER_UNIT: usize = 256;

@@ -10,72 +10,114 @@ use super::window::Window;
 use crate::kernel::recent::Recent;
 use crate::rule::{Automaton, Cells};
 
-const SLOT_BITS: u32 = 16;
+const SLOT_BITS: u32 = 17;
+
+/// No key has its top bit set.
+const UNUSED: u64 = u64::MAX;
 
 /// Odd, so that multiplying by it loses nothing.
 const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(crate) struct Lookup {
     automaton: Arc<Automaton>,
-    /// The bytes of a key that the rule looks at.
+    /// The bytes of a square's key that the rule looks at.
     seen: u64,
-    /// An entry holds all of a neighbourhood that its slot does not, and then the next state. So it
-    /// is exact, and threads can overwrite each other's at no risk. 0 is no entry.
+    /// An entry holds all of a neighbourhood that its slot does not, and in its low byte the
+    /// *change*: the cell's state XOR its next. So it is exact, and threads can overwrite each
+    /// other's at no risk.
     entries: Box<[AtomicU64; 1 << SLOT_BITS]>,
 }
 
-/// The places of a key's bytes among the nine cells.
-const KEY_PLACES: [usize; 8] = [0, 1, 2, 3, 6, 7, 8, 5];
+/// The places of a square's key's bytes among the nine cells. Every other one is a corner.
+const SQUARE_PLACES: [usize; 8] = [0, 1, 2, 3, 6, 7, 8, 5];
+
+/// The same for a cross, whose key starts at its second byte.
+const CROSS_PLACES: [usize; 5] = [3, 4, 5, 1, 7];
+
+const CENTRE: usize = 4;
+
+/// Bytes from the start of a cell's square that a look-up may read, besides two rows.
+const READ_PAST_ROWS: usize = 8;
 
 impl Lookup {
     /// Shared with every other recent user of the rule.
     pub(crate) fn of(automaton: &Arc<Automaton>) -> Arc<Self> {
         static RECENT: Recent<Arc<Automaton>, Lookup> = Recent::new();
         RECENT.get(automaton, || {
-            let seen = KEY_PLACES.map(|place| if automaton.sees(place) { 255 } else { 0 });
-            let entries: Box<[AtomicU64]> = (0..1 << SLOT_BITS).map(|_| 0.into()).collect();
+            let seen = SQUARE_PLACES.map(|place| if automaton.sees(place) { 255 } else { 0 });
+            let entries: Box<[AtomicU64]> = (0..1 << SLOT_BITS).map(|_| UNUSED.into()).collect();
             let entries = entries.try_into().expect("it has that length");
             Self { automaton: automaton.clone(), seen: u64::from_le_bytes(seen), entries }
         })
     }
 
-    /// The next state of the middle of three rows, each in the low three bytes of a word.
+    /// If not, a cell and its neighbours form a cross, which is quicker to look up.
     #[inline(always)]
-    pub(super) fn next(&self, [above, middle, below]: [u32; 3]) -> u8 {
-        let (west, centre, east) =
-            (middle << 24, u64::from((middle >> 8) as u8), middle >> 16 << 24);
-        let (low, high) = (above & 0xff_ffff | west, below & 0xff_ffff | east);
-        let neighbours = (u64::from(high) << 32 | u64::from(low)) & self.seen;
-        let hash = neighbours.wrapping_add(1).wrapping_mul(SCRAMBLE);
-        let slot = &self.entries[(hash >> (64 - SLOT_BITS) ^ centre) as usize];
-        let (tag, entry) = (hash << SLOT_BITS | centre << 8, slot.load(Relaxed));
-        if entry ^ tag < 256 && entry != 0 {
-            return entry as u8;
+    pub(super) fn sees_corners(&self) -> bool {
+        self.seen & 0x00ff_00ff_00ff_00ff != 0
+    }
+
+    /// The change of the middle cell of the square that `cells` starts with.
+    #[inline(always)]
+    pub(super) fn change<const SEES_CORNERS: bool>(&self, cells: &[u8], stride: usize) -> u8 {
+        let cells = &cells[..2 * stride + READ_PAST_ROWS];
+        let word = |at: usize| cells[at..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
+        if SEES_CORNERS {
+            let [above, middle, below] = [0, stride, 2 * stride].map(|at| word(at) as u32);
+            let (west, centre, east) = (middle << 24, (middle >> 8) as u8, middle >> 16 << 24);
+            let (low, high) = (above & 0xff_ffff | west, below & 0xff_ffff | east);
+            let neighbours = (u64::from(high) << 32 | u64::from(low)) & self.seen;
+            let (hash, wide_centre) = (neighbours.wrapping_mul(SCRAMBLE), u64::from(centre));
+            let key = hash << SLOT_BITS >> 1 | wide_centre << 8;
+            self.cached(hash >> (64 - SLOT_BITS) ^ wide_centre, key, move || {
+                placed([centre; 9], SQUARE_PLACES, neighbours)
+            })
+        } else {
+            let key = word(stride - 1) & 0xffff_ff00
+                | u64::from(cells[1]) << 32
+                | word(2 * stride - 4) & 0xff00_0000_0000;
+            let slot = key.wrapping_mul(SCRAMBLE) >> (64 - SLOT_BITS);
+            self.cached(slot, key, move || placed([0; 9], CROSS_PLACES, key >> 8))
         }
-        let state = self.work_out(neighbours, centre as u8);
-        slot.store(tag | u64::from(state), Relaxed);
-        state
+    }
+
+    #[inline(always)]
+    fn cached(&self, slot: u64, key: u64, cells: impl FnOnce() -> Cells) -> u8 {
+        let slot = &self.entries[slot as usize];
+        let change = slot.load(Relaxed) ^ key;
+        if change < 256 { change as u8 } else { self.work_out(slot, key, cells) }
     }
 
     #[cold]
     #[inline(never)]
-    fn work_out(&self, neighbours: u64, centre: u8) -> u8 {
-        let mut cells: Cells = [centre; 9];
-        for (place, state) in KEY_PLACES.into_iter().zip(neighbours.to_le_bytes()) {
-            cells[place] = state;
-        }
-        self.automaton.next(&cells)
+    fn work_out(&self, slot: &AtomicU64, key: u64, cells: impl FnOnce() -> Cells) -> u8 {
+        let cells = cells();
+        let change = self.automaton.next(&cells) ^ cells[CENTRE];
+        slot.store(key | u64::from(change), Relaxed);
+        change
     }
 
     /// Advances a window with a margin of one cell by one generation.
-    pub(crate) fn step(&self, Window { width, stride, cells, next, .. }: &mut Window) {
-        for (y, next) in next.chunks_exact_mut(*stride).enumerate() {
-            let row = |down: usize| cells[(y + down) * *stride..][..*width + 3].array_windows();
-            for (((next, above), middle), below) in
-                next.iter_mut().zip(row(0)).zip(row(1)).zip(row(2))
-            {
-                *next = self.next([*above, *middle, *below].map(u32::from_le_bytes));
+    pub(crate) fn step(&self, window: &mut Window) {
+        match self.sees_corners() {
+            true => self.step_rows::<true>(window),
+            false => self.step_rows::<false>(window),
+        }
+    }
+
+    fn step_rows<const SEES_CORNERS: bool>(&self, window: &mut Window) {
+        let Window { width, stride, ref cells, ref mut next, .. } = *window;
+        for (y, next) in next.chunks_exact_mut(stride).enumerate() {
+            for (corner, next) in (y * stride..).zip(&mut next[..width]) {
+                let change = self.change::<SEES_CORNERS>(&cells[corner..], stride);
+                *next = cells[corner + stride + 1] ^ change;
             }
         }
     }
+}
+
+/// With the low bytes of a key at these places.
+fn placed<const N: usize>(mut cells: Cells, places: [usize; N], key: u64) -> Cells {
+    places.into_iter().zip(key.to_le_bytes()).for_each(|(place, state)| cells[place] = state);
+    cells
 }

@@ -2,7 +2,7 @@
 //!
 //! | rule | leaf | stepped by |
 //! |---|---|---|
-//! | Generations of up to 16 states, History | `planes`: 16x16 cells of four bits | the two-state kernel, and a few gates |
+//! | Generations of up to 16 states, History, WireWorld | `planes`: 16x16 cells of four bits | the two-state kernel, and a few gates |
 //! | any other of range 1 | `bytes`: 8x8 cells of a byte | `lookup`, where cells have changed |
 //! | Larger than Life | none: it runs on tiles | `sums` |
 

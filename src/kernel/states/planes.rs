@@ -1,6 +1,6 @@
-//! Leaves of 16x16 cells as four bit planes, for Generations and History.
+//! Leaves of 16x16 cells as four bit planes, for Generations, History and WireWorld.
 //!
-//! In both, the live cells follow a two-state rule, and the rest is local to a cell. So the
+//! In each, the live cells follow a two-state rule, and the rest is local to a cell. So the
 //! two-state kernel gives its verdict on the live cells, and a few gates work out the planes. A block
 //! is 32x32 cells, so four of them go through the kernel as one of its own blocks.
 
@@ -14,7 +14,7 @@ use crate::kernel::lanes::{Bits, Lanes};
 use crate::kernel::leaf::Leaf;
 use crate::kernel::logic::{Algorithm, Logic};
 use crate::kernel::recent::Recent;
-use crate::rule::{Automaton, Overlay};
+use crate::rule::{Automaton, Overlay, Transition};
 
 const PLANES: usize = 4;
 const SIDE: usize = 16;
@@ -33,6 +33,7 @@ enum Family {
     History {
         neighbours: usize,
     },
+    WireWorld,
 }
 
 impl Planes {
@@ -45,6 +46,10 @@ impl Planes {
             }
             Automaton::Overlaid { overlay: Overlay::History, table, neighbours } => {
                 (table, Family::History { neighbours })
+            }
+            Automaton::WireWorld => {
+                let is_excited = |seen: usize| matches!(seen.count_ones(), 1 | 2);
+                (Transition::from_fn(is_excited), Family::WireWorld)
             }
             _ => return None,
         };
@@ -151,7 +156,7 @@ impl Blocks<'_> {
             }
             for time in 0..generations {
                 let mut verdict = planes[0];
-                if let Family::Generations { .. } = family {
+                if !matches!(family, Family::History { .. }) {
                     for (at, alive) in verdict.iter_mut().enumerate() {
                         *alive = alive.and_not(planes[1][at].or(planes[2][at]).or(planes[3][at]));
                     }
@@ -160,6 +165,7 @@ impl Blocks<'_> {
                 match family {
                     Family::Generations { last_state } => age(&mut planes, &verdict, last_state),
                     Family::History { .. } => record(&mut planes, &verdict, &near_walls),
+                    Family::WireWorld => conduct(&mut planes, &verdict),
                 }
             }
             store_centres(&planes, centres);
@@ -217,6 +223,16 @@ fn record<V: Bits, const N: usize>(planes: &mut [[V; N]; PLANES], verdict: &[V; 
         planes[0][at] = alive;
         planes[1][at] = twos.and_not(changes).or(changes.and(is_marked.xor(dies)));
         planes[2][at] = fours.and_not(changes).or(dies.and(is_marked));
+    }
+}
+
+/// WireWorld: 1 becomes 2 and 2 becomes 3, which becomes 1 if the verdict is that it is excited.
+#[inline(always)]
+fn conduct<V: Bits, const N: usize>(planes: &mut [[V; N]; PLANES], verdict: &[V; N]) {
+    for at in 0..N {
+        let [ones, twos] = [planes[0][at], planes[1][at]];
+        planes[0][at] = twos;
+        planes[1][at] = ones.or(twos).and_not(ones.and(twos).and(verdict[at]));
     }
 }
 

@@ -27,9 +27,12 @@ type Offset = (i64, i64);
 
 const DIRECTIONS: [Offset; 6] = [(0, 1), (1, 1), (-1, 1), (0, 2), (1, 0), (2, 0)];
 
-/// What a running sum costs, in taps. Along a row each cell waits for the last, and so has no vectors.
+/// A running sum is vectorised only if each number is at least this far from the one that it adds.
+const UNIT: usize = 64;
+
+/// What a running sum costs, in taps. Along a row it takes several passes.
 const COST_DOWNWARD: usize = 3;
-const COST_ALONG_A_ROW: usize = 32;
+const COST_ALONG_A_ROW: usize = 16;
 
 pub(crate) struct Sums {
     rule: Arc<Ranged>,
@@ -161,7 +164,8 @@ impl<T: Total> Task for Step<'_, T> {
         let (stride, length) = (*stride as i64, next.len());
         let distance = |(right, down): Offset| down * stride + right;
         // Zeros go before the cells, for the running sums to start from.
-        let start = plan.directions.iter().map(|direction| distance(*direction)).sum::<i64>();
+        let behind: i64 = plan.directions.iter().map(|direction| distance(*direction)).sum();
+        let start = behind + 4 * UNIT as i64;
         sums.clear();
         sums.resize(start as usize, T::zero());
         if rule.has_usual_state_weights() {
@@ -170,7 +174,7 @@ impl<T: Total> Task for Step<'_, T> {
             let weight = |state: &u8| rule.state_weights[usize::from(*state)];
             sums.extend(cells.iter().map(|state| <T as From<u8>>::from(weight(state))));
         }
-        sums.resize(sums.len() + CHUNK, T::zero());
+        sums.resize(sums.len() + CHUNK + UNIT, T::zero());
         for direction in &plan.directions {
             accumulate(sums, distance(*direction) as usize);
         }
@@ -184,7 +188,7 @@ impl<T: Total> Task for Step<'_, T> {
             for (offset, weight) in &plan.taps {
                 add_tap(&mut totals, chunk(sums, start + at + distance(*offset)), *weight);
             }
-            decide(rule, chunk(cells, at), &totals, next);
+            *next = decide(rule, chunk(cells, at), &totals);
         }
         next.truncate(length);
     }
@@ -195,30 +199,37 @@ fn chunk<T>(all: &[T], start: i64) -> &[T; CHUNK] {
     all[start as usize..].first_chunk().expect("a chunk of spare room follows the window")
 }
 
-/// Adds to each number the one that is `distance` before it, once that has had its turn.
+/// Adds to each number the one that is `distance` before it, once that has had its turn. The first
+/// four units must be zero, and the last may be left out.
+///
+/// The sum at a distance d is the sum at 4d of groups of four that are d apart. So a distance that is
+/// too short for vectors is raised first.
 #[inline(always)]
-fn accumulate<T: Total>(sums: &mut [T], distance: usize) {
-    const UNIT: usize = Window::ROW_UNIT;
-    let mut at = distance;
-    while distance >= UNIT
-        && let (done, rest) = sums.split_at_mut(at)
-        && let Some(sums) = rest.first_chunk_mut::<UNIT>()
-        && let Some(before) = done[at - distance..].first_chunk::<UNIT>()
-    {
+fn accumulate<T: Total>(sums: &mut [T], mut distance: usize) {
+    let units = sums.len() / UNIT;
+    while distance < UNIT {
+        for unit in (4..units).rev() {
+            add_earlier::<T, 3>(sums, unit * UNIT, distance);
+        }
+        distance *= 4;
+    }
+    for unit in 0..sums.len().saturating_sub(distance) / UNIT {
+        add_earlier::<T, 1>(sums, distance + unit * UNIT, distance);
+    }
+}
+
+/// Adds to a unit the `N` that lie at the first multiples of `distance` before it.
+#[inline(always)]
+fn add_earlier<T: Total, const N: usize>(sums: &mut [T], at: usize, distance: usize) {
+    let unit = |at: usize| *sums[at..].first_chunk::<UNIT>().expect("the caller checked it");
+    let mut own = unit(at);
+    for times in 1..N + 1 {
+        let earlier = unit(at - times * distance);
         for lane in 0..UNIT {
-            sums[lane] = sums[lane].wrapping_add(&before[lane]);
+            own[lane] = own[lane].wrapping_add(&earlier[lane]);
         }
-        at += UNIT;
     }
-    if distance == 1 {
-        let mut sum = T::zero();
-        for value in sums {
-            sum = sum.wrapping_add(value);
-            *value = sum;
-        }
-    } else {
-        (at..sums.len()).for_each(|at| sums[at] = sums[at].wrapping_add(&sums[at - distance]));
-    }
+    sums[at..][..UNIT].copy_from_slice(&own);
 }
 
 #[inline(always)]
@@ -231,28 +242,34 @@ fn add_tap<T: Total>(totals: &mut [T; CHUNK], sums: &[T; CHUNK], weight: i32) {
     }
 }
 
+/// Written with masks, since a branch would keep it from being vectorised.
 #[inline(always)]
-fn decide<T: Total>(
-    rule: &Ranged,
-    cells: &[u8; CHUNK],
-    totals: &[T; CHUNK],
-    next: &mut [u8; CHUNK],
-) {
+fn decide<T: Total>(rule: &Ranged, cells: &[u8; CHUNK], totals: &[T; CHUNK]) -> [u8; CHUNK] {
+    let (born, survives) = (among(&rule.births, totals), among(&rule.survivals, totals));
     // 256 states wrap to 0 by themselves.
-    let states = rule.states as u8;
-    for (next, state) in next.iter_mut().zip(cells) {
-        let older = u8::wrapping_add(*state, 1);
-        *next = if (*state == 0) | (older == states) { 0 } else { older };
+    let (states, mut next) = (rule.states as u8, [0; CHUNK]);
+    for at in 0..CHUNK {
+        let (older, is_empty) = (cells[at].wrapping_add(1), mask(cells[at] == 0));
+        let lives = is_empty & born[at] | mask(cells[at] == 1) & survives[at];
+        next[at] = lives & 1 | older & !(lives | is_empty | mask(older == states));
     }
-    let lists: [(u8, &[RangeInclusive<i64>]); 2] = [(0, &rule.births), (1, &rule.survivals)];
-    for (from, counts) in lists {
-        for range in counts {
-            let (first, span) =
-                (T::wrapped(*range.start()), T::wrapped(range.end() - range.start()));
-            for at in 0..CHUNK {
-                let lives = (cells[at] == from) & (totals[at].wrapping_sub(&first) <= span);
-                next[at] = if lives { 1 } else { next[at] };
-            }
+    next
+}
+
+/// A mask for each total: whether it is one of the counts.
+#[inline(always)]
+fn among<T: Total>(counts: &[RangeInclusive<i64>], totals: &[T; CHUNK]) -> [u8; CHUNK] {
+    let mut masks = [0; CHUNK];
+    for range in counts {
+        let (first, span) = (T::wrapped(*range.start()), T::wrapped(range.end() - range.start()));
+        for at in 0..CHUNK {
+            masks[at] |= mask(totals[at].wrapping_sub(&first) <= span);
         }
     }
+    masks
+}
+
+#[inline(always)]
+fn mask(is_set: bool) -> u8 {
+    u8::from(is_set).wrapping_neg()
 }

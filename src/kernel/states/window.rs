@@ -22,7 +22,7 @@ pub(crate) struct Window {
 
 impl Window {
     /// Rows are a whole number of these long, for vector loops.
-    pub(super) const ROW_UNIT: usize = 16;
+    const ROW_UNIT: usize = 16;
 
     /// Makes it this size, and all empty.
     pub(crate) fn reset(&mut self, width: usize, height: usize, margin: usize) {
