@@ -57,6 +57,8 @@ pub struct Settlement {
     pub census: Vec<Tally>,
     /// Whether the objects were too large to tell apart or to count, so that `census` is empty.
     pub census_left_out: bool,
+    /// Whether that is because the rule has no census: it is not a basic one, and has a grid or B0.
+    pub(crate) rule_has_no_census: bool,
     /// Whether it was found to grow, as a gun, puffer or breeder does, and so never to settle.
     pub grows: bool,
     /// If nothing was proved, the generation that the search reached.

@@ -86,16 +86,18 @@ impl Pattern {
 
     /// The cells whose state is odd, all in state 1. They are the live ones of History and Super.
     pub(crate) fn odd_cells(&self) -> Self {
-        Self::plain(&self.context, self.digits()[0].clone())
+        self.with_digit(0)
+    }
+
+    /// The cells whose state has this digit, all in state 1.
+    fn with_digit(&self, digit: usize) -> Self {
+        let cells = self.digits().get(digit).cloned();
+        cells.map_or(Self::empty(&self.context), |cells| Self::plain(&self.context, cells))
     }
 
     /// The cells, all in state 1, that are in another state in `other`.
     pub(crate) fn cells_unlike(&self, other: &Self) -> Result<Self> {
-        let digit = |pattern: &Self, at: usize| {
-            let cells = pattern.digits().get(at).cloned();
-            cells.map_or(Self::empty(&self.context), |cells| Self::plain(&pattern.context, cells))
-        };
-        let unlike = |at: usize| digit(self, at).symmetric_difference(&digit(other, at));
+        let unlike = |at: usize| self.with_digit(at).symmetric_difference(&other.with_digit(at));
         (1..self.digits().len().max(other.digits().len()))
             .try_fold(unlike(0)?, |all, at| all.union(&unlike(at)?))
     }
@@ -104,9 +106,7 @@ impl Pattern {
     pub(super) fn digit_sides(&self, digits: usize) -> Result<Vec<Self>> {
         let (all, mut sides) = (Self::plain(&self.context, self.cells.clone()), Vec::new());
         for digit in 0..digits {
-            let cells = self.digits().get(digit).cloned();
-            let with =
-                cells.map_or(Self::empty(&self.context), |it| Self::plain(&self.context, it));
+            let with = self.with_digit(digit);
             sides.extend([with.clone(), all.difference(&with)?]);
         }
         Ok(sides)

@@ -82,7 +82,7 @@ fn every_entry_claims_what_its_kind_calls_for() {
             ("puffer" | "rake", [true, false, true, false]) => moves,
             ("methuselah" | "board", [false, false, false, true]) => true,
             ("board", [true, false, false, false]) => true,
-            ("breeder" | "spacefiller", [false, false, false, false]) => true,
+            ("breeder" | "spacefiller" | "machine", [false, false, false, false]) => true,
             ("reflector" | "converter" | "conduit", [false, false, false, false]) => {
                 !entry["repeat_time"].is_null()
             }
@@ -215,7 +215,7 @@ fn the_search_looks_at_names_behaviour_and_credits() {
     assert_eq!(names("fish hook"), ["eater-1"]);
     assert_eq!(
         names("period 3"),
-        ["pulsar", "caterer", "jam", "25p3h1v0.1", "dart", "turtle", "board-pulsar"]
+        ["pulsar", "caterer", "jam", "brain-p3", "25p3h1v0.1", "dart", "turtle", "board-pulsar"]
     );
     assert_eq!(names("c/10"), ["copperhead", "fireship"]);
     assert_eq!(names("josh ball"), ["loafer"]);

@@ -177,6 +177,7 @@ pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Res
         population_range: late.0.map(|(least, greatest)| least..=greatest.population),
         peak,
         census_left_out: census.is_none(),
+        rule_has_no_census: Separator::new(universe.rule()).is_none(),
         census: census.unwrap_or_default().tallies(universe.rule()),
         proved: true,
         ..Settlement::default()

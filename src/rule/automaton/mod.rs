@@ -100,8 +100,10 @@ impl Automaton {
     }
 
     pub(super) fn is_kept_by(&self, image: Image<'_>) -> bool {
-        let seen = || (0..9).filter(|place| self.sees(*place));
-        let moved = |place: usize| image_of(place, image).filter(|moved| self.sees(*moved));
+        let neighbours = self.neighbours() | bit(CENTRE);
+        let sees = |place: &usize| neighbours & bit(*place) != 0;
+        let images: [_; 9] = std::array::from_fn(|place| image_of(place, image).filter(sees));
+        let (seen, moved) = (|| (0..9).filter(sees), |place: usize| images[place]);
         if !seen().all(|place| moved(place).is_some()) {
             return false;
         }

@@ -302,9 +302,13 @@ fn states_jump_as_far_as_life_does() {
     let moved = ship.pattern().shift(-&far, 0);
     assert!(ship.advanced(&far).unwrap().pattern().same_cells(&moved).unwrap());
     // The highway has a period of 104, in which it gains 12 cells.
-    let ant = universe(&from_rle("B!"), "Langtons-Ant");
+    let ant = Universe::load("langtons-ant").unwrap();
     let [early, late] = [&far, &(&far + 104 * 1_000_000)].map(|it| ant.advanced(it).unwrap());
     assert_eq!(late.pattern().population() - early.pattern().population(), 12_000_000);
+    // The wire gains a cell every five generations.
+    let wire = Universe::load("wire-builder").unwrap();
+    let [early, late] = [&far, &(&far + 5000)].map(|it| wire.advanced(it).unwrap());
+    assert_eq!(late.pattern().population() - early.pattern().population(), 1000);
     // On a torus, whole cycles are skipped.
     let circling = universe(&from_rle("AB$AB!"), "/2/3:T50,8");
     let later = circling.advanced(&far * 50 + 3).unwrap();

@@ -31,6 +31,9 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
         },
     );
     let objects = match settlement.census_left_out {
+        true if settlement.rule_has_no_census => {
+            "left out: in this rule a census needs the infinite plane, and no B0".to_owned()
+        }
         true => "left out, as they are too large to tell apart or too many to count".to_owned(),
         false => census.iter().map(|tally| tally.count).sum::<u64>().to_string(),
     };
