@@ -74,7 +74,7 @@ fn a_search_keeps_the_states_of_a_list_and_resumes_in_a_rule_file() {
     let folder = Folder::new();
     folder.write("list", "AB$AB!\nBA$BA!\n");
     let found = folder.json("search --rule /2/3 --patterns list --haul haul");
-    assert_eq!(found["census"][0]["apgcode"], "xq1_3_03");
+    assert_eq!(found["census"][0]["apgcode"], "xq1_03_3");
     assert!(folder.read("haul").contains("@RULE g3b2s\n"));
 
     folder

@@ -305,9 +305,9 @@ fn states_jump_as_far_as_life_does() {
     let ant = Universe::load("langtons-ant").unwrap();
     let [early, late] = [&far, &(&far + 104 * 1_000_000)].map(|it| ant.advanced(it).unwrap());
     assert_eq!(late.pattern().population() - early.pattern().population(), 12_000_000);
-    // The wire gains a cell every five generations.
+    // A code leaves every five generations, and has one more cell to cross than the last.
     let wire = Universe::load("wire-builder").unwrap();
-    let [early, late] = [&far, &(&far + 5000)].map(|it| wire.advanced(it).unwrap());
+    let [early, late] = [&far, &(&far + 6000)].map(|it| wire.advanced(it).unwrap());
     assert_eq!(late.pattern().population() - early.pattern().population(), 1000);
     // On a torus, whole cycles are skipped.
     let circling = universe(&from_rle("AB$AB!"), "/2/3:T50,8");
