@@ -12,6 +12,7 @@ use crate::analysis::equivalence::Equivalence;
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::numbers::common_motion;
 use crate::analysis::work::{StepCost, Work};
+use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::event::Progress;
 use crate::geometry::{Int, Point};
@@ -104,6 +105,9 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
         }
         let left = max.map_or(u64::MAX, |max| (max - age).to().unwrap_or(u64::MAX));
         if age >= next_look || left == 0 {
+            if max.is_none() && is_runaway(start, &state) {
+                return Ok(Fate::Unknown(state.generation().clone()));
+            }
             (next_look, cost) = (age + (age / 4).max(FIRST_STRIDE), StepCost::of(&state));
             checkpoints.extend((age > 0).then(|| state.clone()));
             if let Some(separator) = &mut separator
@@ -136,6 +140,14 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
             ..Progress::default()
         });
     }
+}
+
+/// Whether it has doubled, and is past what could be shown to be ash. Only a grid would stop it.
+fn is_runaway(start: &Universe, state: &Universe) -> bool {
+    let population = state.pattern().population();
+    finite_grid(start.rule()).is_none()
+        && population > MAX_LISTED_CELLS
+        && population > start.pattern().population() * 2
 }
 
 /// The empty pattern is left to the search for a cycle.

@@ -26,22 +26,30 @@ pub(super) fn read(
     mut given: MultiValue,
 ) -> mlua::Result<Call> {
     let mut call = Call::new(declaration);
-    // A region that is all that an operation takes needs no name.
+    // A region needs no name if an operation takes nothing else, or only a state.
+    let mut others = declaration.parameters.iter().filter(|it| it.name != "state");
     let is_lone_region =
-        matches!(declaration.parameters, [only] if only.kind == ParameterKind::Region);
-    let is_leading = |parameter: &&Parameter| parameter.is_positional || is_lone_region;
+        others.next().is_some_and(|it| it.kind == ParameterKind::Region) && others.next().is_none();
+    let is_leading = |parameter: &&Parameter| {
+        parameter.is_positional || is_lone_region && parameter.kind == ParameterKind::Region
+    };
     for parameter in declaration.parameters.iter().filter(is_leading) {
         // The options may come early, when arguments are left out.
         let takes_table = matches!(parameter.kind, ParameterKind::Region | ParameterKind::Paths);
-        let value =
-            given.pop_front_if(|value| takes_table || !value.is_table()).unwrap_or_default();
+        let is_options =
+            |table: &Table| !takes_table || table.contains_key("state").unwrap_or(false);
+        let value = given.pop_front_if(|value| !value.as_table().is_some_and(is_options));
+        let value = value.unwrap_or_default();
         if !value.is_nil() || parameter.is_required {
             set(lua, &mut call, parameter, parameter.name, value)?;
         }
     }
     // As Lua's own functions do, if it has no options but a region.
-    let ignores_spare_arguments =
-        declaration.parameters.iter().all(|it| is_leading(&it) || it.kind == ParameterKind::Region);
+    let ignores_spare_arguments = is_lone_region
+        || declaration
+            .parameters
+            .iter()
+            .all(|it| is_leading(&it) || it.kind == ParameterKind::Region);
     match given.pop_front() {
         Some(Value::Table(options)) => set_options(lua, &mut call, &options)?,
         Some(other) if !other.is_nil() && !ignores_spare_arguments => {

@@ -13,7 +13,9 @@ const PULSAR_CODE: &str =
 
 /// What loading a file says on standard error.
 fn notes(contents: &str) -> String {
-    let outcome = Folder::new().pipe(&["pop", "-"], contents);
+    let folder = Folder::new();
+    folder.write("in", contents);
+    let outcome = folder.run(&["pop", "in"]);
     outcome.output();
     outcome.stderr
 }
@@ -160,11 +162,11 @@ fn a_fault_is_named_with_its_line_and_column() {
         (&PULSAR_CODE.replace('P', "X"), ":1:76: unexpected 'X'"),
         (&PULSAR_CODE.replacen('C', "G", 1), ":1:13: unexpected 'G'"),
         ("#R B9/S23\no!", ":1:4: invalid rule `B9/S23`"),
-        ("#Life 1.06\n0 0\n#R345/2/4", ":3:3: invalid rule `345/2/4`"),
+        ("#Life 1.06\n0 0\n#R345/2/1", ":3:3: invalid rule `345/2/1`"),
         ("[M2]\n#R NoSuchRule\n*$", ":2:4: invalid rule `NoSuchRule`"),
         ("[M2]\n#G soon\n*$", ":2:4: `soon` is not a generation"),
         ("x = 1, y = 1, rule = Life without Deth\no!", "did you mean Life without Death?"),
-        ("x = 1, y = 1, rule = B3/S23 Investigator\no!", "Investigator rules"),
+        ("x = 1, y = 1, rule = 3D5..7/6\no!", "3D rules"),
         ("x = 1, y = 1, rule = B3/S23 bo\n$o!", ":1:22: invalid rule"),
         ("x = 3, y = 3\nbo$\nsee below\n2bo$3o!", ":3:1: this line is words"),
         ("x = 3, y = 3\nbo$2bo$\n3?o!", ":3:2: unexpected '?'"),

@@ -164,6 +164,7 @@ fn operators_work_on_cells_and_equality_ignores_the_rest() {
 fn methods_answer_and_edit_as_the_commands_do() {
     assert_values(&[
         ("g:population { 0, 2, 2, 1 }, g:population '0,0,3,1', g:population(g:bounds())", "2 1 5"),
+        ("g:population { state = 1 }, g:population({ 0, 0, 3, 1 }, { state = 0 })", "5 2"),
         ("life.json(g:cells { 0, 0, 3, 2 })", r#"[{"x":1,"y":0},{"x":2,"y":1}]"#),
         ("life.from_cells(g:shift('2^70', 0):cells()) == g:shift('2^70', 0)", "true"),
         ("life.from_cells({ { 0, 0, 'red' } }, { rule = 'Seeds' }):colour(0, 0)", "#ff0000"),

@@ -33,7 +33,7 @@ fn a_find_matches_states_as_a_comparison_of_every_place_does() {
 fn a_find_and_a_replacement_tell_a_ship_from_other_states_in_its_shape() {
     let start = "rule /2/3; load AB3.BA3.2A$AB3.BA3.2A!";
     assert_eq!(output(&format!("{start}; find AB$AB! --count")), "2");
-    let replaced = output(&format!("{start}; replace AB$AB! B$! --phase 0; pop --state 2; pop"));
+    let replaced = output(&format!("{start}; replace AB$AB! B$!; pop --state 2; pop"));
     assert!(replaced.ends_with("2\n6"), "{replaced}");
 }
 
@@ -93,4 +93,10 @@ fn a_search_keeps_the_states_of_a_list_and_resumes_in_a_rule_file() {
 fn a_board_settles_and_says_why_it_has_no_census() {
     let text = output("rule /2/3:T9,8; paste brain-ship 0 0; settle");
     assert!(text.contains("lifespan:   0") && text.contains("needs the infinite plane"), "{text}");
+}
+
+#[test]
+fn an_explosion_is_given_up_early() {
+    let found = json("rule /2/3; soup --seed a --size 200x200; identify");
+    assert!(found["searched_to"].as_str().unwrap().parse::<u64>().unwrap() < 2000, "{found}");
 }
