@@ -122,6 +122,7 @@ class Operations(_native.Universe):
         frames: Integer | None = None,
         step: Integer | None = None,
         delay: Number | None = None,
+        core: bool = False,
     ) -> bytes | None:
         """Write the universe to a pattern file or a picture.
 
@@ -138,6 +139,7 @@ class Operations(_native.Universe):
         frames: GIF: how many frames [default: one period, or 120]
         step: GIF: generations from one frame to the next [default: 1]
         delay: GIF: how long each frame is shown [default: 0.05 to 0.25]
+        core: Frame most of the cells, and leave out the few that are far away
         """
 
     def advance(
@@ -614,6 +616,7 @@ class Operations(_native.Universe):
         region: Region | None = None,
         size: Text | None = None,
         blocks: bool = False,
+        core: bool = False,
         at: Integer | None = None,
         rule: Text | None = None,
         states: bool = False,
@@ -623,6 +626,7 @@ class Operations(_native.Universe):
         region: Only this rectangle, such as -50,-50,100,100
         size: At most this many characters [default: the terminal's size]
         blocks: Keep to half blocks, for a font that has no braille
+        core: Frame most of the cells, and leave out the few that are far away
         at: Take the pattern to this generation first
         rule: Run the pattern in this rule instead of its own
         states: Keep the marks of a History or Super rule, and not only the live cells

@@ -60,5 +60,7 @@ pub(crate) use soups::{
 };
 pub use statistics::Statistics;
 pub use trend::{GrowthClass, Sample, Trend};
+#[cfg(feature = "cli")]
+pub(crate) use workbench::Traffic;
 pub(crate) use workbench::{CircuitOptions, Condition, Ending, RuleSpace};
 pub use workbench::{Course, Inventory, Object, Response, Signal};

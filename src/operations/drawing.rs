@@ -14,7 +14,9 @@ use crate::error::{Error, Result};
 use crate::geometry::{Int, Rect, brief};
 use crate::phrase::{Term, phrase, printable, quoted, shortened};
 use crate::render::plot::{self, Spacing};
-use crate::render::{Camera, Depth, Glyphs, MAX_TEXT_SIDE, Size, subject, text};
+use crate::render::{Camera, Depth, Glyphs, MAX_TEXT_SIDE, Size, core_of, subject, text};
+#[cfg(feature = "cli")]
+use crate::render::{Fit, Image, Look, Picture, PictureFormat, Theme, Timing};
 use crate::universe::Universe;
 
 /// The room for characters unless a size is given: a screen of 80 by 24, less a caption and a prompt.
@@ -37,6 +39,9 @@ operation! {
         size: Option<(u64, u64)> where text_size,
         /// Keep to half blocks, for a font that has no braille
         blocks: bool,
+        /// Frame most of the cells, and leave out the few that are far away
+        #[parameter(conflicts = &["region"])]
+        core: bool,
     }
 }
 
@@ -61,8 +66,9 @@ impl Show {
 
     /// For a screen with this much room and these colours.
     pub(crate) fn draw(&self, universe: &Universe, room: Size, depth: Depth) -> Result<Contents> {
-        let (pattern, rule) = (within(universe.pattern(), self.region.as_ref())?, universe.rule());
-        let Some(subject) = self.region.clone().or_else(|| subject(pattern.bounds(), rule)) else {
+        let region = if self.core { core_of(universe)? } else { self.region.clone() };
+        let (pattern, rule) = (within(universe.pattern(), region.as_ref())?, universe.rule());
+        let Some(subject) = region.or_else(|| subject(pattern.bounds(), rule)) else {
             return Ok(Contents::new(|output| writeln!(output, "empty").map_err(Error::of_output)));
         };
         let is_blocky = self.blocks || pattern.shows_colours() && depth != Depth::None;
@@ -73,6 +79,26 @@ impl Show {
             let mut lines = depth.lines(&frame).chain(camera.scale_note());
             lines.try_for_each(|line| writeln!(output, "{line}")).map_err(Error::of_output)
         }))
+    }
+
+    /// In real pixels, so many to a character, with a note of their scale.
+    #[cfg(feature = "cli")]
+    pub(crate) fn draw_pixels(
+        &self,
+        universe: &Universe,
+        room: Size,
+        font: Size,
+    ) -> Result<(Image, Option<String>)> {
+        let picture = Picture {
+            universe: universe.clone(),
+            region: if self.core { Picture::core_region(universe)? } else { self.region.clone() },
+            format: PictureFormat::Png,
+            look: Look { fit: Fit::Usual, grid: None, theme: &Theme::DARK },
+            timing: Timing { frames: None, step: None, delay: None },
+        };
+        let Size { width, height } = self.size.map_or(room, characters);
+        let pixels = |characters: u16, each: u16| usize::from(characters) * usize::from(each);
+        picture.for_terminal((pixels(width, font.width), pixels(height, font.height)))
     }
 }
 

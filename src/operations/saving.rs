@@ -54,6 +54,9 @@ operation! {
         /// GIF: how long each frame is shown [default: 0.05 to 0.25]
         #[parameter(value_name = "SECONDS")]
         delay: Option<Duration>,
+        /// Frame most of the cells, and leave out the few that are far away
+        #[parameter(conflicts = &["region"])]
+        core: bool,
     }
 }
 
@@ -86,8 +89,7 @@ impl Save {
     }
 
     fn perform(&self, universe: &Universe) -> Result<Option<Contents>> {
-        let extension = self.file.extension().map(|text| text.to_string_lossy().into());
-        let name = self.format.clone().or(extension).unwrap_or_default().to_lowercase();
+        let name = self.format_name();
         if PICTURE_FORMATS.contains(&name.as_str()) {
             return deliver(self.picture(universe, &name)?, &self.file);
         }
@@ -100,7 +102,8 @@ impl Save {
         let has_look = self.size.is_some()
             || self.cell_size.is_some()
             || self.grid.is_some()
-            || self.theme.is_some();
+            || self.theme.is_some()
+            || self.core;
         if has_look || self.has_timing() {
             let hint = format!("leave them out, or save as {}", PICTURE_FORMATS.join(", "));
             return Err(Error::invalid("some of these options are only for pictures", hint));
@@ -120,6 +123,18 @@ impl Save {
             );
             Ok(())
         })))
+    }
+
+    fn format_name(&self) -> String {
+        let extension = self.file.extension().map(|text| text.to_string_lossy().into());
+        self.format.clone().or(extension).unwrap_or_default().to_lowercase()
+    }
+
+    /// Whether it writes a pattern file with all the cells.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keeps_everything(&self) -> bool {
+        let is_picture = PICTURE_FORMATS.contains(&self.format_name().as_str());
+        !is_picture && self.region.is_none() && !asks_for_contents(&self.file)
     }
 
     fn has_timing(&self) -> bool {
@@ -147,7 +162,7 @@ impl Save {
         };
         let picture = Picture {
             universe: universe.clone(),
-            region: self.region.clone(),
+            region: if self.core { Picture::core_region(universe)? } else { self.region.clone() },
             format,
             look: Look { fit, grid: self.grid, theme: self.theme.unwrap_or_default().theme() },
             timing: Timing { frames: self.frames, step: self.step.clone(), delay: self.delay },

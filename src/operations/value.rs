@@ -14,7 +14,6 @@ use crate::universe::Universe;
 /// An operation's result, or a part of one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "the released variants hold no boxes")]
 pub enum Value {
     /// What does not apply.
     Null,

@@ -15,6 +15,9 @@ pub(crate) enum Glyphs {
     Blocks,
     /// Eight pixels a character, all in one colour.
     Braille,
+    /// Real pixels, with so many to a character.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a terminal"))]
+    Pixels(Size),
 }
 
 /// A view of the plane through a grid of characters, each twice as high as it is wide.
@@ -70,17 +73,17 @@ impl Camera {
 
     /// A pixel is 2^zoom cells wide.
     pub(crate) fn zoom(&self) -> u32 {
-        self.scale.max(0) as u32 - u32::from(self.is_braille())
+        let across = match self.glyphs {
+            Glyphs::Blocks => 1,
+            Glyphs::Braille => 2,
+            Glyphs::Pixels(font) => font.width.min(font.height / 2).max(1),
+        };
+        (self.scale.max(0) as u32).saturating_sub(across.ilog2())
     }
 
     /// Says so if a dot is more than one cell.
     pub(crate) fn scale_note(&self) -> Option<String> {
-        let side = match self.zoom() {
-            0 => return None,
-            zoom @ ..=10 => Int::power_of_two(zoom).to_string(),
-            zoom => format!("2^{zoom}"),
-        };
-        Some(format!("each dot is {side} × {side} cells"))
+        scale_note("dot", self.zoom())
     }
 
     pub(super) fn viewport(&self) -> Viewport {
@@ -127,4 +130,10 @@ impl Camera {
 /// `value` × 2^`exponent`, rounded down.
 pub(super) fn scaled(value: &Int, exponent: i32) -> Int {
     if exponent < 0 { value >> exponent.unsigned_abs() } else { value << exponent.unsigned_abs() }
+}
+
+/// Says so if a dot or pixel, which is 2^`zoom` cells wide, is more than one.
+pub(super) fn scale_note(dot: &str, zoom: u32) -> Option<String> {
+    let side = if zoom > 10 { format!("2^{zoom}") } else { Int::power_of_two(zoom).to_string() };
+    (zoom > 0).then(|| format!("each {dot} is {side} × {side} cells"))
 }

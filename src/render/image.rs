@@ -9,11 +9,11 @@ use crate::colour::Colour;
 use crate::control::Control;
 use crate::error::Result;
 
-pub(super) struct Image {
-    pub(super) width: usize,
-    pub(super) height: usize,
+pub(crate) struct Image {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
     /// Red, green and blue, row by row.
-    pub(super) pixels: Vec<[u8; 3]>,
+    pub(crate) pixels: Vec<[u8; 3]>,
 }
 
 impl Image {
@@ -29,7 +29,7 @@ impl Image {
         self.pixels.chunks(self.width)
     }
 
-    pub(super) fn write_png(&self, control: &Control, output: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_png(&self, control: &Control, output: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(output, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
         // Most rows repeat the one above.

@@ -62,6 +62,9 @@ pub(super) struct Layout {
     viewport: Viewport,
     /// The side of one of the viewport's pixels in the picture.
     cell: usize,
+    /// The same, across and down, where that is no whole number.
+    pitch: [f64; 2],
+    size: [usize; 2],
     has_grid: bool,
     pub(super) theme: &'static Theme,
     /// Pays for the scene and for the surface's pixels.
@@ -92,7 +95,8 @@ impl Layout {
                 (Viewport { corner: area.corner(), zoom: 0, width, height, may_snap: false }, cell)
             }
         };
-        check_size([viewport.width, viewport.height].map(|side| side.saturating_mul(cell) as u64))?;
+        let size = [viewport.width, viewport.height].map(|side| side.saturating_mul(cell));
+        check_size(size.map(|side| side as u64))?;
         let control = pattern.control();
         let pixels = (viewport.width * viewport.height * cell * cell) as u64;
         let _memory =
@@ -104,15 +108,33 @@ impl Layout {
             control.warn(WarningKind::Output, message);
         }
         let has_grid = look.grid.unwrap_or(cell >= USUAL_GRID_CELL) && cell >= LEAST_GRID_CELL;
-        Ok(Self { viewport, cell, has_grid, theme: look.theme, _memory })
+        let pitch = [cell as f64; 2];
+        Ok(Self { viewport, cell, pitch, size, has_grid, theme: look.theme, _memory })
+    }
+
+    /// A picture of this size, in which each pixel of the viewport takes `pitch`.
+    #[cfg(feature = "cli")]
+    pub(super) fn stretched(
+        pattern: &Pattern,
+        viewport: Viewport,
+        size: [usize; 2],
+        pitch: [f64; 2],
+        theme: &'static Theme,
+    ) -> Result<Self> {
+        check_size(size.map(|side| side as u64))?;
+        let pixels = (size[0] * size[1]) as u64 * super::image::Image::BYTES_PER_PIXEL;
+        let _memory =
+            memory::reserve(pattern.control(), Scene::bytes(pattern, &viewport) + pixels)?;
+        let cell = pitch[0].min(pitch[1]) as usize;
+        Ok(Self { viewport, cell, pitch, size, has_grid: cell >= USUAL_GRID_CELL, theme, _memory })
     }
 
     pub(super) fn width(&self) -> usize {
-        self.viewport.width * self.cell
+        self.size[0]
     }
 
     pub(super) fn height(&self) -> usize {
-        self.viewport.height * self.cell
+        self.size[1]
     }
 
     /// A pixel is 2^zoom cells wide.
@@ -143,10 +165,10 @@ impl Layout {
             may_snap: false,
         };
         let origin = [left, top].map(|hidden| -on_screen(hidden));
-        let mut pen = Pen { layout: self, viewport, origin, surface };
+        let mut pen = Pen { viewport, origin, ..Pen::new(self, surface) };
         pen.grid()?;
         pen.board(rule)?;
-        pen.cells(pattern)
+        pen.cells(pattern, None)
     }
 }
 
@@ -165,7 +187,7 @@ fn check_size([width, height]: [u64; 2]) -> Result<()> {
 }
 
 /// One drawing in progress.
-struct Pen<'a, S> {
+pub(super) struct Pen<'a, S> {
     layout: &'a Layout,
     viewport: Viewport,
     /// Where the viewport's corner lies in the picture.
@@ -173,10 +195,19 @@ struct Pen<'a, S> {
     surface: &'a mut S,
 }
 
-impl<S: Surface> Pen<'_, S> {
+impl<'a, S: Surface> Pen<'a, S> {
     const EVERYWHERE: Range<i64> = 0..i64::MAX;
 
-    fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, colour: Colour) -> Result<()> {
+    pub(super) fn new(layout: &'a Layout, surface: &'a mut S) -> Self {
+        Self { layout, viewport: layout.viewport.clone(), origin: [0, 0], surface }
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        columns: Range<i64>,
+        rows: Range<i64>,
+        colour: Colour,
+    ) -> Result<()> {
         let clip = |span: Range<i64>, end: usize| {
             span.start.clamp(0, end as i64) as usize..span.end.clamp(0, end as i64) as usize
         };
@@ -191,11 +222,23 @@ impl<S: Surface> Pen<'_, S> {
 
     /// Where the viewport's pixels start in the picture: 0 for columns, 1 for rows.
     fn edge(&self, axis: usize, index: i64) -> i64 {
-        self.origin[axis] + index * self.layout.cell as i64
+        self.origin[axis] + (index as f64 * self.layout.pitch[axis]) as i64
+    }
+
+    /// The columns and rows that the cells touch, with the grid lines around them.
+    pub(super) fn pixels_of(&self, cells: &Rect) -> [Range<i64>; 2] {
+        let (Viewport { corner, zoom, .. }, line) =
+            (&self.viewport, i64::from(self.layout.has_grid));
+        let (start, end) = (&cells.corner() - corner, &cells.end() - corner);
+        let span = |axis, start: Int, end: Int| {
+            let end = self.edge(axis, on_screen(-(-end >> *zoom)));
+            self.edge(axis, on_screen(start >> *zoom))..end + line
+        };
+        [span(0, start.x, end.x), span(1, start.y, end.y)]
     }
 
     /// A line takes the first column and row of each cell, but none runs along the picture's edge.
-    fn grid(&mut self) -> Result<()> {
+    pub(super) fn grid(&mut self) -> Result<()> {
         if !self.layout.has_grid {
             return Ok(());
         }
@@ -210,20 +253,13 @@ impl<S: Surface> Pen<'_, S> {
         Ok(())
     }
 
-    fn board(&mut self, rule: &Rule) -> Result<()> {
+    pub(super) fn board(&mut self, rule: &Rule) -> Result<()> {
         let Viewport { corner, zoom, width, height, .. } = self.viewport.clone();
         let visible =
             Rect::new(&corner.x, &corner.y, Int::from(width) << zoom, Int::from(height) << zoom);
         let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return Ok(()) };
-        let (start, end) = (&area.corner() - &corner, &area.end() - &corner);
-        let line = i64::from(self.layout.has_grid);
-        let span = |axis, start: Int, end: Int| {
-            (
-                self.edge(axis, on_screen(start >> zoom)),
-                self.edge(axis, on_screen(-(-end >> zoom))) + line,
-            )
-        };
-        let ((left, right), (top, bottom)) = (span(0, start.x, end.x), span(1, start.y, end.y));
+        let [Range { start: left, end: right }, Range { start: top, end: bottom }] =
+            self.pixels_of(&area);
 
         let Theme { surround, faint, .. } = *self.layout.theme;
         for (columns, rows) in [(0..left, 0..top), (right..i64::MAX, bottom..i64::MAX)] {
@@ -246,8 +282,8 @@ impl<S: Surface> Pen<'_, S> {
         Ok(())
     }
 
-    fn cells(&mut self, pattern: &Pattern) -> Result<()> {
-        let mut scene = Scene::of(pattern, &self.viewport)?;
+    pub(super) fn cells(&mut self, pattern: &Pattern, floating: Option<&Pattern>) -> Result<()> {
+        let mut scene = Scene::of(pattern, floating, &self.viewport)?;
         if self.viewport.zoom > 0 {
             scene.enlarge_specks();
         }

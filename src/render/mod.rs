@@ -6,12 +6,14 @@
 //! ```text
 //! Scene ─┬─ text ──── ansi         a `Frame` of characters, through a `Camera`
 //!        └─ layout ─┬─ svg
-//!                   └─ image (PNG) ── gif, one image for each frame of a `Clip`
+//!                   └─ image (PNG) ─┬─ gif, one image for each frame of a `Clip`
+//!                                   └─ pixels, an image through a `Camera`
 //! ```
 
 mod ansi;
 mod camera;
 mod clip;
+mod core;
 mod frame;
 mod framing;
 mod gif;
@@ -19,6 +21,8 @@ mod image;
 mod layout;
 mod memory;
 mod picture;
+#[cfg(feature = "cli")]
+pub(crate) mod pixels;
 pub(crate) mod plot;
 mod scene;
 #[cfg(feature = "cli")]
@@ -27,6 +31,9 @@ mod svg;
 pub(crate) mod text;
 mod theme;
 
+pub(crate) use self::core::core_of;
+#[cfg(feature = "cli")]
+pub(crate) use self::image::Image;
 pub(crate) use ansi::Depth;
 pub(crate) use camera::{Camera, Glyphs};
 pub(crate) use clip::Timing;

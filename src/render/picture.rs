@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::clip::{Clip, Timing};
+use super::core::core_of;
 use super::framing::subject;
 use super::gif::Animation;
 use super::image::Image;
@@ -46,20 +47,41 @@ impl Picture {
         if self.format == PictureFormat::Gif {
             return self.write_animation(output);
         }
-        let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
-        let (area, control) = (self.area(|| Ok(pattern.bounds()))?, pattern.control());
-        if self.format == PictureFormat::Svg {
-            let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL, 0)?;
-            let mut shapes = Shapes::new(control)?;
-            layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;
-            shapes.write_svg(&layout, control, output).map_err(Error::of_output)
-        } else {
-            let layout =
-                Layout::new(&pattern, &area, self.look, USUAL_STILL, Image::BYTES_PER_PIXEL)?;
-            let mut image = Image::blank(&layout);
-            layout.draw(&pattern, rule, &Point::default(), &mut image)?;
-            image.write_png(control, output).map_err(Error::of_output)
+        let control = self.universe.pattern().control();
+        if self.format == PictureFormat::Png {
+            let (image, _layout) = self.image(USUAL_STILL)?;
+            return image.write_png(control, output).map_err(Error::of_output);
         }
+        let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
+        let area = self.area(|| Ok(pattern.bounds()))?;
+        let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL, 0)?;
+        let mut shapes = Shapes::new(control)?;
+        layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;
+        shapes.write_svg(&layout, control, output).map_err(Error::of_output)
+    }
+
+    /// With the layout that pays for it.
+    fn image(&self, usual: (usize, usize)) -> Result<(Image, Layout)> {
+        let pattern = self.shown(&self.universe)?;
+        let area = self.area(|| Ok(pattern.bounds()))?;
+        let layout = Layout::new(&pattern, &area, self.look, usual, Image::BYTES_PER_PIXEL)?;
+        let mut image = Image::blank(&layout);
+        layout.draw(&pattern, self.universe.rule(), &Point::default(), &mut image)?;
+        Ok((image, layout))
+    }
+
+    /// The pixels for a terminal with this much room, and a note if each is more than a cell.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_terminal(&self, room: (usize, usize)) -> Result<(Image, Option<String>)> {
+        let (image, layout) = self.image(room)?;
+        Ok((image, super::camera::scale_note("pixel", layout.zoom())))
+    }
+
+    /// The region that frames a universe's core, unless that is all of it.
+    pub(crate) fn core_region(universe: &Universe) -> Result<Option<Rect>> {
+        let core =
+            core_of(universe)?.filter(|core| Some(core) != universe.pattern().bounds().as_ref());
+        Ok(core.map(with_margin))
     }
 
     fn write_animation(&self, output: &mut dyn Write) -> Result<()> {
@@ -93,8 +115,12 @@ impl Picture {
         if let Some(region) = &self.region {
             return Ok(region.clone());
         }
-        let subject = subject(bounds()?, self.universe.rule()).unwrap_or(Rect::new(0, 0, 1, 1));
-        let margin = (&subject.width).max(&subject.height) >> 6;
-        Ok(subject.grown(margin.max(Int::from(LEAST_MARGIN))))
+        let subject = subject(bounds()?, self.universe.rule());
+        Ok(with_margin(subject.unwrap_or(Rect::new(0, 0, 1, 1))))
     }
+}
+
+fn with_margin(subject: Rect) -> Rect {
+    let margin = (&subject.width).max(&subject.height) >> 6;
+    subject.grown(margin.max(Int::from(LEAST_MARGIN)))
 }

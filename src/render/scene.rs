@@ -25,6 +25,8 @@ pub(super) struct Scene {
     shades: Vec<u8>,
     /// Empty outside colour mode.
     colours: Vec<Colour>,
+    /// A piece that hides what lies under it.
+    floating: Option<Box<Scene>>,
 }
 
 /// A pixel with life in it.
@@ -32,6 +34,7 @@ pub(super) struct Scene {
 pub(super) struct Spot {
     shade: u8,
     colour: Option<Colour>,
+    is_floating: bool,
 }
 
 impl Scene {
@@ -41,16 +44,28 @@ impl Scene {
         (viewport.width * viewport.height) as u64 * each
     }
 
-    pub(super) fn of(pattern: &Pattern, viewport: &Viewport) -> Result<Self> {
+    pub(super) fn of(
+        pattern: &Pattern,
+        floating: Option<&Pattern>,
+        viewport: &Viewport,
+    ) -> Result<Self> {
+        let floating = floating.map(|it| Self::of(it, None, viewport).map(Box::new)).transpose()?;
         let Raster { densities, colours } = pattern.raster(viewport)?;
         let (shades, colours) = (shades(&densities), colours.unwrap_or_default());
-        Ok(Self { width: viewport.width, height: viewport.height, shades, colours })
+        Ok(Self { width: viewport.width, height: viewport.height, shades, colours, floating })
     }
 
     pub(super) fn spot(&self, x: usize, y: usize) -> Option<Spot> {
+        if let Some(spot) = self.floating.as_ref().and_then(|floating| floating.spot(x, y)) {
+            return Some(Spot { is_floating: true, ..spot });
+        }
         let index = y * self.width + x;
         let shade = self.shades[index];
-        (shade != DEAD).then(|| Spot { shade, colour: self.colours.get(index).copied() })
+        (shade != DEAD).then(|| Spot {
+            shade,
+            colour: self.colours.get(index).copied(),
+            is_floating: false,
+        })
     }
 
     /// Every live pixel with its column and row, row by row.
@@ -88,12 +103,13 @@ impl Scene {
 
 impl Spot {
     pub(super) fn ink(self, theme: &Theme) -> Colour {
-        theme.ink(self.colour, f32::from(self.shade - SPARSEST) / f32::from(DENSEST - SPARSEST))
+        let own = self.colour.or(self.is_floating.then_some(theme.floating));
+        theme.ink(own, f32::from(self.shade - SPARSEST) / f32::from(DENSEST - SPARSEST))
     }
 
     /// The denser of the two, for a character that has only one colour for several pixels.
     pub(super) fn denser(self, other: Self) -> Self {
-        if other.shade > self.shade { other } else { self }
+        if (other.is_floating, other.shade) > (self.is_floating, self.shade) { other } else { self }
     }
 }
 

@@ -50,6 +50,26 @@ impl Camera {
         &self.corner + &doubled.map(|cells| cells >> 1)
     }
 
+    /// All the cells that a character covers or lies in.
+    pub(crate) fn cells_at(&self, at: Position) -> Rect {
+        let (Point { x, y }, size) =
+            (&self.corner + &self.span(at.x.into(), at.y.into()), self.span(1, 1));
+        Rect::new(x, y, size.x.max(Int::ONE), size.y.max(Int::ONE))
+    }
+
+    /// The cells across a character, and at least one.
+    pub(crate) fn stride(&self) -> Int {
+        self.span(1, 0).x.max(Int::ONE)
+    }
+
+    /// Without so many rows at the bottom.
+    pub(crate) fn shortened(&self, rows: u16) -> Self {
+        Self {
+            size: Size::new(self.size.width, self.size.height.saturating_sub(rows)),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn middle(&self) -> Position {
         Position::new(self.size.width / 2, self.size.height / 2)
     }

@@ -29,12 +29,23 @@ pub(crate) fn draw(
     camera: &Camera,
     theme: Option<&Theme>,
 ) -> Result<Frame> {
+    draw_under(pattern, None, rule, camera, theme)
+}
+
+/// As [`draw`], with a piece that floats above the pattern.
+pub(crate) fn draw_under(
+    pattern: &Pattern,
+    floating: Option<&Pattern>,
+    rule: &Rule,
+    camera: &Camera,
+    theme: Option<&Theme>,
+) -> Result<Frame> {
     let (viewport, Size { width, height }) = (camera.viewport(), camera.size());
     let frame_bytes = u64::from(width) * u64::from(height) * size_of::<Character>() as u64;
     let _memory =
         memory::reserve(pattern.control(), Scene::bytes(pattern, &viewport) + frame_bytes)?;
     let mut frame = Frame::blank(camera.size());
-    let painter = Painter { scene: Scene::of(pattern, &viewport)?, camera, theme };
+    let painter = Painter { scene: Scene::of(pattern, floating, &viewport)?, camera, theme };
     let board = Board::of(rule, &camera.visible());
     let board = board.map(|board| (camera.characters_of(&board.area), board.wraps));
     for at in (0..height).flat_map(|y| (0..width).map(move |x| Position::new(x, y))) {

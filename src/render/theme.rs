@@ -16,6 +16,10 @@ pub(crate) struct Theme {
     pub(crate) text: Colour,
     pub(crate) accent: Colour,
     pub(crate) alarm: Colour,
+    /// Behind the cells that are selected in the viewer.
+    pub(crate) selected: Colour,
+    /// Cells that float there, and have no colour of their own.
+    pub(crate) floating: Colour,
     /// From the sparsest pixel to the densest, which is also the colour of a single cell.
     ramp: [Colour; 3],
 }
@@ -36,6 +40,8 @@ impl Theme {
         text: Colour::from_bits(0xdce5f2),
         accent: Colour::from_bits(0x38bdf8),
         alarm: Colour::from_bits(0xff8a7a),
+        selected: Colour::from_bits(0x26406e),
+        floating: Colour::from_bits(0xffd166),
         ramp: [
             Colour::from_bits(0x3563e0),
             Colour::from_bits(0x2fb4f0),
@@ -53,6 +59,8 @@ impl Theme {
         text: Colour::from_bits(0x1a2438),
         accent: Colour::from_bits(0x1d63d8),
         alarm: Colour::from_bits(0xc2321f),
+        selected: Colour::from_bits(0xcfe0fb),
+        floating: Colour::from_bits(0xd9730d),
         ramp: [
             Colour::from_bits(0x6aa9f0),
             Colour::from_bits(0x2563d0),

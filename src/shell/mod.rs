@@ -14,6 +14,7 @@ mod commands;
 mod console;
 mod failure;
 mod grammar;
+mod graphics;
 mod input;
 mod interpreter;
 mod lines;

@@ -18,6 +18,7 @@ use super::output::{self, is_closed_pipe};
 use super::session::Shell;
 use super::signals::{self, Signals};
 use super::subjects::{self, Subjects};
+use super::words::split;
 use super::{lua, manual, repl, syntax};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
@@ -178,6 +179,9 @@ fn run_many(shell: &mut Shell, start: &Start, preparation: &Preparation) -> Resu
     let commands = start.commands.join("\n");
     let outcome = if !start.commands.is_empty() {
         let origin = if commands.contains('\n') { Origin::Lines } else { Origin::Typed };
+        let last = split(&commands).commands.into_iter().rfind(|words| !words.is_empty());
+        let goes_on = |word: &str| !["view", "run", "quit"].contains(&word);
+        shell.outlives_viewer = last.is_some_and(|words| goes_on(&words[0].text));
         shell.run_script(commands.as_bytes(), origin)
     } else if io::stdin().is_terminal() {
         repl::run(shell)

@@ -32,7 +32,7 @@ use crate::operations::{
 };
 use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Rule;
-use crate::universe::{Context, Pattern, Universe};
+use crate::universe::{Context, Edition, Pattern, Universe};
 
 /// What a stored universe takes besides its name and its cells, with its share of the map.
 const BYTES_PER_NAME: u64 = 1024;
@@ -76,6 +76,10 @@ pub(super) struct Shell {
     pub(super) interactive: bool,
     /// Whether the program was started as `lifeleap serve`.
     pub(super) is_serving: bool,
+    /// Whether commands of `-c` come after a viewer, and may save what it leaves.
+    pub(super) outlives_viewer: bool,
+    /// What `save` wrote last, if that was all of the universe.
+    pub(super) saved: Option<Edition>,
     /// How many commands are under way, each inside the one before.
     pub(super) depth: usize,
     /// Whether a script's commands are running.
@@ -124,6 +128,8 @@ impl Shell {
             json: false,
             interactive: false,
             is_serving: false,
+            outlives_viewer: false,
+            saved: None,
             depth: 0,
             in_script: false,
             quitting: false,
@@ -204,6 +210,14 @@ impl Shell {
     /// Whether there is a change to undo.
     pub(super) fn has_changed(&self) -> bool {
         !self.history.lock().is_empty()
+    }
+
+    /// Whether leaving a viewer would lose changes that no file has.
+    pub(super) fn would_lose_edits(&self) -> bool {
+        let mut kept = self.saved.iter();
+        let is_kept = Edition::of(&self.start).is_of(&self.universe)
+            || kept.any(|it| it.is_of(&self.universe));
+        !is_kept && !self.interactive && !self.outlives_viewer
     }
 
     pub(super) fn reset(&mut self) {
@@ -313,6 +327,10 @@ impl Shell {
         if self.is_serving {
             let problem = "`-` is standard input, which `serve` is reading";
             return Err(Error::invalid(problem, "name a file, or give the RLE on the same line"));
+        }
+        if crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
+            let problem = "`-` is standard input, which the viewer is reading";
+            return Err(Error::invalid(problem, "paste the pattern into the terminal"));
         }
         match self.interactive {
             true => Err(Error::invalid("`-` is standard input, which the prompt is reading", hint)),

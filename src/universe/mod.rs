@@ -65,7 +65,7 @@ pub struct Description {
 pub struct Universe {
     now: Moment,
     /// The latest load, edit or rule change. Going back runs forward again from here.
-    earliest: Moment,
+    earliest: Arc<Moment>,
     rule: Rule,
     description: Arc<Description>,
 }
@@ -76,11 +76,27 @@ struct Moment {
     generation: Int,
 }
 
+/// Stands for a universe's latest load, edit or rule change, and keeps none of its cells.
+#[cfg(feature = "cli")]
+pub(crate) struct Edition(std::sync::Weak<Moment>);
+
+#[cfg(feature = "cli")]
+impl Edition {
+    pub(crate) fn of(universe: &Universe) -> Self {
+        Self(Arc::downgrade(&universe.earliest))
+    }
+
+    /// Whether only time lies between the two.
+    pub(crate) fn is_of(&self, universe: &Universe) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&universe.earliest)
+    }
+}
+
 /// No cells, in Life.
 impl Default for Universe {
     fn default() -> Self {
         let (now, rule, description): (Moment, Rule, _) = Default::default();
-        Self { earliest: now.clone(), now, rule, description }
+        Self { earliest: now.clone().into(), now, rule, description }
     }
 }
 
@@ -89,14 +105,14 @@ impl Universe {
     /// a state that the rule lacks is an error.
     pub fn new(pattern: Pattern, rule: Rule) -> Result<Self> {
         let now = Moment { pattern: stepping::fit(pattern, &rule)?.0, generation: Int::ZERO };
-        Ok(Self { earliest: now.clone(), now, rule, description: Arc::default() })
+        Ok(Self { earliest: now.clone().into(), now, rule, description: Arc::default() })
     }
 
     /// Calls the present this generation. The cells stay as they are.
     #[must_use]
     pub fn with_generation(mut self, generation: impl Into<Int>) -> Self {
         self.now.generation = generation.into();
-        self.earliest = self.now.clone();
+        self.earliest = self.now.clone().into();
         self
     }
 
@@ -115,11 +131,12 @@ impl Universe {
     pub fn in_context(&self, context: &Context) -> Result<Self> {
         let mut moved = self.clone();
         moved.now.pattern = self.now.pattern.in_context(context)?;
-        moved.earliest.pattern = if self.earliest.generation == self.now.generation {
-            moved.now.pattern.clone()
-        } else {
-            self.earliest.pattern.in_context(context)?
-        };
+        Arc::make_mut(&mut moved.earliest).pattern =
+            if self.earliest.generation == self.now.generation {
+                moved.now.pattern.clone()
+            } else {
+                self.earliest.pattern.in_context(context)?
+            };
         Ok(moved)
     }
 
@@ -171,7 +188,7 @@ impl Universe {
     fn restart(&mut self, pattern: Pattern, rule: Rule) -> Result<Int> {
         let dropped;
         (self.now.pattern, dropped) = stepping::fit(pattern, &rule)?;
-        self.earliest = self.now.clone();
+        self.earliest = self.now.clone().into();
         self.rule = rule;
         Ok(dropped)
     }
@@ -197,7 +214,7 @@ impl Universe {
             ));
         }
         let mut moment =
-            if target < self.now.generation { &self.earliest } else { &self.now }.clone();
+            if target < self.now.generation { &*self.earliest } else { &self.now }.clone();
         let outcome =
             stepping::advance(&mut moment.pattern, &self.rule, &mut moment.generation, &target);
         if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {

@@ -24,6 +24,8 @@ pub struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+    /// All the output since the latest escape code that was waited for.
+    raw: Vec<u8>,
 }
 
 fn size(rows: u16, cols: u16) -> PtySize {
@@ -54,7 +56,17 @@ impl Terminal {
         command.env("LIFELEAP_HISTORY", folder.path(".history"));
         command.env("TERM", "xterm-256color");
         command.env_remove("NO_COLOR");
-        command.env_remove("COLORTERM");
+        for name in [
+            "COLORTERM",
+            "LIFELEAP_GRAPHICS",
+            "TMUX",
+            "TERM_PROGRAM",
+            "LC_TERMINAL",
+            "KONSOLE_VERSION",
+            "WEZTERM_EXECUTABLE",
+        ] {
+            command.env_remove(name);
+        }
         environment.iter().for_each(|(name, value)| command.env(name, value));
         let pty = native_pty_system().openpty(size(ROWS, COLUMNS)).unwrap();
         let child = pty.slave.spawn_command(command).unwrap();
@@ -68,7 +80,7 @@ impl Terminal {
         });
         let keyboard = pty.master.take_writer().unwrap();
         let parser = vt100::Parser::new(side(ROWS), side(COLUMNS), 0);
-        Self { folder, child, master: pty.master, keyboard, output, parser }
+        Self { folder, child, master: pty.master, keyboard, output, parser, raw: Vec::new() }
     }
 
     /// Types keys or escape sequences. Enter is `\r`.
@@ -93,6 +105,12 @@ impl Terminal {
     pub fn resize(&mut self, rows: u16, columns: u16) {
         self.parser.screen_mut().set_size(side(rows), side(columns));
         self.master.resize(size(rows, columns)).unwrap();
+    }
+
+    /// Lets the terminal tell its size in pixels.
+    pub fn set_font(&mut self, width: u16, height: u16) {
+        let (pixel_width, pixel_height) = (COLUMNS * width, ROWS * height);
+        self.master.resize(PtySize { pixel_width, pixel_height, ..size(ROWS, COLUMNS) }).unwrap();
     }
 
     /// The screen as it was when the latest wait ended.
@@ -126,10 +144,34 @@ impl Terminal {
     pub fn wait_until(&mut self, what: &str, has_come: impl Fn(&vt100::Screen) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         while !has_come(self.screen()) {
-            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(bytes) => self.parser.process(&bytes),
-                Err(why) => panic!("waiting for {what:?}: {why}. The screen:\n{}", self.text()),
+            self.receive(what, deadline);
+        }
+    }
+
+    /// Waits for the next escape code with this start and end, and gives what lies between them.
+    #[track_caller]
+    pub fn wait_for_code(&mut self, start: &str, end: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let text = String::from_utf8_lossy(&self.raw).into_owned();
+            if let Some((inner, rest)) =
+                text.split_once(start).and_then(|(_, it)| it.split_once(end))
+            {
+                self.raw = rest.into();
+                return inner.to_owned();
             }
+            self.receive(start, deadline);
+        }
+    }
+
+    #[track_caller]
+    fn receive(&mut self, what: &str, deadline: Instant) {
+        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(bytes) => {
+                self.parser.process(&bytes);
+                self.raw.extend(bytes);
+            }
+            Err(why) => panic!("waiting for {what:?}: {why}. The screen:\n{}", self.text()),
         }
     }
 

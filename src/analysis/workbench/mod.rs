@@ -12,6 +12,8 @@ mod passage;
 mod piece;
 mod rewind;
 mod rule_space;
+#[cfg(feature = "cli")]
+mod ships;
 mod spell;
 mod survey;
 mod until;
@@ -21,6 +23,8 @@ pub use circuit::{Response, Signal};
 pub use course::Course;
 pub use objects::{Inventory, Object};
 pub(crate) use rule_space::RuleSpace;
+#[cfg(feature = "cli")]
+pub(crate) use ships::Traffic;
 pub(crate) use until::{Condition, Ending};
 
 use crate::error::Result;

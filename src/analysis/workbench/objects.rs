@@ -46,7 +46,7 @@ pub struct Inventory {
 impl Universe {
     pub(crate) fn inventory(&self) -> Result<Inventory> {
         let bare = self.bare()?;
-        let Survey { objects, rest } = Survey::of(&bare)?;
+        let Survey { objects, rest, .. } = Survey::of(&bare)?;
         Ok(Inventory { objects: describe(&objects, &bare)?, rest: rest.len().into() })
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct Survey {
     /// Row by row, by their first cells.
     pub(super) objects: Vec<Piece>,
     pub(super) rest: Vec<Point>,
+    /// Whether the work sufficed.
+    is_complete: bool,
 }
 
 /// A periodic group, with its first cell.
@@ -52,10 +54,22 @@ struct Surveyor<'a> {
 impl Survey {
     /// Objects run alone on the infinite plane, so one that lies across a joined edge is not found.
     pub(super) fn of(universe: &Universe) -> Result<Self> {
+        let survey = Self::within(universe, DEFAULT_WORK)?;
+        if !survey.is_complete {
+            let message = phrase![
+                "so much is active that some objects may have been missed; look at less with ",
+                Term::Option("region"),
+            ];
+            universe.pattern().control().warn(WarningKind::Incomplete, message);
+        }
+        Ok(survey)
+    }
+
+    pub(super) fn within(universe: &Universe, work: u64) -> Result<Self> {
         let (control, rule) = (universe.pattern().control(), universe.rule().with_grid(None));
         let listing = Listing::of(universe, MAX_CELLS)?.ok_or_else(|| too_large(universe))?;
         let _memory = control.reserve(listing.cells.len() as u64 * BYTES_PER_CELL)?;
-        let work = &mut Work::new(control, DEFAULT_WORK);
+        let work = &mut Work::new(control, work);
         let (objects, rest) = if rule.is_basic() {
             Surveyor::new(&listing.cells, &rule, universe.generation()).finish(work)?
         } else {
@@ -66,15 +80,8 @@ impl Survey {
             })?;
             (objects, rest.0.into_iter().map(|(cell, _)| cell).collect())
         };
-        if work.left() == 0 {
-            let message = phrase![
-                "so much is active that some objects may have been missed; look at less with ",
-                Term::Option("region"),
-            ];
-            control.warn(WarningKind::Incomplete, message);
-        }
         let rest = rest.into_iter().map(|cell| listing.position(cell)).collect();
-        Ok(Self { objects: pieces(objects, &listing), rest })
+        Ok(Self { objects: pieces(objects, &listing), rest, is_complete: work.left() > 0 })
     }
 }
 

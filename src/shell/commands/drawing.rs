@@ -3,26 +3,27 @@
 use std::io::{self, IsTerminal};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crossterm::cursor::{MoveDown, MoveUp};
 
 use super::adapter::Command;
 use super::files::saved;
 use super::play::Play;
 use crate::error::{Error, Result};
 use crate::operations::{Argument, OptionField, Plot, Show, ThemeName};
+use crate::shell::graphics::{self, Choice, Stay};
 use crate::shell::reply::Reply;
 use crate::shell::screen::{colour_depth, room};
 use crate::shell::session::Shell;
+use crate::shell::status;
 use crate::shell::subjects::Subjects;
-use crate::shell::{status, viewer};
+use crate::shell::viewer::{self, Settings};
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
-        Command::of(|shell, show: Show, _| {
-            let is_captured = shell.is_capturing();
-            let drawing =
-                show.draw(shell.universe(), room(is_captured), colour_depth(is_captured))?;
-            Ok(Reply::new().contents(drawing))
+        Command::of(|shell, options, matches| {
+            show(shell, &options, matches.get_one(graphics::FLAG).copied())
         })
+        .with(|syntax| syntax.arg(graphics::flag().conflicts_with("blocks")))
         .summary("Draw the pattern in the terminal, zoomed out to fit")
         .examples(&["show", "show --region 0,0,60,40", "show gosper-gun --at 2^40"]),
         Command::on_shell("view", View::run).examples(&["view", "view acorn --at 1000"]),
@@ -47,6 +48,27 @@ pub(super) fn commands() -> Vec<Command> {
     ]
 }
 
+fn show(shell: &Shell, show: &Show, choice: Option<Choice>) -> Result<Reply> {
+    let (universe, is_captured) = (shell.universe(), shell.is_capturing());
+    let is_text = is_captured || shell.json || show.blocks || universe.pattern().is_empty();
+    // The variable tells of the terminal, so a pipe gets pixels only by the flag.
+    let is_seen = choice.is_some() || io::stdout().is_terminal();
+    let Some(protocol) =
+        (is_seen && !is_text).then(|| graphics::protocol(choice)).transpose()?.flatten()
+    else {
+        let drawing = show.draw(universe, room(is_captured), colour_depth(is_captured))?;
+        return Ok(Reply::new().contents(drawing));
+    };
+    let font = graphics::font();
+    let (image, note) = show.draw_pixels(universe, room(false), font)?;
+    let rows = image.height.div_ceil(font.height.into());
+    let picture = protocol.encode(image, Stay::ForGood, shell.control())?;
+    // Protocols differ in how they scroll, so room is made first.
+    let (blank, up, down) = ("\n".repeat(rows), MoveUp(rows as u16), MoveDown(rows as u16));
+    let note = note.map(|note| note + "\n").unwrap_or_default();
+    Ok(Reply::new().stream(move |output, _| write!(output, "{blank}{up}{picture}{down}{note}")))
+}
+
 /// Only a plot that is drawn in the terminal has its samples as fields.
 fn plot(shell: &Shell, plot: &Plot) -> Result<Reply> {
     let is_captured = shell.is_capturing();
@@ -67,6 +89,11 @@ struct View {
     /// The colours
     #[arg(long, default_value = "dark", value_parser = theme_names())]
     theme: ThemeName,
+    /// Fit to most of the cells, and leave out the few that are far away
+    #[arg(long)]
+    core: bool,
+    #[arg(long, value_name = "KIND", help = graphics::HELP)]
+    graphics: Option<Choice>,
 }
 
 fn theme_names() -> impl TypedValueParser<Value = ThemeName> {
@@ -80,7 +107,11 @@ impl View {
             let hint = "`show` draws as text, and `save` makes a picture";
             return Err(Error::invalid("`view` needs a terminal to itself", hint));
         }
-        viewer::run(shell, self.theme.theme(), colour_depth(false))?;
+        let (theme, protocol) = (self.theme.theme(), graphics::protocol(self.graphics)?);
+        viewer::run(
+            shell,
+            &Settings { theme, depth: colour_depth(false), protocol, frames_core: self.core },
+        )?;
         Ok(status::changed(shell.universe()))
     }
 }

@@ -14,10 +14,10 @@ use crate::phrase::printable;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::{subjects, syntax};
-use crate::universe::{Pattern, Universe};
+use crate::universe::{Edition, Pattern, Universe};
 
-const PICTURE_FLAGS: [&str; 8] =
-    ["size", "cell_size", "grid", "no_grid", "theme", "frames", "step", "delay"];
+const PICTURE_FLAGS: [&str; 9] =
+    ["size", "cell_size", "grid", "no_grid", "theme", "frames", "step", "delay", "core"];
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -37,7 +37,14 @@ pub(super) fn commands() -> Vec<Command> {
                 "load 'bo$2bo$3o!' --rule HighLife",
                 "load xp15_4r4z4r4",
             ]),
-        saving(Command::of(|shell, options, _| save(&options, shell.universe()))).examples(&[
+        saving(Command::of(|shell, options: Save, _| {
+            let reply = save(&options, shell.universe())?;
+            if options.keeps_everything() {
+                shell.saved = Some(Edition::of(shell.universe()));
+            }
+            Ok(reply)
+        }))
+        .examples(&[
             "save gun.rle",
             "save far.mc.gz",
             "save corner.rle --region 0,0,100,50",

@@ -7,14 +7,17 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
 
-use super::painter::Painting;
-use super::state::{Tool, Viewer};
+use super::jobs::Pen;
+use super::painter::{Painting, Picture};
+use super::selecting::Floating;
+use super::state::{Parting, Tool, Viewer};
 use crate::colour::Colour;
-use crate::geometry::{Int, Point, Rect, brief};
-use crate::phrase::shortened;
+use crate::geometry::{Int, Point, Rect, Symmetry, brief};
+use crate::phrase::{printable, shortened};
 use crate::render::{Camera, Character, Depth, Size};
 use crate::rule::{Grid, Topology};
 use crate::shell::wording::Vocabulary;
+use crate::universe::PasteMode;
 
 /// A MAP rule would otherwise fill the line.
 const RULE_CHARACTERS: usize = 24;
@@ -23,15 +26,27 @@ const RULE_CHARACTERS: usize = 24;
 const PANEL_MARGINS: u16 = 4;
 
 const HINTS: &str = "n step  : command  ? keys  q leave";
+const SELECTING_HINTS: &str = "drag, or enter and arrows, to select  ? keys";
+const SELECTION_HINTS: &str = "y copy  x cut  d clear  I identify  ? keys";
+const FLOATING_HINTS: &str = "enter place  > turn  x flip  n phase  ? keys";
+const PARTING_QUESTION: &str = "There are unsaved edits. Leave? y yes  s save first  n no";
 
-pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Painting>) {
+/// A state's name is cut to this length.
+const NAME_CHARACTERS: usize = 18;
+
+/// Gives the text cursor's place, if it has one.
+pub(super) fn draw(
+    frame: &mut Frame,
+    viewer: &Viewer,
+    painting: Option<&Painting>,
+) -> Option<Position> {
     let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
     let [picture, status, bottom] = Layout::vertical(rows).areas(frame.area());
     let theme = viewer.theme;
     let buffer = frame.buffer_mut();
     buffer.set_style(buffer.area, ink(theme.text).bg(terminal_colour(theme.background)));
     match painting {
-        Some(Painting { camera, characters: Ok(characters) }) => {
+        Some(Painting { camera, picture: Ok(Picture::Characters(characters)) }) => {
             // After a resize, the painting is of the old size for a moment.
             for (row, y) in characters.rows().zip(picture.top()..picture.bottom()) {
                 for (character, x) in row.iter().zip(picture.left()..picture.right()) {
@@ -40,19 +55,18 @@ pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, painting: Option<&Paintin
                     buffer[(x, y)].set_char(symbol).set_fg(fg).set_bg(bg);
                 }
             }
+            draw_selection(buffer, picture, viewer, camera);
             draw_cursor(buffer, picture, viewer, camera);
         }
-        Some(Painting { characters: Err(error), .. }) => {
+        Some(Painting { picture: Err(error), .. }) => {
             Paragraph::new(Vocabulary::Commands.message(error)).render(picture, buffer)
         }
-        None => {}
+        _ => {}
     }
     draw_status(buffer, status, viewer);
     let typing_at = draw_bottom_line(buffer, bottom, picture, viewer);
     reduce_colours(buffer, viewer.depth);
-    if let Some(position) = typing_at {
-        frame.set_cursor_position(position);
-    }
+    typing_at
 }
 
 fn terminal_colour(colour: Colour) -> Color {
@@ -83,6 +97,20 @@ fn reduce_colours(buffer: &mut Buffer, depth: Depth) {
 
 fn ink(colour: Colour) -> Style {
     Style::new().fg(terminal_colour(colour))
+}
+
+/// Without colour, the selection or a floating piece is in reverse.
+fn draw_selection(buffer: &mut Buffer, picture: Area, viewer: &Viewer, camera: &Camera) {
+    let Some((cells, _)) = viewer.tinted() else { return };
+    let [columns, rows] = camera.characters_of(&cells);
+    let is_inside = |at: &Position| columns.contains(&at.x.into()) && rows.contains(&at.y.into());
+    for at in picture.positions().filter(is_inside) {
+        if viewer.depth == Depth::None {
+            buffer[at].set_style(Style::new().reversed());
+        } else if buffer[at].bg == terminal_colour(viewer.theme.background) {
+            buffer[at].set_bg(terminal_colour(viewer.theme.selected));
+        }
+    }
 }
 
 /// Shading shows the cursor, and the cell under it, with or without colour.
@@ -116,13 +144,18 @@ fn draw_status(buffer: &mut Buffer, area: Area, viewer: &Viewer) {
         brief(&viewer.snapshot.population).into(),
         " ".into(),
     ]);
-    let settings = Line::from(vec![
-        label(" speed "),
-        viewer.speed.to_string().into(),
-        label("  zoom "),
-        zoom_ratio(viewer.camera.scale()).into(),
-        Span::styled(if viewer.is_following { " auto " } else { " " }, ink(theme.accent)),
-    ]);
+    let courses = viewer.floating.as_ref().and_then(|it| it.courses(universe.generation()));
+    let settings = Line::from(match courses {
+        Some(courses) => vec![Span::styled(format!(" {courses} "), ink(theme.floating))],
+        None => vec![
+            label(" speed "),
+            viewer.speed.to_string().into(),
+            label("  zoom "),
+            zoom_ratio(viewer.camera.scale()).into(),
+            Span::styled(if viewer.frames_core { " core" } else { "" }, ink(theme.accent)),
+            Span::styled(if viewer.is_following { " auto " } else { " " }, ink(theme.accent)),
+        ],
+    });
     let spare = usize::from(area.width).saturating_sub(facts.width() + settings.width());
     facts.push_span(Span::styled(graph(viewer, spare), ink(theme.accent)));
     let bar = Style::new().bg(terminal_colour(theme.surround));
@@ -171,16 +204,19 @@ fn draw_bottom_line(
             .render(area, buffer);
         return Some(Position::new(column as u16, area.y));
     }
-    let tool = tool_line(viewer);
-    let room = usize::from(area.width).saturating_sub(tool.width() + 1);
-    let message = &viewer.message;
-    let is_short =
-        !message.text.contains('\n') && Line::from(message.text.as_str()).width() <= room;
+    if viewer.parting == Some(Parting::Asked) {
+        Line::styled(format!(" {PARTING_QUESTION}"), ink(theme.alarm).bold()).render(area, buffer);
+        return None;
+    }
+    let (tool, message, is_short) = (tool_line(viewer), &viewer.message, panel_rows(viewer) == 0);
     let (text, colour) = match &viewer.progress {
         Some(progress) => (format!("{progress}; esc stops"), theme.accent),
         None if is_short && !message.text.is_empty() => {
             (message.text.clone(), if message.is_error { theme.alarm } else { theme.text })
         }
+        None if viewer.floating.is_some() => (FLOATING_HINTS.to_owned(), theme.faint),
+        None if viewer.selection.is_some() => (SELECTION_HINTS.to_owned(), theme.faint),
+        None if viewer.tool == Tool::Select => (SELECTING_HINTS.to_owned(), theme.faint),
         None if viewer.due.is_some() => (format!("space stop  {HINTS}"), theme.faint),
         None => (format!("space run  {HINTS}"), theme.faint),
     };
@@ -192,27 +228,63 @@ fn draw_bottom_line(
     None
 }
 
-/// The cell that is pointed at, the tool, and in colour mode the pen.
+/// The cell that is pointed at, the selection's size, the tool and the pen; or how a piece floats.
 fn tool_line(viewer: &Viewer) -> Line<'static> {
     let mut line = Line::default();
     let pointed = viewer.pointer.map(|at| viewer.camera.cell_at(at));
-    if let Some(Point { x, y }) = pointed.or(viewer.cursor.clone()) {
+    let corner = viewer.floating.as_ref().and_then(Floating::bounds).map(|bounds| bounds.corner());
+    if let Some(Point { x, y }) = corner.or(pointed).or(viewer.cursor.clone()) {
         line.push_span(Span::styled(
             format!(" ({}, {})", brief(&x), brief(&y)),
             ink(viewer.theme.text),
         ));
     }
+    if let Some(Floating { pose, mode, .. }) = &viewer.floating {
+        line.push_span(Span::styled("  PASTE ", ink(viewer.theme.floating).bold()));
+        line.extend(
+            (pose.transform != Symmetry::Identity).then(|| format!("{} ", pose.transform).into()),
+        );
+        line.extend((pose.phase != 0).then(|| format!("{:+} ", pose.phase).into()));
+        line.extend((*mode != PasteMode::Or).then(|| format!("{mode:?} ").to_lowercase().into()));
+        return line;
+    }
+    line.extend(
+        viewer
+            .selection
+            .as_ref()
+            .map(|it| format!("  {}x{}", brief(&it.width), brief(&it.height)).into()),
+    );
     let (name, colour) = match viewer.tool {
+        Tool::Select => ("  SELECT ", viewer.theme.accent),
         Tool::Draw => ("  DRAW ", viewer.theme.accent),
         Tool::Erase => ("  ERASE ", viewer.theme.alarm),
         Tool::Move => ("  MOVE ", viewer.theme.text),
     };
     line.push_span(Span::styled(name, ink(colour).bold()));
-    if viewer.is_coloured() && viewer.tool == Tool::Draw {
-        line.push_span(Span::styled("● ", ink(viewer.pen)));
-        line.push_span(Span::styled(format!("{} ", viewer.pen), ink(viewer.theme.text)));
+    let (rule, Pen { colour, state }) = (viewer.snapshot.universe.rule(), viewer.pen);
+    let pen = match rule.state_colour(state).filter(|_| rule.states() > 2) {
+        Some(colour) => {
+            let name = shortened(&printable(rule.state_name(state).unwrap_or("")), NAME_CHARACTERS)
+                .to_string();
+            Some((colour, format!("{state} {name}")))
+        }
+        None => viewer.is_coloured().then(|| (colour, colour.to_string())),
+    };
+    if let Some((colour, name)) = pen.filter(|_| viewer.tool == Tool::Draw) {
+        line.push_span(Span::styled("● ", ink(colour)));
+        line.push_span(Span::styled(format!("{} ", name.trim_end()), ink(viewer.theme.text)));
     }
     line
+}
+
+/// The height of the panel, which is 0 if the message fits the bottom line.
+pub(super) fn panel_rows(viewer: &Viewer) -> u16 {
+    let (text, picture) = (viewer.message.text.as_str(), viewer.camera.size());
+    let room = usize::from(picture.width).saturating_sub(tool_line(viewer).width() + 1);
+    match text.contains('\n') || Line::from(text).width() > room {
+        true => (panel_lines(text, picture).len() + 2).min(picture.height.into()) as u16,
+        false => 0,
+    }
 }
 
 /// A message's lines, broken to fit a panel on a picture of this size.

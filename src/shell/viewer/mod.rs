@@ -2,15 +2,19 @@
 //!
 //! Three threads share the work, so that a key never waits for a pattern:
 //!
-//! - this one reads keys (`input`), keeps the `state` and writes the screen (`chrome`);
-//! - the `worker` holds the shell, and does all that changes the universe;
-//! - the `painter` turns the latest universe into characters.
+//! - this one reads keys (`input`, `selecting`, `answers`), keeps the `state` and writes the screen (`chrome`);
+//! - the `worker` holds the shell, and does the `jobs` that change the universe;
+//! - the `painter` turns the latest universe into characters or pixels.
 
+mod answers;
 mod chrome;
+mod clipboard;
 mod input;
+mod jobs;
 mod painter;
 mod prompt;
 mod screen;
+mod selecting;
 mod speed;
 mod state;
 mod worker;
@@ -20,13 +24,15 @@ use std::time::{Duration, Instant};
 
 use crossterm::event;
 
+use super::graphics::Protocol;
 use super::session::Shell;
 use crate::error::Result;
 use crate::render::{Depth, Theme};
+use jobs::JobRunner;
 use painter::Painter;
 use screen::{SHORTEST_WAIT, Screen, terminal_error};
 use state::Viewer;
-use worker::{Snapshot, Worker};
+use worker::Worker;
 
 /// How long to wait for a key before looking for news from the other threads.
 const BUSY_WAIT: Duration = Duration::from_millis(4);
@@ -35,15 +41,25 @@ const IDLE_WAIT: Duration = Duration::from_millis(100);
 /// A flood of mouse events still lets a frame through after this many.
 const EVENTS_PER_FRAME: usize = 256;
 
+/// How the viewer starts.
+pub(super) struct Settings {
+    pub(super) theme: &'static Theme,
+    pub(super) depth: Depth,
+    /// How to show real pixels, if the terminal can.
+    pub(super) protocol: Option<Protocol>,
+    pub(super) frames_core: bool,
+}
+
 /// Runs until the user leaves. The shell's universe is then as the viewer left it.
-pub(super) fn run(shell: &mut Shell, theme: &'static Theme, depth: Depth) -> Result<()> {
-    let snapshot = Snapshot::of(shell.universe());
-    shell.control().check()?;
+pub(super) fn run(shell: &mut Shell, settings: &Settings) -> Result<()> {
+    let runner = JobRunner::new(shell, settings.frames_core);
+    let snapshot = runner.snapshot();
+    runner.shell.control().check()?;
     thread::scope(|threads| {
-        let worker = Worker::start(threads, shell)?;
+        let worker = Worker::start(threads, runner)?;
         let mut painter = Painter::start(threads)?;
         let mut screen = Screen::open()?;
-        let mut viewer = Viewer::new(worker, snapshot, screen.size()?, theme, depth);
+        let mut viewer = Viewer::new(worker, snapshot, screen.size()?, settings);
         let outcome = event_loop(&mut viewer, &mut painter, &mut screen);
         drop(screen);
         viewer.worker.finish();
@@ -58,6 +74,9 @@ fn event_loop(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -
             viewer.receive(report);
             is_stale = true;
         }
+        if let Some(rle) = viewer.copied_text.take() {
+            screen.copy(&rle)?;
+        }
         viewer.keep_running();
         painter.order(viewer.order());
         is_stale |= painter.poll()?;
@@ -66,7 +85,9 @@ fn event_loop(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -
             if std::mem::take(&mut viewer.needs_full_redraw) {
                 screen.forget()?;
             }
-            screen.draw(|frame| chrome::draw(frame, viewer, painter.painting()))?;
+            let pixels =
+                painter.painting().and_then(|painting| painting.pixels_for(&viewer.lens()));
+            screen.draw(pixels, |frame| chrome::draw(frame, viewer, painter.painting()))?;
             is_stale = false;
         }
 

@@ -6,9 +6,15 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use super::worker::{Snapshot, spawn};
+use super::clipboard::Preview;
+use super::jobs::Snapshot;
+use super::screen::Pixels;
+use super::worker::spawn;
+use crate::colour::Colour;
 use crate::error::{Error, Result};
-use crate::render::{Camera, Frame, Theme, text};
+use crate::geometry::{Point, Rect};
+use crate::render::{Camera, Frame, Glyphs, Theme, pixels, text};
+use crate::shell::graphics::{Protocol, Stay};
 
 /// How long the screen is held back for a picture that is on its way.
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
@@ -17,21 +23,71 @@ const LONGEST_WAIT: Duration = Duration::from_millis(20);
 #[derive(Clone)]
 pub(super) struct Order {
     pub(super) snapshot: Arc<Snapshot>,
+    /// With the cell that it is held by.
+    pub(super) floating: Option<(Arc<Preview>, Point)>,
+    /// What to outline in real pixels. In characters that is left to the chrome.
+    pub(super) boxes: Vec<(Rect, Colour)>,
     pub(super) camera: Camera,
     pub(super) theme: Option<&'static Theme>,
+    pub(super) protocol: Option<Protocol>,
 }
 
 impl PartialEq for Order {
     fn eq(&self, other: &Self) -> bool {
+        let floating =
+            |order: &Self| order.floating.as_ref().map(|(it, at)| (Arc::as_ptr(it), at.clone()));
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
+            && floating(self) == floating(other)
+            && self.boxes == other.boxes
             && self.camera == other.camera
             && self.theme == other.theme
     }
 }
 
+impl Order {
+    fn carry_out(&self) -> Result<Picture> {
+        let (universe, camera) = (&self.snapshot.universe, &self.camera);
+        let floating = self.floating.as_ref().map(|(piece, at)| piece.cells.shift(&at.x, &at.y));
+        let (pattern, floating, size) = (universe.pattern(), floating.as_ref(), camera.size());
+        let (Glyphs::Pixels(font), Some(protocol)) = (camera.glyphs, self.protocol) else {
+            return text::draw_under(pattern, floating, universe.rule(), camera, self.theme)
+                .map(Picture::Characters);
+        };
+        if size.width == 0 || size.height == 0 {
+            return Ok(Picture::Nothing);
+        }
+        let theme = self.theme.unwrap_or(&Theme::DARK);
+        let image = pixels::draw(universe, floating, &self.boxes, (camera, font), theme)?;
+        let codes = protocol.encode(image, Stay::UntilNext, pattern.control())?.into();
+        Ok(Picture::Pixels(Pixels { codes, size }))
+    }
+}
+
 pub(super) struct Painting {
     pub(super) camera: Camera,
-    pub(super) characters: Result<Frame>,
+    pub(super) picture: Result<Picture>,
+}
+
+pub(super) enum Picture {
+    Characters(Frame),
+    Pixels(Pixels),
+    /// There is no room for pixels.
+    Nothing,
+}
+
+impl Painting {
+    /// A larger picture would cover a panel, or run off the screen.
+    pub(super) fn pixels_for(&self, camera: &Camera) -> Option<Pixels> {
+        match &self.picture {
+            Ok(Picture::Pixels(pixels))
+                if pixels.size.width <= camera.size().width
+                    && pixels.size.height <= camera.size().height =>
+            {
+                Some(pixels.clone())
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Has one order in hand at a time, so a slow picture skips frames instead of falling behind.
@@ -48,10 +104,8 @@ impl Painter {
         let (orders, inbox) = mpsc::channel::<Order>();
         let (outbox, paintings) = mpsc::channel();
         spawn(threads, move || {
-            for Order { snapshot, camera, theme } in inbox {
-                let universe = &snapshot.universe;
-                let characters = text::draw(universe.pattern(), universe.rule(), &camera, theme);
-                let _ = outbox.send(Painting { camera, characters });
+            for order in inbox {
+                let _ = outbox.send(Painting { picture: order.carry_out(), camera: order.camera });
             }
         })?;
         Ok(Self { orders, paintings, latest_order: None, busy_since: None, painting: None })
@@ -73,7 +127,7 @@ impl Painter {
             // Its panic reaches the user when the threads are joined.
             Err(TryRecvError::Disconnected) => return Err(Error::Interrupted),
             // The flag was raised to stop the worker, so ask again.
-            Ok(Painting { characters: Err(Error::Interrupted), .. }) => self.latest_order = None,
+            Ok(Painting { picture: Err(Error::Interrupted), .. }) => self.latest_order = None,
             Ok(painting) => self.painting = Some(painting),
         }
         self.busy_since = None;

@@ -7,6 +7,11 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 pub(super) enum Question {
     Command,
     PenColour,
+    PenState,
+    Paste,
+    Centre,
+    /// The file to save to before leaving.
+    File,
 }
 
 pub(super) struct Prompt {
@@ -27,6 +32,10 @@ impl Prompt {
         match self.question {
             Question::Command => ":",
             Question::PenColour => "pen colour: ",
+            Question::PenState => "pen state, by number or name: ",
+            Question::Paste => "paste a name, file or RLE: ",
+            Question::Centre => "centre on X Y, or an object: ",
+            Question::File => "save as: ",
         }
     }
 

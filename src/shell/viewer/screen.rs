@@ -2,17 +2,22 @@
 
 use std::io::{self, BufWriter, Stdout};
 use std::panic;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::style::ResetColor;
-use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::style::{Print, ResetColor};
+use crossterm::terminal::{
+    self, BeginSynchronizedUpdate, EndSynchronizedUpdate, EnterAlternateScreen,
+    LeaveAlternateScreen,
+};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Position;
 use ratatui::{Frame, Terminal};
 
 use crate::error::{Error, Result};
@@ -31,7 +36,17 @@ pub(super) const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// The terminal in full-screen mode, until this is dropped.
 pub(super) struct Screen {
     terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    /// The real pixels that are on it.
+    pixels: Option<Pixels>,
     _guard: TerminalGuard,
+}
+
+/// A picture for the top of the screen, as escape codes.
+#[derive(Clone)]
+pub(super) struct Pixels {
+    pub(super) codes: Arc<String>,
+    /// In characters.
+    pub(super) size: Size,
 }
 
 pub(super) fn terminal_error(error: io::Error) -> Error {
@@ -44,7 +59,7 @@ impl Screen {
         PANIC_HOOK.call_once(restore_on_panic);
         let output = BufWriter::with_capacity(FRAME_BYTES, io::stdout());
         let terminal = Terminal::new(CrosstermBackend::new(output)).map_err(terminal_error)?;
-        let screen = Self { terminal, _guard: TerminalGuard::new(restore) };
+        let screen = Self { terminal, pixels: None, _guard: TerminalGuard::new(restore) };
         IS_OPEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode().map_err(terminal_error)?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture).map_err(terminal_error)?;
@@ -57,17 +72,57 @@ impl Screen {
         self.terminal.size().map(|size| Size::new(size.width, size.height)).map_err(terminal_error)
     }
 
-    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+    /// `draw` must leave blank what the pixels cover. It gives the text cursor's place, if that is shown.
+    pub(super) fn draw(
+        &mut self,
+        pixels: Option<Pixels>,
+        draw: impl FnOnce(&mut Frame) -> Option<Position>,
+    ) -> Result<()> {
         // Under the lock, no frame can land on a screen that another thread has just given back.
         let _output = io::stdout().lock();
-        if IS_OPEN.load(Ordering::SeqCst) {
-            self.terminal.draw(draw).map_err(terminal_error)?;
+        if !IS_OPEN.load(Ordering::SeqCst) {
+            return Ok(());
+        }
+        // Only a cleared screen is sure to be rid of a picture.
+        let size = |pixels: &Option<Pixels>| pixels.as_ref().map(|it| it.size);
+        if self.pixels.is_some() && size(&self.pixels) != size(&pixels) {
+            self.forget()?;
+        }
+        let mut typing_at = None;
+        let drawn = self.terminal.draw(|frame| {
+            typing_at = draw(frame);
+            typing_at.into_iter().for_each(|at| frame.set_cursor_position(at));
+        });
+        drawn.map_err(terminal_error)?;
+        let is_shown = |new: &Pixels| {
+            self.pixels.as_ref().is_some_and(|old| Arc::ptr_eq(&old.codes, &new.codes))
+        };
+        if let Some(new) = pixels.filter(|new| !is_shown(new)) {
+            let typing_at =
+                typing_at.map(|at| cursor::MoveTo(at.x, at.y).to_string()).unwrap_or_default();
+            execute!(
+                self.terminal.backend_mut(),
+                BeginSynchronizedUpdate,
+                cursor::MoveTo(0, 0),
+                Print(&new.codes),
+                Print(typing_at),
+                EndSynchronizedUpdate
+            )
+            .map_err(terminal_error)?;
+            self.pixels = Some(new);
         }
         Ok(())
     }
 
+    /// Hands text to the terminal's clipboard, which is the user's own even over ssh.
+    pub(super) fn copy(&mut self, text: &[u8]) -> Result<()> {
+        execute!(self.terminal.backend_mut(), CopyToClipboard::to_clipboard_from(text))
+            .map_err(terminal_error)
+    }
+
     /// Makes the next frame write every character, whatever the screen should hold.
     pub(super) fn forget(&mut self) -> Result<()> {
+        self.pixels = None;
         // `Terminal::clear` would ask where the cursor is, and wait for the answer.
         self.terminal
             .size()

@@ -6,15 +6,22 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::Settings;
+use super::chrome::panel_rows;
+use super::clipboard::middle;
+use super::jobs::{Done, Gesture, Job, Outcome, Pen, Report, Snapshot};
 use super::painter::Order;
 use super::prompt::Prompt;
+use super::selecting::Floating;
 use super::speed::Speed;
-use super::worker::{Done, Gesture, Job, Report, Snapshot, Worker};
+use super::worker::Worker;
 use crate::colour::Colour;
 use crate::error::Error;
 use crate::geometry::{Int, Point, Rect};
 use crate::render::{Camera, Depth, Glyphs, Position, Size, Theme, subject};
+use crate::rule::State;
 use crate::shell::console::Notice;
+use crate::shell::graphics::{self, Protocol};
 use crate::shell::wording::Vocabulary;
 use crate::universe::Universe;
 
@@ -34,6 +41,7 @@ pub(super) enum Tool {
     Draw,
     Erase,
     Move,
+    Select,
 }
 
 /// What a mouse button that is held down is doing.
@@ -42,6 +50,15 @@ pub(super) enum Drag {
     Pan(Point),
     /// Drawing or erasing; it has come as far as this cell.
     Stroke(Point),
+    /// Selecting from these cells.
+    Select(Rect),
+}
+
+/// How far the user has come in leaving edits that are not saved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Parting {
+    Asked,
+    Saving,
 }
 
 /// Something to read, until the next key.
@@ -63,17 +80,30 @@ pub(super) struct Viewer {
     pub(super) is_following: bool,
     pub(super) theme: &'static Theme,
     pub(super) depth: Depth,
+    pub(super) protocol: Option<Protocol>,
+    pub(super) frames_core: bool,
 
     pub(super) speed: Speed,
     /// While running, when the next frame is due.
     pub(super) due: Option<Instant>,
 
     pub(super) tool: Tool,
-    pub(super) pen: Colour,
+    pub(super) pen: Pen,
     pub(super) gesture: Gesture,
     pub(super) cursor: Option<Point>,
     pub(super) pointer: Option<Position>,
     pub(super) drag: Option<Drag>,
+
+    pub(super) selection: Option<Rect>,
+    /// While the cursor selects, the corner that it started from.
+    pub(super) anchor: Option<Point>,
+    pub(super) floating: Option<Floating>,
+    /// The cell that the latest copy was held by.
+    pub(super) copied_from: Option<Point>,
+    /// On its way to the terminal's clipboard.
+    pub(super) copied_text: Option<Vec<u8>>,
+    /// The object that was last centred on, and which copy.
+    pub(super) sought: Option<(String, usize)>,
 
     pub(super) prompt: Option<Prompt>,
     pub(super) history: Vec<String>,
@@ -81,6 +111,7 @@ pub(super) struct Viewer {
     /// How far a long job has come.
     pub(super) progress: Option<String>,
     pub(super) needs_full_redraw: bool,
+    pub(super) parting: Option<Parting>,
     pub(super) is_leaving: bool,
 }
 
@@ -89,33 +120,43 @@ impl Viewer {
         worker: Worker,
         snapshot: Arc<Snapshot>,
         screen: Size,
-        theme: &'static Theme,
-        depth: Depth,
+        &Settings { theme, depth, protocol, frames_core }: &Settings,
     ) -> Self {
         let mut viewer = Self {
             worker,
             populations: VecDeque::from([snapshot.population.clone()]),
             camera: Camera::new(
                 picture_size(screen),
-                Glyphs::for_pattern(snapshot.universe.pattern()),
+                protocol.map_or(Glyphs::for_pattern(snapshot.universe.pattern()), |_| {
+                    Glyphs::Pixels(graphics::font())
+                }),
             ),
             snapshot,
             is_following: false,
             theme,
             depth,
+            protocol,
+            frames_core,
             speed: Speed::FIRST,
             due: None,
             tool: Tool::Draw,
-            pen: Colour::WHITE,
+            pen: Pen { colour: Colour::WHITE, state: State::ALIVE },
             gesture: 0,
             cursor: None,
             pointer: None,
             drag: None,
+            selection: None,
+            anchor: None,
+            floating: None,
+            copied_from: None,
+            copied_text: None,
+            sought: None,
             prompt: None,
             history: Vec::new(),
             message: Message::default(),
             progress: None,
             needs_full_redraw: false,
+            parting: None,
             is_leaving: false,
         };
         viewer.fit();
@@ -124,7 +165,41 @@ impl Viewer {
 
     pub(super) fn order(&self) -> Order {
         let theme = (self.depth != Depth::None).then_some(self.theme);
-        Order { snapshot: self.snapshot.clone(), camera: self.camera.clone(), theme }
+        let floating =
+            self.floating.as_ref().and_then(|it| Some((it.preview.clone()?, it.at.clone())));
+        let cursor =
+            self.cursor.as_ref().map(|Point { x, y }| (Rect::new(x, y, 1, 1), self.theme.alarm));
+        let boxes =
+            self.tinted().into_iter().chain(cursor).filter(|_| self.shows_pixels()).collect();
+        let (snapshot, camera) = (self.snapshot.clone(), self.lens());
+        Order { snapshot, floating, boxes, camera, theme, protocol: self.protocol }
+    }
+
+    pub(super) fn shows_pixels(&self) -> bool {
+        matches!(self.camera.glyphs, Glyphs::Pixels(_))
+    }
+
+    /// The camera to paint through. Text cannot lie over real pixels, so those end above a panel.
+    pub(super) fn lens(&self) -> Camera {
+        self.camera.shortened(if self.shows_pixels() { panel_rows(self) } else { 0 })
+    }
+
+    /// The box of the floating piece, or else the selection, with the colour of its outline.
+    pub(super) fn tinted(&self) -> Option<(Rect, Colour)> {
+        match &self.floating {
+            Some(floating) => Some((floating.bounds()?, self.theme.floating)),
+            None => Some((self.selection.clone()?, self.theme.accent)),
+        }
+    }
+
+    /// Leaves, or asks first if edits would be lost.
+    pub(super) fn leave(&mut self) {
+        if self.snapshot.is_unsaved || self.worker.is_editing() {
+            self.stop();
+            self.parting = Some(Parting::Asked);
+        } else {
+            self.is_leaving = true;
+        }
     }
 
     pub(super) fn is_coloured(&self) -> bool {
@@ -146,7 +221,8 @@ impl Viewer {
     }
 
     fn subject(&self) -> Option<Rect> {
-        subject(self.snapshot.bounds.clone(), self.snapshot.universe.rule())
+        let Snapshot { universe, bounds, core, .. } = &*self.snapshot;
+        core.clone().or_else(|| subject(bounds.clone(), universe.rule()))
     }
 
     /// On the plane there should be room to draw around a small pattern; a board can fill the screen.
@@ -180,6 +256,12 @@ impl Viewer {
         self.worker.drop_frame();
     }
 
+    /// A run would carry the result away before it could be seen.
+    pub(super) fn stop_and_submit(&mut self, job: Job) {
+        self.stop();
+        self.worker.submit(job);
+    }
+
     /// When the run's next frame is due. It waits while a stroke is being drawn.
     pub(super) fn next_frame(&self) -> Option<Instant> {
         self.due.filter(|_| !matches!(self.drag, Some(Drag::Stroke(_))))
@@ -203,12 +285,14 @@ impl Viewer {
 
     fn conclude(&mut self, Done { job, outcome, snapshot, is_quitting }: Done) {
         self.progress = None;
-        self.is_leaving |= is_quitting;
         match (outcome, &job) {
-            (Ok(text), _) => self.say(&text),
+            (Ok(outcome), _) => self.accept(outcome),
             (Err(Error::Interrupted), Job::Frame(..)) => {}
             (Err(error), job) => {
                 self.due = self.due.filter(|_| !matches!(job, Job::Frame(..)));
+                if matches!(job, Job::Lift(_) | Job::Pose(_)) {
+                    self.restore_floating();
+                }
                 self.complain(&error);
             }
         }
@@ -219,13 +303,16 @@ impl Viewer {
         let size =
             |universe: &Universe| universe.rule().grid().map(|grid| (grid.width(), grid.height()));
         let is_another = old.description() != new.description() || size(old) != size(new);
-        if old.pattern().is_coloured() != self.is_coloured() {
+        if old.pattern().shows_colours() != new.pattern().shows_colours() && !self.shows_pixels() {
             self.camera.glyphs = Glyphs::for_pattern(new.pattern());
+        }
+        if new.rule().check_has(self.pen.state).is_err() {
+            self.pen.state = State::ALIVE;
         }
         self.record_population(&before);
         match job {
             Job::Stroke(..) => {}
-            Job::Load(_) => self.fit(),
+            Job::FrameCore(_) => self.fit(),
             _ if is_another => self.fit(),
             // Someone who has zoomed in on a detail wants to stay there.
             Job::Command(_) | Job::Reset if was_whole && before.bounds != self.snapshot.bounds => {
@@ -235,6 +322,32 @@ impl Viewer {
         }
         // A script may have printed over the screen.
         self.needs_full_redraw |= matches!(job, Job::Command(_));
+        if is_quitting {
+            self.leave();
+        }
+        // The question may have come before the news that it is needless.
+        if self.parting.is_some() && !self.worker.is_busy() {
+            self.is_leaving |= !self.snapshot.is_unsaved;
+            self.parting = self.parting.filter(|parting| *parting == Parting::Asked);
+        }
+    }
+
+    fn accept(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Silent => {}
+            Outcome::Said(text) => self.say(&text),
+            Outcome::Copied(text, rle) => {
+                self.say(&text);
+                self.copied_text = Some(rle);
+            }
+            Outcome::Posed(preview) => self.show_preview(preview),
+            Outcome::Located(text, bounds) => {
+                self.say(&text);
+                self.camera.fit(&bounds, Camera::SQUARES);
+                self.centre_on(&middle(&bounds));
+                self.selection = Some(bounds);
+            }
+        }
     }
 
     /// The graph has one bar for each frame, and starts again when time goes back.

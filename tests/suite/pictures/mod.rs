@@ -1,7 +1,7 @@
 //! Pictures, text pictures and plots, decoded again and compared with the naive stepper.
 
 mod animations;
-mod decode;
+pub mod decode;
 mod plots;
 mod stills;
 mod text;

@@ -154,3 +154,25 @@ fn a_scaled_picture_does_not_depend_on_how_the_cells_were_reached() {
     assert!(pictures[0].0.contains("each dot is"));
     assert!(pictures.iter().all(|picture| *picture == pictures[0]));
 }
+
+#[test]
+fn the_core_leaves_out_what_has_escaped_and_nothing_else() {
+    let ash = "load r-pentomino; goto 2^80";
+    let cropped = format!("{ash}; crop --region -99,-99,200,200");
+    assert!(picture(ash, "a.png", "--core") == picture(&cropped, "a.png", ""));
+    let folder = Folder::new();
+    assert_eq!(
+        folder.output(&format!("{ash}; show --core")),
+        folder.output(&format!("{cropped}; show"))
+    );
+    // No part of these holds most of the cells.
+    for whole in
+        ["paste block 0 0; paste block 10^9 0", "load gosper-gun; goto 2^40", "load pulsar"]
+    {
+        assert!(
+            picture(whole, "a.png", "--core --size 200") == picture(whole, "a.png", "--size 200"),
+            "{whole}"
+        );
+    }
+    assert!(folder.failure("load glider; save a.rle --core").contains("only for pictures"));
+}

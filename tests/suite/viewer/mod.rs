@@ -1,5 +1,8 @@
 //! The real viewer, driven through a pseudo-terminal.
 
+mod building;
+mod pixels;
+
 use vt100::{Color, MouseProtocolMode, Screen};
 
 use crate::oracle::Cells;
@@ -225,7 +228,7 @@ fn keys_answer_during_a_jump_that_would_never_end() {
 #[test]
 fn commands_help_and_pasted_patterns_work_at_any_size_of_screen() {
     let mut terminal = view("new");
-    terminal.send("\x1b[200~x = 3, y = 1\r3o!\r\x1b[201~");
+    terminal.send("\x1b[200~x = 3, y = 1\r3o!\r\x1b[201~\r");
     terminal.wait_for("pop 3");
     terminal.send(":info\r");
     terminal.wait_for("population:");
@@ -237,7 +240,7 @@ fn commands_help_and_pasted_patterns_work_at_any_size_of_screen() {
     });
     terminal.send("?");
     terminal.wait_for("│ TIME");
-    terminal.wait_for("draw or erase at the cursor │");
+    terminal.wait_for("w  q   edge or wrap; leave");
     terminal.resize(2, 2);
     terminal.send("fc:n\r?");
     terminal.resize(30, 100);
