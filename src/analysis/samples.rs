@@ -120,6 +120,11 @@ impl Samples {
         self.all.iter().all(|sample| &sample.population * 2 < population)
     }
 
+    /// The distinct squares of the last generation that was run.
+    pub(super) fn last_squares(&self) -> u64 {
+        self.last.pattern().distinct_squares()
+    }
+
     /// The share of the last bounding box that is alive.
     fn density(&self) -> f64 {
         let area =

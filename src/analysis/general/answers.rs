@@ -10,7 +10,6 @@ use crate::analysis::equivalence::Equivalence;
 use crate::analysis::numbers::lcm;
 use crate::analysis::samples::Samples;
 use crate::analysis::trend::{Fit, GrowthClass, Sample};
-use crate::analysis::triage::sample;
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement, explore};
 use crate::dense::finite_grid;
@@ -26,6 +25,16 @@ const MAX_COUNTED_PERIOD: i64 = 1 << 16;
 
 /// Unless they are asked for, statistics are left out past this period times population.
 const MAX_UNASKED_CELLS: i64 = 1 << 20;
+
+/// Sampling stops at chaos: so many distinct squares, and four times as many as at the start.
+const CHAOS_SQUARES: u64 = 1 << 13;
+
+fn sample(universe: &Universe, max: Option<&Int>) -> Result<Samples> {
+    let mut work = Work::new(universe.pattern().control(), DEFAULT_WORK / 2 / STATE_COST);
+    let most = CHAOS_SQUARES.max(4 * universe.pattern().distinct_squares());
+    let enough = |samples: &Samples| samples.explodes() || samples.last_squares() > most;
+    Samples::take(universe, max, &explore::Fate::Unknown, enough, &mut work)
+}
 
 fn search(universe: &Universe, max: Option<&Int>) -> Result<Fate> {
     fate(universe, max, &mut Work::for_search(universe.pattern().control(), max)?)

@@ -119,8 +119,10 @@ impl Sheet {
             let start = (part.top - area.top) as usize * stride + (part.left - area.left) as usize;
             let (width, from) = (part.width(), &tile[self.index((part.left, part.top))..]);
             for y in 0..part.height() {
-                rows[start + y * stride..][..width]
-                    .copy_from_slice(&from[y << self.level..][..width]);
+                copy_row(
+                    &mut rows[start + y * stride..][..width],
+                    &from[y << self.level..][..width],
+                );
             }
             has_met = true;
         }
@@ -155,6 +157,24 @@ impl Sheet {
         tiles.len() == self.tiles.len()
             && !differs(suspect)
             && tiles.keys().find(|place| differs(place)).map(|place| *suspect = *place).is_none()
+    }
+}
+
+/// A margin is a few cells wide, and a call to `memcpy` would take longer than the copy.
+#[inline(always)]
+fn copy_row(to: &mut [u8], from: &[u8]) {
+    fn by_ends<const N: usize>(to: &mut [u8], from: &[u8]) {
+        for start in [0, from.len() - N] {
+            to[start..][..N].copy_from_slice(&from[start..][..N]);
+        }
+    }
+    match from.len() {
+        1 => to[0] = from[0],
+        2..4 => by_ends::<2>(to, from),
+        4..8 => by_ends::<4>(to, from),
+        8..16 => by_ends::<8>(to, from),
+        16..=32 => by_ends::<16>(to, from),
+        _ => to.copy_from_slice(from),
     }
 }
 
