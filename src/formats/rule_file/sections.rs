@@ -44,8 +44,11 @@ impl Text {
 
     /// As it can follow a pattern, which takes the right name on its first line.
     pub(super) fn joined(&self, name: &str) -> String {
-        let body = self.lines.iter().filter(|line| declared_name(line).is_none());
-        body.fold(format!("@RULE {name}"), |text, line| {
+        // A later `@RULE` has to stay, since it ends a section.
+        let first = self.lines.iter().position(|line| line.start().starts_with('@'));
+        let own = first.filter(|at| declared_name(&self.lines[*at]).is_some());
+        let body = self.lines.iter().enumerate().filter(|(at, _)| Some(*at) != own);
+        body.fold(format!("@RULE {name}"), |text, (_, line)| {
             text + if line.is_continuation { "" } else { "\n" } + &line.text
         }) + "\n"
     }

@@ -282,3 +282,12 @@ fn colours_and_names_come_from_the_file_or_from_its_family() {
     );
     assert_eq!([young, old].map(|it| rule.state_name(it)), [None, Some("very old")]);
 }
+
+#[test]
+fn what_follows_a_second_rule_line_stays_out_of_the_saved_table() {
+    let text = "x = 1, y = 1, rule = T\nA!\n@RULE T\n@TABLE\nn_states:3\n\
+                neighborhood:vonNeumann\nsymmetries:none\n@RULE Other\n100002\n";
+    let (universe, mut saved) = (lifeleap::Universe::read(text).unwrap(), Vec::new());
+    universe.write(lifeleap::Format::Rle, &mut saved).unwrap();
+    assert_eq!(lifeleap::Universe::read(saved).unwrap().rule(), universe.rule());
+}
