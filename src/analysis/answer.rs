@@ -1,12 +1,13 @@
-//! The options and the answer of `identify`.
+//! The options of `identify`, and the answers of `identify`, `settle` and `growth`.
 
 use std::cmp::Reverse;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::ash::Tally;
 use super::numbers::quotient;
 use super::statistics::Statistics;
-use super::trend::{GrowthClass, Trend};
+use super::trend::{GrowthClass, Sample, Trend};
 use crate::geometry::{Int, Point};
 
 /// What a pattern is, or becomes.
@@ -239,4 +240,59 @@ impl Analysis {
             () => Some(format!("({major},{minor})c{over} oblique")),
         }
     }
+}
+
+/// What [`Universe::settle`](crate::Universe::settle) found. If the pattern was not shown to settle, only `searched_to` and
+/// `grows` say anything.
+///
+/// ```
+/// let r_pentomino = lifeleap::Universe::load("b2o$2o$bo!")?.settle(None)?;
+/// assert_eq!(r_pentomino.lifespan, Some(1103.into()));
+/// assert_eq!(r_pentomino.population, Some(116.into()));
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Settlement {
+    /// How many generations pass until there are only still lifes, oscillators and spaceships that
+    /// never meet.
+    pub lifespan: Option<Int>,
+    /// The population then, escaping spaceships included.
+    pub population: Option<Int>,
+    /// The least and the greatest population from then on, unless the period is too long.
+    pub population_range: Option<RangeInclusive<Int>>,
+    /// The greatest population ever, when first reached, unless the lifespan is too long.
+    pub peak: Option<Sample>,
+    /// The objects that are left, the commonest first.
+    pub census: Vec<Tally>,
+    /// Whether the objects were too large to tell apart or to count, so that `census` is empty.
+    pub census_left_out: bool,
+    /// Whether that is because the rule has no census: it is not a basic one, and has a grid or B0.
+    pub(crate) rule_has_no_census: bool,
+    /// Whether it was found to grow, as a gun, puffer or breeder does, and so never to settle.
+    pub grows: bool,
+    /// If nothing was proved, the generation that the search reached.
+    pub searched_to: Option<Int>,
+    /// Whether the answer is proved, and not an estimate.
+    pub proved: bool,
+}
+
+/// What [`Universe::growth`](crate::Universe::growth) found.
+///
+/// ```
+/// let growth = lifeleap::Universe::load("gosper-gun")?.growth(Some("2^40".parse()?))?;
+/// assert_eq!(growth.samples.last().unwrap().population, 183_251_938_004);
+/// # Ok::<(), lifeleap::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The class.
+    pub class: GrowthClass,
+    /// The power of time that best fits the last samples. It is always an estimate.
+    pub exponent: Option<f64>,
+    /// The population now, after each power of two generations, and at the maximum.
+    pub samples: Vec<Sample>,
+    /// Whether the class is proved, and not just fitted to the samples.
+    pub proved: bool,
 }

@@ -179,7 +179,7 @@ impl Drift {
 }
 
 /// Divides a `multiple` of the period by each prime for as long as the pattern still `recurs`.
-fn least_period(
+pub(super) fn least_period(
     mut multiple: Int,
     mut displacement: Point,
     wraps: bool,

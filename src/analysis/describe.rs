@@ -4,6 +4,7 @@ use super::answer::{Analysis, Kind, Part};
 use super::ash::{Census, common_name};
 use super::cycle::Cycle;
 use super::emitter::Emitter;
+use super::frame::FramedEmitter;
 use super::modulus::modulus;
 use super::tape::Lap;
 use super::trend::GrowthClass;
@@ -35,6 +36,20 @@ pub(super) fn describe_emitter(universe: &Universe, emitter: &Emitter) -> Result
         analysis.name = catalogue::name_of_emitter(universe, core.period)?;
     }
     Ok(analysis)
+}
+
+pub(super) fn describe_framed(emitter: FramedEmitter, rule: &Rule) -> Analysis {
+    let FramedEmitter { period, displacement, output, checked_to } = emitter;
+    Analysis {
+        kind: Kind::of_emitter(&displacement),
+        period: Some(period),
+        displacement: Some(displacement),
+        gain: Some(output.mean_population()),
+        emits: Some(output.tallies(rule)),
+        growth: Some(GrowthClass::Linear),
+        searched_to: Some(checked_to),
+        ..Analysis::default()
+    }
 }
 
 pub(super) fn describe_lap(Lap { period, displacement }: Lap, searched_to: Int) -> Analysis {

@@ -14,7 +14,7 @@ use super::linear::LinearGrowth;
 use super::memory::LazyReservation;
 use super::numbers::lcm;
 use super::populations::each_population;
-use super::states::width;
+use super::universes::width;
 use super::work::Work;
 use crate::error::Result;
 use crate::geometry::Int;
@@ -33,7 +33,7 @@ const CORE_WORK: u64 = 1 << 27;
 
 /// Horizons for telling the output from the core. The first does for the common objects, and the
 /// last for a Cordership, whose engines meet only through their debris.
-const HORIZONS: [usize; 3] = [48, 192, 768];
+pub(super) const HORIZONS: [usize; 3] = [48, 192, 768];
 
 /// A core can show the same populations up to this many times a period, turned or mirrored.
 const MAX_IMAGES: usize = 12;

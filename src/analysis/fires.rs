@@ -24,7 +24,7 @@ const HORIZONS: [usize; 2] = [16, 384];
 
 /// The widths to clear on either side of a ship's path, to take its eaters away. The widest goes
 /// first, since it opens every lane of a gun that has several.
-const ROOMS: [i64; 3] = [1 << 12, 48, 12];
+const ROOMS: [i64; 4] = [1 << 12, 48, 12, 3];
 
 /// An eater of this many cells or fewer is tried even if no ship is seen flying into it.
 const MAX_EATER_CELLS: usize = 24;

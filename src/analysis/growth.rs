@@ -1,36 +1,17 @@
 //! Says how fast a pattern's population grows.
 
+use super::answer::Growth;
 use super::explore::{Explorer, Fate};
 use super::general;
+use super::predecessor::StandIn;
 use super::samples::Samples;
-use super::streams::StandIn;
-use super::trend::{Fit, GrowthClass, Sample};
+use super::trend::{Fit, GrowthClass};
 use super::triage::stand_in;
 use super::work::{DEFAULT_WORK, Work};
 use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
-
-/// What [`Universe::growth`] found.
-///
-/// ```
-/// let growth = lifeleap::Universe::load("gosper-gun")?.growth(Some("2^40".parse()?))?;
-/// assert_eq!(growth.samples.last().unwrap().population, 183_251_938_004);
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Growth {
-    /// The class.
-    pub class: GrowthClass,
-    /// The power of time that best fits the last samples. It is always an estimate.
-    pub exponent: Option<f64>,
-    /// The population now, after each power of two generations, and at the maximum.
-    pub samples: Vec<Sample>,
-    /// Whether the class is proved, and not just fitted to the samples.
-    pub proved: bool,
-}
 
 impl Universe {
     /// Samples the population for `max` generations, or by default for up to 2^32 as far as a fixed
@@ -42,7 +23,11 @@ impl Universe {
         if !self.rule().is_basic() {
             return general::growth(self, max.as_ref());
         }
-        let (max, control) = (max.as_ref(), self.pattern().control());
+        self.isolated(max.as_ref())?.classify_growth(max.as_ref())
+    }
+
+    fn classify_growth(&self, max: Option<&Int>) -> Result<Growth> {
+        let control = self.pattern().control();
         let mut work = Work::for_search(control, max)?;
         let look = |at: &Self, units| {
             let mut explorer = Explorer::new(at, max, Work::new(control, units))?;

@@ -4,17 +4,21 @@ use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 use super::ash::{Census, common_name};
 use super::census::census_of_cycle;
 use super::cycle::{Claim, Cycle};
-use super::describe::{describe_cycle, describe_emitter, describe_lap, parts_of_census};
+use super::describe::{
+    describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
+};
 use super::emitter::{Emitter, MAX_WINDOW, Window, probation};
 use super::explore::{Explorer, Fate};
 use super::fires::fired_by;
+use super::frame::{Framed, find_in_frame};
 use super::general;
 use super::memory::if_it_fits;
 use super::parts::Parts;
+use super::predecessor::StandIn;
 use super::samples::{Estimate, Samples};
-use super::streams::StandIn;
 use super::trend::{Fit, GrowthClass, Trend};
 use super::triage::{Triage, glance, sample, stand_in, tape, triage};
+use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
 use crate::catalogue;
 use crate::dense::finite_grid;
@@ -33,6 +37,12 @@ const DETAIL_WORK: u64 = DEFAULT_WORK / 8;
 
 /// The work allowed for a look for a gun or puffer of a long period.
 const LONG_PERIOD_WORK: u64 = DEFAULT_WORK;
+
+/// The work allowed for a look at a box that moves with the pattern.
+const FRAME_WORK: u64 = DEFAULT_WORK / 2;
+
+/// With so many cells that look comes first, since the populations would be slow to watch.
+const MIN_FRAMED_CELLS: i64 = 1 << 12;
 
 /// The search stops at this much work if samples show growth. It could then only find an emitter,
 /// and one that it has not found by now has streams too long to watch.
@@ -95,14 +105,34 @@ impl Question<'_> {
     }
 
     fn work(&self, units: u64) -> Work<'_> {
-        Work::new(self.universe.pattern().control(), units)
+        Work::on_the_side(self.universe.pattern().control(), units)
+    }
+
+    /// Does a task on an [isolated](Universe::isolated) copy of the universe.
+    fn in_isolation<T>(&self, task: impl FnOnce(&Question<'_>) -> Result<T>) -> Result<T> {
+        task(&Question { universe: &self.universe.isolated(self.max())?, ..*self })
     }
 
     fn answer(&self) -> Result<Analysis> {
-        match self.by_stand_in()? {
+        match self.by_windows()? {
             Some(analysis) => Ok(analysis),
-            None => self.search(),
+            None => self.in_isolation(|question| question.by_stand_in_or_search()),
         }
+    }
+
+    fn by_windows(&self) -> Result<Option<Analysis>> {
+        let cycle = cycle_by_windows(self.universe, self.max())?;
+        cycle.map(|cycle| self.describe_present_cycle(cycle)).transpose()
+    }
+
+    /// For a cycle that the universe is in, and that was not found in isolation.
+    fn describe_present_cycle(&self, cycle: Cycle) -> Result<Analysis> {
+        let first = if self.wants_details() { cycle.first.isolated(None)? } else { cycle.first };
+        self.describe_cycle(&Cycle { first, ..cycle }, None)
+    }
+
+    fn by_stand_in_or_search(&self) -> Result<Analysis> {
+        self.by_stand_in()?.map_or_else(|| self.search(), Ok)
     }
 
     /// The answer for a gun or puffer whose streams are too long to list.
@@ -154,10 +184,12 @@ impl Question<'_> {
             Triage::Predicted(lap, reached) => return Ok(describe_lap(lap, reached)),
             Triage::Open(explorer, samples) => (explorer, samples),
         };
-        let is_linear = samples
-            .as_ref()
-            .is_some_and(|samples| Fit::of(&samples.all).class == GrowthClass::Linear);
-        if is_linear && let Some(analysis) = self.search_linear(&mut explorer)? {
+        let linear =
+            samples.as_ref().filter(|samples| Fit::of(&samples.all).class == GrowthClass::Linear);
+        let is_linear = linear.is_some();
+        if let Some(samples) = linear
+            && let Some(analysis) = self.search_linear(&mut explorer, samples)?
+        {
             return Ok(analysis);
         }
         let grows = samples
@@ -172,7 +204,11 @@ impl Question<'_> {
 
     /// For linear growth that a glance did not explain: several emitters, or one of a long period.
     /// Either is cheapest to look at while the streams are short.
-    fn search_linear(&self, explorer: &mut Explorer<'_>) -> Result<Option<Analysis>> {
+    fn search_linear(
+        &self,
+        explorer: &mut Explorer<'_>,
+        samples: &Samples,
+    ) -> Result<Option<Analysis>> {
         let by_parts = self.by_parts(&self.universe.without_colour()?, SPLIT_WORK / 2)?;
         let by_parts = by_parts.filter(|found| found.growth == Some(GrowthClass::Linear));
         let may_be_one = |found: &Analysis| {
@@ -184,7 +220,7 @@ impl Question<'_> {
         {
             return self.describe(fate).map(Some);
         }
-        by_parts.map_or_else(|| self.by_long_period(explorer.state()), |found| Ok(Some(found)))
+        by_parts.map_or_else(|| self.by_long_period(explorer.state(), samples), |it| Ok(Some(it)))
     }
 
     /// What can be said after a search that found nothing.
@@ -218,29 +254,60 @@ impl Question<'_> {
             samples.all.len() > FLAT_SAMPLES && Fit::of(&samples.all).class == GrowthClass::Bounded;
         let may_emit = match unknown.growth {
             None => !is_flat && probation(explorer.state()) > probation(self.universe) * 2,
-            growth => growth == Some(GrowthClass::Linear),
+            // Growth that fits no curve may be a slow rake's, which its own swings hide.
+            Some(class) => class != GrowthClass::Bounded,
         };
         if may_emit
             && !has_sought_long_period
-            && let Some(analysis) = self.by_long_period(explorer.state())?
+            && let Some(analysis) = self.by_long_period(explorer.state(), &samples)?
         {
             return Ok(analysis);
         }
-        if *explorer.reached() < mature {
-            return Ok(unknown);
-        }
         let agrees = |found: &Analysis| match unknown.growth {
-            Some(GrowthClass::Linear | GrowthClass::Other) => found.growth == unknown.growth,
+            Some(GrowthClass::Linear | GrowthClass::Other) => {
+                found.growth == Some(GrowthClass::Linear)
+            }
             _ => true,
         };
         let units = if has_sought_long_period { SPLIT_WORK / 2 } else { SPLIT_WORK };
-        Ok(self
-            .by_parts(explorer.checkpoint_from(&mature), units)?
-            .filter(agrees)
-            .unwrap_or(unknown))
+        let mut found = None;
+        if *explorer.reached() >= mature {
+            found = self.by_parts(explorer.checkpoint_from(&mature), units)?.filter(agrees);
+        }
+        if found.is_none() && !has_sought_long_period && !may_emit && !samples.have_run_away {
+            found = self.by_frame()?.filter(agrees);
+        }
+        Ok(found.unwrap_or(unknown))
     }
 
-    fn by_long_period(&self, state: &Universe) -> Result<Option<Analysis>> {
+    fn by_frame(&self) -> Result<Option<Analysis>> {
+        // Its jumps know no limit in generations.
+        if self.max().is_some() {
+            return Ok(None);
+        }
+        let look = || match find_in_frame(self.universe, &mut self.work(FRAME_WORK))? {
+            Some(Framed::Emitter(emitter)) => {
+                Ok(Some(describe_framed(*emitter, self.universe.rule())))
+            }
+            Some(Framed::Parts(split)) => {
+                let parts = Parts::explore(*split, &mut self.work(FRAME_WORK))?;
+                parts.map(|parts| parts.describe(&mut self.work(FRAME_WORK))).transpose()
+            }
+            None => Ok(None),
+        };
+        Ok(self.detail("a period in the pattern's box", look())?.flatten())
+    }
+
+    fn by_long_period(&self, state: &Universe, samples: &Samples) -> Result<Option<Analysis>> {
+        // One gun or puffer repeats itself, so its jumps would have been cheap.
+        if samples.have_run_away {
+            return Ok(None);
+        }
+        if self.universe.pattern().population() >= MIN_FRAMED_CELLS
+            && let Some(analysis) = self.by_frame()?
+        {
+            return Ok(Some(analysis));
+        }
         let emitter = self.detail("a long period", self.long_period_emitter(state))?.flatten();
         emitter.map(|emitter| self.describe_emitter(&emitter)).transpose()
     }
@@ -382,7 +449,6 @@ impl Question<'_> {
         if *claimed < 1 {
             return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
         }
-        let start = self.universe.without_colour()?;
         let refusal = |problem: String| {
             Err(Error::invalid(problem, "leave out the period, and let it be searched for"))
         };
@@ -393,19 +459,44 @@ impl Question<'_> {
         };
         // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
         // are too long to run. It also spares running something else for a huge claim.
-        match glance(&start)?.map(|fate| self.describe(fate)).transpose()? {
+        let at_a_glance = |question: &Question<'_>| {
+            glance(question.universe)?.map(|fate| question.describe(fate)).transpose()
+        };
+        match self
+            .by_windows()?
+            .map_or_else(|| self.in_isolation(at_a_glance), |it| Ok(Some(it)))?
+        {
             Some(found) if has_period(&found) => return Ok(found),
             Some(found) if found.proved => return fails(),
             _ => {}
         }
         // The jump comes before the search if it is soon done, or is the lap of a tape.
-        let run = |units: u64| Cycle::check(&start, claimed, 0, &mut self.work(units));
-        let is_lap = tape(&start)?.is_some_and(|tape| tape.lap.period == *claimed);
-        let claim = run(if is_lap { u64::MAX } else { 0 })?;
-        if let Claim::Holds(cycle) = &claim {
-            return self.describe_cycle(cycle, None);
+        let control = self.universe.pattern().control();
+        let run = || {
+            Cycle::check(
+                &self.universe.without_colour()?,
+                claimed,
+                0,
+                &mut Work::new(control, u64::MAX),
+            )
+        };
+        let lap =
+            self.in_isolation(|question| Ok(tape(question.universe)?.map(|tape| tape.lap)))?;
+        let claim = match lap.is_some_and(|lap| lap.period == *claimed) {
+            true => run()?,
+            false => self.in_isolation(|question| {
+                Cycle::check(
+                    question.universe,
+                    claimed,
+                    0,
+                    &mut Work::new(question.universe.pattern().control(), 0),
+                )
+            })?,
+        };
+        if let Claim::Holds(cycle) = claim {
+            return self.describe_present_cycle(*cycle);
         }
-        let found = self.answer()?;
+        let found = self.in_isolation(|question| question.by_stand_in_or_search())?;
         let grows = found.growth.is_some_and(|class| class != GrowthClass::Bounded);
         match claim {
             _ if has_period(&found) && (found.proved || grows) => Ok(found),
@@ -413,8 +504,8 @@ impl Question<'_> {
                 "the pattern still grows at generation {}, so it was not run for {claimed} generations",
                 found.searched_to.unwrap_or_default()
             )),
-            Claim::Unchecked if !found.proved => match run(u64::MAX)? {
-                Claim::Holds(cycle) => self.describe_cycle(&cycle, None),
+            Claim::Unchecked if !found.proved => match run()? {
+                Claim::Holds(cycle) => self.describe_present_cycle(*cycle),
                 _ => fails(),
             },
             _ => fails(),

@@ -5,10 +5,10 @@
 //! `settle` and `growth` each describe that fate in their own terms. What needs single cells works
 //! on plain lists (`cells`), and so does a search of many soups, which needs no tree at all.
 //!
-//! `triage` asks the cheap questions first: whether a small pattern can stand in for one with long
-//! `streams`, whether a few `windows` or a `tape` give away a giant's period, and whether `samples`
-//! show growth that has no period. A pattern with no fate as a whole is `split`, and its `parts` are
-//! explored one by one.
+//! Cheap questions come first, most of them in `triage`: whether an old gun has a small `predecessor`,
+//! whether a few `windows`, a `counter` or a `tape` give away a long period, and whether `samples` show
+//! growth that has no period. A pattern with no fate as a whole is `split`, and its `parts` are
+//! explored one by one, or it is watched in a moving `frame`.
 //!
 //! All that is for basic rules. `general` answers the same questions in the others.
 //!
@@ -18,12 +18,14 @@ mod answer;
 mod ash;
 mod cells;
 mod census;
+mod counter;
 mod cycle;
 mod describe;
 mod emitter;
 mod equivalence;
 mod explore;
 mod fires;
+mod frame;
 mod general;
 mod growth;
 mod identify;
@@ -34,26 +36,26 @@ mod modulus;
 mod numbers;
 mod parts;
 mod populations;
+mod predecessor;
 mod rule_range;
 mod samples;
 mod settle;
 mod soups;
 mod split;
-mod states;
 mod statistics;
-mod streams;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod trend;
 mod triage;
+mod universes;
 mod windows;
 mod work;
 mod workbench;
 
-pub use answer::{Analysis, IdentifyOptions, Kind, Made, Part};
+pub use answer::{Analysis, Growth, IdentifyOptions, Kind, Made, Part, Settlement};
 pub use ash::Tally;
 pub(crate) use ash::common_name;
-pub use growth::Growth;
-pub use settle::Settlement;
 pub use soups::Soup;
 pub(crate) use soups::{
     Counts, DEFAULT_SOUP_GENERATIONS, Findings, Search, SoupSymmetry, Soups, Supply,

@@ -1,6 +1,6 @@
 //! Finds the mod: the first generation that is a cycle's first again, perhaps turned or mirrored.
 
-use super::cells::Orientation;
+use super::cells::{ListStepper, Listing, Orientation};
 use super::cycle::Cycle;
 use super::equivalence::Equivalence;
 use crate::error::Result;
@@ -9,6 +9,8 @@ use crate::universe::{Builder, Pattern, Universe};
 
 /// A hexagonal turn maps cells one by one, so it is not tried on more than these.
 const MAX_SHEARED_CELLS: i64 = 1 << 20;
+
+const MAX_UNFOLDED_CELLS: u64 = 1 << 10;
 
 /// `None` if the pattern is too large to be turned.
 pub(super) fn modulus(cycle: &Cycle) -> Result<Option<Int>> {
@@ -59,17 +61,36 @@ impl Images {
         if one.pattern().population() != other.pattern().population() {
             return Ok(false);
         }
-        let (one, other) = (
-            self.equivalence.gathered(one.pattern())?,
-            self.equivalence.gathered(other.pattern())?,
-        );
+        let gathered = |state: &Universe| self.equivalence.gathered(state.pattern());
+        if self.are_alike(&gathered(one)?, &gathered(other)?)? {
+            return Ok(true);
+        }
+        match unfolded(one)?.zip(unfolded(other)?) {
+            Some((one, other)) => self.are_alike(&one, &other),
+            None => Ok(false),
+        }
+    }
+
+    fn are_alike(&self, one: &Pattern, other: &Pattern) -> Result<bool> {
         for orientation in &self.orientations {
-            if self.equivalence.have_same_shape(&turned(&one, *orientation)?, &other)? {
+            if self.equivalence.have_same_shape(&turned(one, *orientation)?, other)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
+
+/// On a grid, a small pattern in one piece, although it may lie across a joined edge.
+fn unfolded(state: &Universe) -> Result<Option<Pattern>> {
+    let Some(listing) = state.rule().grid().map(|_| Listing::of(state, MAX_UNFOLDED_CELLS)) else {
+        return Ok(None);
+    };
+    let stepper = ListStepper::new(state.rule(), state.generation());
+    let whole = |listing: Listing| {
+        Some(listing.pattern(&stepper.unfolded(&listing.cells)?, state.context()))
+    };
+    listing?.and_then(whole).transpose()
 }
 
 fn turned(pattern: &Pattern, orientation: Orientation) -> Result<Pattern> {

@@ -27,6 +27,8 @@ const COUNTING_HORIZON: usize = 16;
 /// Exact populations at the start, after each power of two generations, and at the maximum.
 pub(super) struct Samples {
     pub(super) all: Vec<Sample>,
+    /// Whether they end because the jumps had too much to solve.
+    pub(super) have_run_away: bool,
     start: Universe,
     /// The bounding box and the number of distinct squares, for each generation that was run.
     shapes: Vec<(Option<Rect>, u64)>,
@@ -61,7 +63,8 @@ impl Samples {
         times.dedup();
         let start = universe.without_colour()?;
         let (all, shapes, small) = Default::default();
-        let mut samples = Self { all, shapes, small, last: start.clone(), start };
+        let mut samples =
+            Self { all, have_run_away: false, shapes, small, last: start.clone(), start };
         for time in times {
             work.control().check()?;
             let generation = universe.generation() + time;
@@ -82,6 +85,7 @@ impl Samples {
                 break;
             }
         }
+        samples.have_run_away = work.is_out_of_nodes();
         Ok(samples)
     }
 

@@ -1,17 +1,16 @@
 //! Says how long a pattern lives, and what it leaves.
 
-use std::ops::RangeInclusive;
-
-use super::ash::Tally;
+use super::answer::Settlement;
 use super::cells::{ListStepper, Listing};
 use super::census::census_of_cycle;
 use super::explore::Fate;
 use super::general;
 use super::memory::if_it_fits;
 use super::populations::each_population;
-use super::streams::StandIn;
+use super::predecessor::StandIn;
 use super::trend::Sample;
 use super::triage::{Triage, stand_in, triage};
+use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::geometry::Int;
@@ -32,41 +31,6 @@ const MAX_COUNTED_GENERATIONS: u64 = 1 << 24;
 /// Nor a longer one than this, if its listing has closed up gaps that ships could cross.
 const MAX_SQUEEZED_GENERATIONS: u64 = 1 << 16;
 
-/// What [`Universe::settle`] found. If the pattern was not shown to settle, only `searched_to` and
-/// `grows` say anything.
-///
-/// ```
-/// let r_pentomino = lifeleap::Universe::load("b2o$2o$bo!")?.settle(None)?;
-/// assert_eq!(r_pentomino.lifespan, Some(1103.into()));
-/// assert_eq!(r_pentomino.population, Some(116.into()));
-/// # Ok::<(), lifeleap::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Settlement {
-    /// How many generations pass until there are only still lifes, oscillators and spaceships that
-    /// never meet.
-    pub lifespan: Option<Int>,
-    /// The population then, escaping spaceships included.
-    pub population: Option<Int>,
-    /// The least and the greatest population from then on, unless the period is too long.
-    pub population_range: Option<RangeInclusive<Int>>,
-    /// The greatest population ever, when first reached, unless the lifespan is too long.
-    pub peak: Option<Sample>,
-    /// The objects that are left, the commonest first.
-    pub census: Vec<Tally>,
-    /// Whether the objects were too large to tell apart or to count, so that `census` is empty.
-    pub census_left_out: bool,
-    /// Whether that is because the rule has no census: it is not a basic one, and has a grid or B0.
-    pub(crate) rule_has_no_census: bool,
-    /// Whether it was found to grow, as a gun, puffer or breeder does, and so never to settle.
-    pub grows: bool,
-    /// If nothing was proved, the generation that the search reached.
-    pub searched_to: Option<Int>,
-    /// Whether the answer is proved, and not an estimate.
-    pub proved: bool,
-}
-
 impl Universe {
     /// Finds the exact lifespan and the census of the ash. It looks `max` generations ahead, or by
     /// default as far as a fixed amount of work allows.
@@ -77,6 +41,13 @@ impl Universe {
         if !self.rule().is_basic() {
             return general::settle(self, max.as_ref());
         }
+        match cycle_by_windows(self, max.as_ref())? {
+            Some(cycle) => self.settlement(Fate::Cycle(Box::new(cycle)), None),
+            None => self.isolated(max.as_ref())?.settle_by_stand_in_or_search(max.as_ref()),
+        }
+    }
+
+    fn settle_by_stand_in_or_search(&self, max: Option<&Int>) -> Result<Settlement> {
         let now = self.generation();
         let growth = |settlement: Settlement| {
             let searched_to =
@@ -86,31 +57,27 @@ impl Universe {
         let estimated =
             Settlement { grows: true, searched_to: Some(now.clone()), ..Settlement::default() };
         let found = match stand_in(self)? {
-            Some(StandIn::Predecessor(earlier)) => growth(earlier.run_until_settled(max.as_ref())?),
+            Some(StandIn::Predecessor(earlier)) => growth(earlier.run_until_settled(max)?),
             Some(StandIn::Excerpt(_) | StandIn::Wickstretcher(_)) => Some(estimated),
             None => None,
         };
-        found.map_or_else(|| self.run_until_settled(max.as_ref()), Ok)
+        found.map_or_else(|| self.run_until_settled(max), Ok)
     }
 
     fn run_until_settled(&self, max: Option<&Int>) -> Result<Settlement> {
-        let control = self.pattern().control();
-        let unsettled = |grows: bool, searched_to: Option<Int>| {
-            Ok(Settlement {
-                grows,
-                proved: searched_to.is_none(),
-                searched_to,
-                ..Settlement::default()
-            })
-        };
-        let (fate, reached) = match triage(self, max)? {
-            Triage::Decided(fate) => (fate, None),
-            Triage::Outgrows(estimate, _) => return unsettled(true, Some(estimate.reached)),
-            Triage::Predicted(_, reached) => return unsettled(false, Some(reached)),
+        match triage(self, max)? {
+            Triage::Decided(fate) => self.settlement(fate, None),
+            Triage::Outgrows(estimate, _) => unsettled(true, Some(estimate.reached)),
+            Triage::Predicted(_, reached) => unsettled(false, Some(reached)),
             Triage::Open(mut explorer, _) => {
-                (explorer.run_to_end()?, Some(explorer.reached().clone()))
+                self.settlement(explorer.run_to_end()?, Some(explorer.reached().clone()))
             }
-        };
+        }
+    }
+
+    /// A search that found no `fate` has `reached` some generation.
+    fn settlement(&self, fate: Fate, reached: Option<Int>) -> Result<Settlement> {
+        let control = self.pattern().control();
         let (birth, period, census) = match fate {
             Fate::Ash(ash, checkpoints) => {
                 let census = if_it_fits(ash.census(self.rule(), control))?;
@@ -145,6 +112,10 @@ impl Universe {
             ..Settlement::default()
         })
     }
+}
+
+fn unsettled(grows: bool, searched_to: Option<Int>) -> Result<Settlement> {
+    Ok(Settlement { grows, proved: searched_to.is_none(), searched_to, ..Settlement::default() })
 }
 
 /// The least population in so many generations, and the first that has the greatest.

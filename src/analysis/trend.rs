@@ -7,6 +7,9 @@ use crate::geometry::Int;
 /// How far a fitted exponent may be from 1 or 2 to count as that.
 const EXPONENT_TOLERANCE: f64 = 0.1;
 
+/// The same for the exponent of the last few gains, where nothing else fits.
+const BLURRED_TOLERANCE: f64 = 0.15;
+
 /// How far, in powers of two, a sample may be from the fitted line for the fit to count.
 const SCATTER_TOLERANCE: f64 = 0.15;
 
@@ -141,6 +144,10 @@ impl Fit {
                 )
             }
             () if doublings.is_linear() || is_near(1.0) => (GrowthClass::Linear, None),
+            // The swings of a large core blur the gains of a slow rake.
+            () if (0..2).all(|back| (doublings.exponent(back) - 1.0).abs() < BLURRED_TOLERANCE) => {
+                (GrowthClass::Linear, None)
+            }
             () => (GrowthClass::Other, doublings.power()),
         };
         // Gains that grow as t itself have only wobbled.
@@ -247,9 +254,14 @@ impl Doublings {
             .then_some(drift)
     }
 
-    /// The exponent of the gains, if it is steady.
+    /// The power of time that the gains follow over four doublings.
+    fn exponent(&self, back: usize) -> f64 {
+        (self.gain(back, 2) / self.gain(back + 2, 2)).log2() / 2.0
+    }
+
+    /// That exponent, if it is steady.
     fn power(&self) -> Option<Trend> {
-        let exponent = |back: usize| (self.gain(back, 2) / self.gain(back + 2, 2)).log2() / 2.0;
+        let exponent = |back: usize| self.exponent(back);
         let is_steady = (1..4).all(|back| (exponent(back) - exponent(0)).abs() < 0.05);
         (is_steady && exponent(0) > 0.15)
             .then(|| Trend::Power((exponent(0) * 100.0).round() / 100.0))

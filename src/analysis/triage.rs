@@ -1,11 +1,11 @@
 //! Asks the cheap questions first, so that the long search is only run where it can succeed.
 
+use super::counter::counter_cycle;
 use super::explore::{Explorer, Fate};
 use super::memory::if_it_fits;
+use super::predecessor::StandIn;
 use super::samples::{Estimate, Samples};
-use super::streams::StandIn;
 use super::tape::{Lap, Prediction, Tape};
-use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
 use crate::geometry::Int;
@@ -28,12 +28,12 @@ pub(super) enum Triage<'a> {
 /// Looks `max` generations ahead whatever that costs, or else spends a share of the default work.
 pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Triage<'a>> {
     let start = universe.without_colour()?;
-    if let Some(fate) = by_windows(&start, max)? {
-        return Ok(Triage::Decided(fate));
-    }
     let mut explorer =
         Explorer::new(universe, max, Work::for_search(universe.pattern().control(), max)?)?;
     let mut fate = if max.is_some() { explorer.run(u64::MAX)? } else { explorer.glance()? };
+    if fate.is_none() && !explorer.has_grown() {
+        fate = if_it_fits(counter_cycle(&start))?.flatten().map(|it| Fate::Cycle(Box::new(it)));
+    }
     // Samples are no short cut for what has not grown: far jumps of many oscillators are dear.
     if fate.is_none() && !explorer.has_grown() {
         match tape(&start)?.map(|tape| tape.prove(&start)).transpose()? {
@@ -59,15 +59,8 @@ pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Tr
 /// The fate of a colourless pattern, if a brief look shows it.
 pub(super) fn glance(start: &Universe) -> Result<Option<Fate>> {
     let work = Work::new(start.pattern().control(), DEFAULT_WORK);
-    let fate = match by_windows(start, None)? {
-        None => Explorer::new(start, None, work)?.glance()?,
-        fate => fate,
-    };
+    let fate = Explorer::new(start, None, work)?.glance()?;
     Ok(fate.filter(|fate| !matches!(fate, Fate::Unknown)))
-}
-
-fn by_windows(start: &Universe, max: Option<&Int>) -> Result<Option<Fate>> {
-    Ok(cycle_by_windows(start, max)?.map(|cycle| Fate::Cycle(Box::new(cycle))))
 }
 
 /// The search needs no lists, and may find the same period. So this is skipped if it does not fit.
@@ -77,12 +70,12 @@ pub(super) fn tape(start: &Universe) -> Result<Option<Tape>> {
 
 /// Samples for an estimate, with a fixed amount of work.
 pub(super) fn sample(universe: &Universe, max: Option<&Int>) -> Result<Samples> {
-    let mut work = Work::new(universe.pattern().control(), SAMPLING_WORK);
+    let mut work = Work::on_the_side(universe.pattern().control(), SAMPLING_WORK);
     Samples::take(universe, max, &Fate::Unknown, Samples::explodes, &mut work)
 }
 
 /// A small pattern to analyse in place of a gun or puffer with very long streams.
 pub(super) fn stand_in(universe: &Universe) -> Result<Option<StandIn>> {
-    let mut work = Work::new(universe.pattern().control(), STAND_IN_WORK);
+    let mut work = Work::on_the_side(universe.pattern().control(), STAND_IN_WORK);
     Ok(if_it_fits(StandIn::find(&universe.without_colour()?, &mut work))?.flatten())
 }

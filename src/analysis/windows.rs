@@ -40,6 +40,7 @@ struct Window<'a> {
 
 /// The cycle of a pattern that is large, already in it, and back within `max` generations.
 pub(super) fn cycle_by_windows(start: &Universe, max: Option<&Int>) -> Result<Option<Cycle>> {
+    let start = &start.without_colour()?;
     let (pattern, rule) = (start.pattern(), start.rule());
     let squares = pattern.distinct_squares();
     if rule.grid().is_some() || squares < MIN_SQUARES {

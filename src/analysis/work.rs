@@ -1,11 +1,14 @@
 //! Counts work, so that a search gives up at the same point on every machine.
 //!
 //! A jump on the tree is priced before it is made, from the size of the tree. What it really costs
-//! depends on what the store remembers, so that count only stops jumps that run far over their price.
+//! is counted too, and stops a jump that runs far over its price. That count depends on what the
+//! store remembers, so an analysis starts with an [empty one](Universe::isolated).
 
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
 use crate::geometry::Int;
+use crate::phrase::{Term, phrase};
 use crate::universe::Universe;
 
 /// What a search with no `max` may spend. A unit is the work of stepping one listed cell.
@@ -32,6 +35,9 @@ const MAX_PASSES_IF_REPETITIVE: u64 = 128;
 /// A jump this long can only be made where nearly all is remembered, so it is cheap or it runs away.
 const MIN_REGULAR_JUMP: u64 = 1 << 20;
 
+/// A question beside the main search may solve this many nodes in all, whatever their price.
+const NODES_ON_THE_SIDE: u64 = 5_000_000;
+
 /// Jumps may solve this many nodes more than they were priced at, in all.
 const OVERDRAFT_IN_NODES: u64 = 8_000_000;
 
@@ -43,12 +49,26 @@ pub(super) struct Work<'a> {
     /// The nodes that jumps may still solve, beyond the price of the next.
     overdraft: u64,
     max_overdraft: u64,
+    /// The nodes that jumps may still solve in all.
+    nodes_left: u64,
 }
 
 impl<'a> Work<'a> {
     pub(super) fn new(control: &'a Control, allowed: u64) -> Self {
         let overdraft = if allowed == u64::MAX { u64::MAX } else { OVERDRAFT_IN_NODES };
-        Self { control, allowed, spent: 0, overdraft, max_overdraft: OVERDRAFT_IN_NODES }
+        Self {
+            control,
+            allowed,
+            spent: 0,
+            overdraft,
+            max_overdraft: OVERDRAFT_IN_NODES,
+            nodes_left: u64::MAX,
+        }
+    }
+
+    /// For one of the many questions that are asked beside the main search, whose costs add up.
+    pub(super) fn on_the_side(control: &'a Control, allowed: u64) -> Self {
+        Self { nodes_left: NODES_ON_THE_SIDE, ..Self::new(control, allowed) }
     }
 
     /// Whatever `max` generations cost, or else the default.
@@ -71,6 +91,10 @@ impl<'a> Work<'a> {
 
     pub(super) fn is_unlimited(&self) -> bool {
         self.overdraft == u64::MAX
+    }
+
+    pub(super) fn is_out_of_nodes(&self) -> bool {
+        self.nodes_left == 0
     }
 
     pub(super) fn control(&self) -> &'a Control {
@@ -115,13 +139,27 @@ impl<'a> Work<'a> {
             return Ok(None);
         }
         self.overdraft += price / SQUARE_STEP;
-        let later = from.advanced_within(generations, &mut self.overdraft)?;
+        let granted = self.overdraft.min(self.nodes_left);
+        let mut unused = granted;
+        let later = from.advanced_within(generations, &mut unused)?;
+        self.nodes_left -= granted - unused;
         // What cheap jumps did not need is not saved up for a runaway.
-        self.overdraft = self.overdraft.min(self.max_overdraft);
+        self.overdraft = (self.overdraft - (granted - unused)).min(self.max_overdraft);
         if later.is_none() {
             self.spent = self.spent.max(self.allowed + 1);
+            self.warn_if_short_of_memory();
         }
         Ok(later)
+    }
+
+    /// A store that nears the limit forgets results, and its jumps then cost more than they need.
+    fn warn_if_short_of_memory(&self) {
+        let budget = self.control.budget();
+        if !budget.allows(2 * budget.taken()) {
+            let message =
+                phrase!["the analysis might look further with a larger ", Term::MemoryLimit];
+            self.control.warn(WarningKind::ShortOfMemory, message);
+        }
     }
 
     /// Advances a pattern that is believed to be regular, at the price of one long jump.
@@ -157,7 +195,7 @@ impl<'a> Work<'a> {
     pub(super) fn pay_for(&mut self, part: &Self) {
         self.spent = self.spent.saturating_add(part.spent.min(part.allowed));
         if !self.is_unlimited() {
-            self.overdraft = part.overdraft;
+            (self.overdraft, self.nodes_left) = (part.overdraft, part.nodes_left);
         }
     }
 }

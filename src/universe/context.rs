@@ -50,7 +50,10 @@ impl Cache for Memory {
 impl Context {
     /// With memory of its own. Patterns in different memories never wait for each other.
     pub fn new(options: &Options) -> Self {
-        let control = Control::new(options);
+        Self::with_new_store(&Control::new(options))
+    }
+
+    fn with_new_store(control: &Control) -> Self {
         let (store, chooser) = (Store::new(control.budget()), Chooser::default());
         let memory = Arc::new(Memory { store, chooser });
         let control = control.with_cache(Arc::<Memory>::downgrade(&memory));
@@ -94,6 +97,18 @@ impl Context {
     /// The bytes that hold cells, remembered results and work in progress.
     pub fn memory_in_use(&self) -> u64 {
         self.store().memory_in_use()
+    }
+
+    /// A context on the same terms and under the same memory limit, whose store remembers nothing.
+    /// `None` if the patterns of this one leave too little room for a copy to be worked on.
+    pub(crate) fn with_empty_store(&self) -> Result<Option<Self>> {
+        let budget = self.control.budget();
+        let has_room = || budget.allows(4 * budget.taken());
+        if !has_room() {
+            self.chooser().forget();
+            self.store().drop_results(&self.control)?;
+        }
+        Ok(has_room().then(|| Self::with_new_store(&self.control)))
     }
 
     /// `control` must have been made from this context's own.

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use crate::analysis::ash::{Placed, Separator};
 use crate::analysis::cells::{Cell, Listing, Orbit, normalised};
 use crate::analysis::memory::LazyReservation;
-use crate::analysis::states::width;
+use crate::analysis::universes::width;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point};

@@ -7,7 +7,7 @@ use super::lanes::Snapshot;
 use super::laps::{Lap, Reflections};
 use crate::analysis::cycle::{Claim, Cycle};
 use crate::analysis::numbers::lcm;
-use crate::analysis::states::width;
+use crate::analysis::universes::width;
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::event::Progress;

@@ -157,6 +157,11 @@ impl Store {
         let _ = self.0.give_back(bytes, &Control::default());
     }
 
+    /// Drops garbage and results, unless the store is in use.
+    pub(crate) fn drop_results(&self, control: &Control) -> Result<()> {
+        self.0.if_unused(control, |lock| lock.give_up_all_it_can().map(drop))
+    }
+
     /// Waits for the right to add to the arena.
     pub(super) fn lock<'a>(&'a self, control: &'a Control) -> Result<WriteLock<'a>> {
         loop {

@@ -57,10 +57,21 @@ fn a_stored_bit_doubles_the_period_in_every_phase() {
 }
 
 #[test]
-fn a_jump_that_explodes_is_stopped() {
-    let growth = data("late-explosion.rle").growth(None).unwrap();
-    assert!(!growth.proved && growth.class != lifeleap::query::GrowthClass::Bounded);
-    assert_eq!(growth.samples.last().unwrap().generation, 1 << 21);
+fn a_jump_that_explodes_is_stopped_at_the_same_place_every_time() {
+    let start = data("late-explosion.rle");
+    let with_threads = |count| start.in_context(&start.context().with_threads(count)).unwrap();
+    let first = with_threads(1).growth(None).unwrap();
+    assert!(!first.proved && first.class != lifeleap::query::GrowthClass::Bounded);
+    assert_eq!(first.samples.last().unwrap().generation, 1 << 21);
+    assert_eq!(with_threads(4).growth(None).unwrap(), first);
+}
+
+#[test]
+fn gollys_counter_has_its_published_period() {
+    let Some(folder) = golly::collection() else { return };
+    let file = folder.join("Life/Oscillators/p103079214841.rle");
+    let found = identify(&life(file.to_str().unwrap()));
+    assert_eq!((found.period, found.proved), (Some(103_079_214_841i64.into()), true));
 }
 
 #[test]
@@ -96,6 +107,20 @@ fn gollys_long_periods_are_the_published_ones() {
     assert!(cell.moves_apart);
     assert!(cell.parts.iter().any(|part| part.period == Some(5760.into())));
     assert!(cell.parts.iter().any(|part| part.name == Some("glider")));
+}
+
+#[test]
+fn gollys_largest_guns_and_rakes_have_their_published_periods() {
+    let Some(folder) = golly::collection() else { return };
+    for (file, period, ship) in [
+        ("Guns/Cordership-gun-p784.rle", 784, "xq96_"),
+        ("Rakes/weekender-distaff.rle.gz", 16982, "xq4_153"),
+    ] {
+        let found = identify(&life(folder.join("Life").join(file).to_str().unwrap()));
+        let emits = found.emits.unwrap();
+        assert_eq!((found.period, emits.len(), emits[0].count), (Some(period.into()), 1, 1));
+        assert!(emits[0].apgcode.starts_with(ship), "{}", emits[0].apgcode);
+    }
 }
 
 #[test]

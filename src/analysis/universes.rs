@@ -15,6 +15,20 @@ impl Universe {
         Ok(Self::new(cells, self.rule().clone())?.with_generation(self.generation()))
     }
 
+    /// A colourless copy, for an analysis that counts its work.
+    ///
+    /// What a jump costs depends on what the store remembers, and on how threads race. So the copy
+    /// has an empty store and one thread. A search to a `max` is never stopped, and keeps its threads.
+    pub(super) fn isolated(&self, max: Option<&Int>) -> Result<Self> {
+        let start = self.without_colour()?;
+        if start.rule().grid().is_some() {
+            return Ok(start);
+        }
+        let context = start.context().with_empty_store()?.unwrap_or(start.context().clone());
+        let context = if max.is_some() { context } else { context.with_threads(1) };
+        start.with_cells(start.pattern().in_context(&context)?)
+    }
+
     /// Colours never change which cells live, and would keep the pattern off HashLife.
     pub(super) fn without_colour(&self) -> Result<Self> {
         self.with_cells(self.pattern().with_colour(false))
