@@ -17,6 +17,7 @@ use super::emitter::{Core, Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
 use super::lookahead::Lookahead;
 use super::memory::{LazyReservation, if_it_fits};
+use super::universes::width;
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::event::Progress;
@@ -30,6 +31,10 @@ const FIRST_STRIDE: u64 = 16;
 const GLANCE_WORK: u64 = DEFAULT_WORK / 32;
 const SWELLING: u64 = 16;
 const MIN_SWOLLEN_SQUARES: u64 = 1 << 10;
+
+/// What a pattern may gain in some of its phases without having grown.
+const MAX_SWING_IN_CELLS: i64 = 1 << 10;
+const MAX_SWING_IN_WIDTH: i64 = 1 << 6;
 
 /// Ash is looked for with this horizon at every checkpoint. It covers nearly all of Life's.
 /// Longer periods are looked for at the end of each round.
@@ -138,9 +143,13 @@ impl<'a> Explorer<'a> {
         self.reached.as_ref().unwrap_or(self.state.generation())
     }
 
-    /// Whether the population is a quarter above that of the start.
+    /// Whether the population is a quarter above that of the start, and not just by the swing of a
+    /// few oscillators.
     pub(super) fn has_grown(&self) -> bool {
-        self.state.pattern().population() * 4 >= self.checkpoints[0].pattern().population() * 5
+        let (start, now) = (&self.checkpoints[0], &self.state);
+        let gain = now.pattern().population() - start.pattern().population();
+        &gain * 4 >= start.pattern().population()
+            && (gain > MAX_SWING_IN_CELLS || width(now) > width(start) + MAX_SWING_IN_WIDTH)
     }
 
     /// The first state that was kept from this generation on, or else the present one.

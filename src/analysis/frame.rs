@@ -29,6 +29,9 @@ const MARGIN: i64 = 128;
 
 const FIRST_STRIDE: u64 = 64;
 
+/// A long jump is priced as one of this length, since a gun or rake soon has nothing new to solve.
+const PRICED_JUMP: u64 = 1 << 10;
+
 /// What a pattern is, if its box recurs.
 pub(super) enum Framed {
     Emitter(Box<FramedEmitter>),
@@ -57,7 +60,7 @@ struct Frame {
 pub(super) fn find_in_frame(start: &Universe, work: &mut Work<'_>) -> Result<Option<Framed>> {
     let Some(frame) = Frame::of(start, work)? else { return Ok(None) };
     let wait = frame.whole_ticks(&probation(start));
-    let Some(mature) = work.jump(start, &wait)? else { return Ok(None) };
+    let Some(mature) = jump(start, &wait, work)? else { return Ok(None) };
     let found = work.within(work.left() / 4, |work| frame.recurrence(&mature, work))?;
     let Some([before, after]) = found else { return Ok(None) };
     let Some(output) = frame.output([&before, &after], work)? else { return Ok(None) };
@@ -163,7 +166,14 @@ impl Frame {
 
     /// The objects that the outside gains. Whatever else is there, cut by the box, must be the same.
     fn output(&self, states: [&Universe; 2], work: &mut Work<'_>) -> Result<Option<Census>> {
-        let [before, after] = [self.outside(states[0])?, self.outside(states[1])?];
+        let mut pair = [self.outside(states[0])?, self.outside(states[1])?];
+        // Seen from the box a stream stands still, so with no bystanders only its far end is new.
+        let [earlier, later] = [pair[0].pattern(), pair[1].pattern()];
+        let [lost, gained] = [earlier.difference(later)?, later.difference(earlier)?];
+        if lost.is_empty() {
+            pair = [pair[0].with_cells(lost)?, pair[1].with_cells(gained)?];
+        }
+        let [before, after] = pair;
         let separator = Separator::new(before.rule(), before.generation());
         for horizon in HORIZONS {
             let both = separate(&before, horizon, work)?.zip(separate(&after, horizon, work)?);
@@ -184,8 +194,8 @@ impl Frame {
         span: &Int,
         work: &mut Work<'_>,
     ) -> Result<Option<Int>> {
-        let Some(second) = work.jump(first, span)? else { return Ok(None) };
-        let Some(third) = work.jump(&second, span)? else { return Ok(None) };
+        let Some(second) = jump(first, span, work)? else { return Ok(None) };
+        let Some(third) = jump(&second, span, work)? else { return Ok(None) };
         let [one, two, three] = [first, &second, &third].map(|state| state.pattern().population());
         let is_back = self.inside(first)?.same_cells(&self.inside(&third)?)?;
         Ok((is_back && one + three == two * 2).then(|| third.generation().clone()))
@@ -212,6 +222,10 @@ impl Frame {
             checked_to,
         }))
     }
+}
+
+fn jump(from: &Universe, generations: &Int, work: &mut Work<'_>) -> Result<Option<Universe>> {
+    work.advance(from, generations, StepCost::of(from).of_repeated(PRICED_JUMP))
 }
 
 fn separate(

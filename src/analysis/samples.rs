@@ -20,6 +20,9 @@ const DEFAULT_DOUBLINGS: u32 = 32;
 /// Chaos is not called an explosion until it has this many cells.
 const MIN_EXPLOSION_CELLS: i64 = 1 << 15;
 
+/// A slow constructor stays in its box for long, so bounded growth takes this much longer to believe.
+const PROBATIONS_IF_BOUNDED: i64 = 16;
+
 /// A breeder's objects are counted in the last three samples that have no more cells than this.
 const MAX_COUNTED_CELLS: i64 = 1 << 19;
 const COUNTING_HORIZON: usize = 16;
@@ -148,7 +151,8 @@ impl Samples {
                 reached,
             });
         }
-        if is_finite || &reached - self.start.generation() < probation(&self.start) {
+        let span = &reached - self.start.generation();
+        if is_finite || span < probation(&self.start) {
             return None;
         }
         let Fit { class, mut trend, .. } = Fit::of(&self.all);
@@ -166,6 +170,9 @@ impl Samples {
             GrowthClass::Bounded | GrowthClass::Other
                 if !spreads && !has_grown && trend.is_none() =>
             {
+                if span < probation(&self.start) * PROBATIONS_IF_BOUNDED {
+                    return None;
+                }
                 GrowthClass::Bounded
             }
             GrowthClass::Bounded => return None,

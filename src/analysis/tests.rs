@@ -55,7 +55,9 @@ fn a_moving_box_shows_the_published_period_and_output() {
 
 #[test]
 fn what_has_not_grown_is_not_sampled() {
-    let oscillator = relay(200_000, "2o$2o!");
+    let [one, other] = [200, 201].map(|stretch| relay(stretch, "2o$2o!"));
+    let both = one.pattern().union(&other.pattern().shift(0, 200)).unwrap();
+    let oscillator = one.with_cells(both).unwrap();
     assert!(glance(&oscillator).unwrap().is_none());
     assert!(matches!(triage(&oscillator, None).unwrap(), Triage::Decided(_)));
 }

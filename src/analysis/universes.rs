@@ -1,6 +1,9 @@
 //! The universes that an analysis makes from the one that it is asked about, and their size.
 
+use parking_lot::Mutex;
+
 use crate::error::Result;
+use crate::event::Event;
 use crate::geometry::Int;
 use crate::universe::{Pattern, Universe};
 
@@ -26,6 +29,18 @@ impl Universe {
         }
         let context = start.context().with_empty_store()?.unwrap_or(start.context().clone());
         let context = if max.is_some() { context } else { context.with_threads(1) };
+        // Every jump that is stopped would give the same advice.
+        let (outer, warned) = (start.pattern().control().clone(), Mutex::new(Vec::new()));
+        let context = context.with_observer(move |event| {
+            if let Event::Warning(warning) = &event {
+                let (mut warned, message) = (warned.lock(), warning.message.to_string());
+                if warned.contains(&message) {
+                    return;
+                }
+                warned.push(message);
+            }
+            outer.tell(event);
+        });
         start.with_cells(start.pattern().in_context(&context)?)
     }
 

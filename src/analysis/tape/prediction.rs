@@ -59,8 +59,7 @@ impl Tape {
         if start.rule().grid().is_some() || width(start) < MIN_WIDTH {
             return Ok(None);
         }
-        let work =
-            &mut Work::new(start.pattern().control(), FOLLOWING_WORK).with_triple_overdraft();
+        let work = &mut Work::on_the_side(start.pattern().control(), FOLLOWING_WORK);
         let Some(mut snapshot) = Snapshot::of(start, work)? else { return Ok(None) };
         let ships = snapshot.lanes.values().map(|flights| flights.len() as u64).sum();
         // The ships on one lane are all within one lap.

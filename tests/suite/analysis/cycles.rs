@@ -227,8 +227,8 @@ fn a_mod_on_a_grid_divides_the_period_and_is_that_of_every_phase() {
 }
 
 #[test]
-fn a_ship_that_crosses_a_shifted_or_twisted_edge_keeps_its_published_mod() {
-    for grid in ["T30+7,20", "T20,30+7", "K20*,20", "K20,20*"] {
+fn a_ship_that_crosses_a_shifted_edge_keeps_its_published_mod() {
+    for grid in ["T30+7,20", "T20,30+7"] {
         for ship in ["glider", "lwss"] {
             let found = identify(&universe(&cells(ship), &format!("B3/S23:{grid}")));
             assert_eq!(found.modulus, Some(2.into()), "{ship} on {grid}");

@@ -23,7 +23,7 @@ impl Loop {
     fn new(side: i64, gliders: impl IntoIterator<Item = (usize, i64)>) -> Self {
         let (snark, input) = (cells(SNARK), moved(&cells("3o$2bo$bo!"), 3, 20));
         let step = |cells: &Cells| oracle::step(cells, oracle::life);
-        let turned = |cells: &Cells| cells.iter().map(|&(x, y)| (y, -x)).collect::<Cells>();
+        let turned = |cells: &Cells| cells.iter().map(|&(x, y)| (-y, x)).collect::<Cells>();
         let corner = |cells: &Cells| *cells.iter().min().unwrap();
         let is_input_turned = |output: &Cells| {
             let ((x, y), (from_x, from_y)) = (corner(output), corner(&turned(&input)));
@@ -43,7 +43,7 @@ impl Loop {
             let periods = (-time).div_euclid(4);
             sides[at].extend(moved(&phases[(-time).rem_euclid(4) as usize], periods, -periods));
         }
-        let onward = |cells: &Cells| moved(&turned(cells), x - side, y - side);
+        let onward = |cells: &Cells| moved(&turned(cells), x + side, y + side);
         let cells = sides.iter().rev().fold(Cells::new(), |later, own| own | &onward(&later));
         Self { cells, lap: 4 * (delay + 4 * side) }
     }
