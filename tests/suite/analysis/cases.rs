@@ -110,15 +110,16 @@ fn gollys_long_periods_are_the_published_ones() {
 }
 
 #[test]
-fn gollys_largest_guns_and_rakes_have_their_published_periods() {
+fn gollys_largest_guns_and_rakes_have_their_periods() {
     let Some(folder) = golly::collection() else { return };
-    for (file, period, ship) in [
-        ("Guns/Cordership-gun-p784.rle", 784, "xq96_"),
-        ("Rakes/weekender-distaff.rle.gz", 16982, "xq4_153"),
+    // The gun fires every 784 generations, but bgolly shows boats in it that come and go in twice that.
+    for (file, period, count, ship) in [
+        ("Guns/Cordership-gun-p784.rle", 1568, 2, "xq96_"),
+        ("Rakes/weekender-distaff.rle.gz", 16982, 1, "xq4_153"),
     ] {
         let found = identify(&life(folder.join("Life").join(file).to_str().unwrap()));
         let emits = found.emits.unwrap();
-        assert_eq!((found.period, emits.len(), emits[0].count), (Some(period.into()), 1, 1));
+        assert_eq!((found.period, emits.len(), emits[0].count), (Some(period.into()), 1, count));
         assert!(emits[0].apgcode.starts_with(ship), "{}", emits[0].apgcode);
     }
 }
