@@ -25,7 +25,8 @@ const BYTES_BEFORE_TIDYING: u64 = 32 << 20;
 
 /// Recursion this deep fits any thread's stack.
 const SHALLOW_LEVEL: u32 = 160;
-const STACK_BYTES_PER_LEVEL: usize = 4096;
+/// A program that builds this crate with no optimisation needs about 9 kB.
+const STACK_BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 16_384 } else { 4096 };
 
 /// What the write lock guards.
 #[derive(Default)]
