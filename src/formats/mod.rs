@@ -44,6 +44,8 @@ pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
 pub(crate) use reading::{Loaded, ReadOptions};
 pub(crate) use rule_file::find_rule;
+#[cfg(feature = "cli")]
+pub(crate) use saving::losses;
 pub(crate) use saving::{save, write};
 #[cfg(feature = "cli")]
 pub(crate) use text::REPLACED_NOTE;

@@ -113,6 +113,8 @@ pub(super) struct Reading<'a> {
     /// Whether a state has been read that is dead in a History or Super rule and alive in others.
     has_even_states: bool,
     has_walls: bool,
+    /// Whether an RLE's `B` has been read as dead.
+    pub(super) has_dead_b: bool,
     /// The highest state above 1 that has been read, and where.
     highest_state: Option<(u32, Place)>,
     description: Description,
@@ -147,6 +149,7 @@ impl<'a> Reading<'a> {
             generation_doubt: None,
             has_even_states: false,
             has_walls: false,
+            has_dead_b: false,
             highest_state: None,
             description: Description::default(),
             description_memory: control.reserve(0)?,
@@ -411,6 +414,13 @@ impl<'a> Reading<'a> {
                 None => phrase![note, " (", Term::Option("states"), " keeps the marks)"],
                 Some(_) => note.into(),
             });
+        }
+        let has_own_states = self.written.as_ref().is_some_and(|own| !own.rule.is_basic());
+        if has_own_states && self.highest_state.is_some() && rule.states() == 2 {
+            let exception = if self.has_dead_b { ", but `B` as dead" } else { "" };
+            self.note(format!(
+                "{rule} has two states, so higher ones were read as alive{exception}"
+            ));
         }
         if self.has_walls {
             self.note("cells in state 6, a wall, were loaded as dead, so the run can differ");

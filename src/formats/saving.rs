@@ -64,7 +64,8 @@ pub(crate) fn save(
     })
 }
 
-fn losses(universe: &Universe, format: Format) -> impl Iterator<Item = String> {
+/// A warning for each thing that the format cannot hold.
+pub(crate) fn losses(universe: &Universe, format: Format) -> impl Iterator<Item = String> {
     let rule = universe.rule();
     let holds_rule = !matches!(format, Format::Plaintext | Format::Life106);
     let holds_generation = matches!(format, Format::Rle | Format::Macrocell);

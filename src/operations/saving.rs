@@ -130,11 +130,14 @@ impl Save {
         self.format.clone().or(extension).unwrap_or_default().to_lowercase()
     }
 
-    /// Whether it writes a pattern file with all the cells.
+    /// Whether it writes a pattern file with all the cells, their states and colours, and the rule.
     #[cfg(feature = "cli")]
-    pub(crate) fn keeps_everything(&self) -> bool {
+    pub(crate) fn keeps_everything(&self, universe: &Universe) -> bool {
         let is_picture = PICTURE_FORMATS.contains(&self.format_name().as_str());
-        !is_picture && self.region.is_none() && !asks_for_contents(&self.file)
+        let format =
+            self.format.as_deref().map_or(Format::of_path(&self.file), |it| it.parse().ok());
+        let loses_nothing = formats::losses(universe, format.unwrap_or_default()).next().is_none();
+        !is_picture && loses_nothing && self.region.is_none() && !asks_for_contents(&self.file)
     }
 
     fn has_timing(&self) -> bool {

@@ -38,25 +38,25 @@ pub(super) fn examine<R: BufRead>(mut input: R) -> io::Result<Input<R>> {
 
 /// Whether the items have headers; `None` if it is no list. What is read is added to `read`.
 fn kind_of_list(input: &mut impl BufRead, read: &mut Vec<u8>) -> io::Result<Option<bool>> {
-    let (mut has_headers, mut is_closed) = (None, false);
+    let [mut has_header, mut is_closed, mut has_prose, mut has_item] = [false; 4];
     loop {
         let start = read.len();
         if input.take(LOOKAHEAD_BYTES - start as u64).read_until(b'\n', read)? == 0 {
             return Ok(None);
         }
         let line = String::from_utf8_lossy(&read[start..]);
-        match (has_headers, content(&line)) {
-            (_, "") => {}
-            (None, line) if is_header(line) => {
-                (has_headers, is_closed) = (Some(true), line.contains('!'))
+        match content(&line) {
+            "" => {}
+            line if has_header && is_closed && is_header(line) => return Ok(Some(true)),
+            line if has_header => is_closed |= line.contains('!'),
+            line if is_header(line) && has_prose => return Ok(None),
+            line if has_item && (is_header(line) || is_whole_pattern(line)) => {
+                return Ok(Some(false));
             }
-            (None, line) if is_whole_pattern(line) => has_headers = Some(false),
-            (None, _) => return Ok(None),
-            (Some(false), line) => {
-                return Ok((is_whole_pattern(line) || is_header(line)).then_some(false));
-            }
-            (Some(true), line) if is_closed && is_header(line) => return Ok(Some(true)),
-            (Some(true), line) => is_closed |= line.contains('!'),
+            line if is_header(line) => (has_header, is_closed) = (true, line.contains('!')),
+            line if is_whole_pattern(line) => has_item = true,
+            // It is a bad item, if two good ones come.
+            _ => has_prose = true,
         }
     }
 }

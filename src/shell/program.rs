@@ -173,6 +173,10 @@ fn run_many(shell: &mut Shell, start: &Start, preparation: &Preparation) -> Resu
             let hint = "name one, or use `goto` and `rule`";
             return Err(Failure::Usage(Error::invalid("--at and --rule need a PATTERN", hint)));
         }
+        [first, ..] if is_script(first.as_ref()) => {
+            let problem = format!("{} is a script", quoted(&first.to_string_lossy()));
+            return Err(Failure::Command(Error::invalid(problem, "write `run` before it")));
+        }
         [source] => load_first(shell, source, preparation)?,
         [first, ..] => return Err(not_a_command(shell, &first.to_string_lossy())),
     }

@@ -100,6 +100,7 @@ impl Body {
                 b'!' => return Ok(Some(&data[at + 1..])),
                 b'B' if !self.has_ages && !reading.keeps_states() => {
                     reading.note_state(2, place);
+                    reading.has_dead_b = true;
                     self.cells(State::DEAD)?;
                 }
                 b'A'..=b'X' => self.cells(reading.state(u32::from(byte - b'A') + 1, place)?)?,

@@ -39,7 +39,7 @@ pub(super) fn commands() -> Vec<Command> {
             ]),
         saving(Command::of(|shell, options: Save, _| {
             let reply = save(&options, shell.universe())?;
-            if options.keeps_everything() {
+            if options.keeps_everything(shell.universe()) {
                 shell.saved = Some(Edition::of(shell.universe()));
             }
             Ok(reply)

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::operations::{Record, STANDARD_INPUT, Value};
 use crate::shell::buffer::Buffer;
 use crate::shell::capture::Keep;
+use crate::shell::interpreter::Origin;
 use crate::shell::lines::Lines;
 use crate::shell::output::STANDARD_OUTPUT;
 use crate::shell::reply::Reply;
@@ -47,7 +48,10 @@ fn serve(shell: &mut Shell) -> Result<Reply> {
         shell.signals.forget_interrupt();
         let written = match answer {
             Ok(answer) => output.write_all(answer.bytes()),
-            Err(error) => output.write_all(&complaint(&error)),
+            // This is not counted against the memory limit, which may be what it complains of.
+            Err(error) => {
+                output.write_all(as_line(&complaint(&error), &Control::default())?.bytes())
+            }
         };
         written.and_then(|()| output.flush()).map_err(|error| Error::io(STANDARD_OUTPUT, error))?;
     }
@@ -73,12 +77,17 @@ fn take_streams() -> io::Result<(impl BufRead, impl Write)> {
     Ok((BufReader::new(io::stdin()), io::stdout()))
 }
 
-/// Runs a line, and gives its one result, or all of them as `results`.
+/// Runs a line, and gives its one result. Several, or any before an error, are listed as `results`.
 fn answer(shell: &mut Shell, line: &str) -> Result<Record> {
+    let mut failure: Option<Error> = None;
+    let capture = shell.capturing(Keep::Results, |shell| {
+        failure = shell.run_script(line.as_bytes(), Origin::Typed).err();
+        Ok(())
+    })?;
     let mut results: Vec<Record> = Vec::new();
     // Each `print` of a script is a reply, but they read as one text.
     let mut text = Buffer::new(shell.control())?;
-    for reply in shell.capture(Keep::Results, line)?.replies {
+    for reply in capture.replies {
         match reply.fields() {
             Some(fields) => {
                 results.extend(take_text(&mut text));
@@ -88,9 +97,11 @@ fn answer(shell: &mut Shell, line: &str) -> Result<Record> {
         }
     }
     results.extend(take_text(&mut text));
-    Ok(match results.len() {
-        0 | 1 => results.pop().unwrap_or_default(),
-        _ => Record::new().field("results", results),
+    Ok(match (failure, results.len()) {
+        (None, 0 | 1) => results.pop().unwrap_or_default(),
+        (None, _) => Record::new().field("results", results),
+        (Some(error), 0) => return Err(error),
+        (Some(error), _) => complaint(&error).field("results", results),
     })
 }
 
@@ -111,9 +122,7 @@ fn as_line(answer: &Record, control: &Control) -> Result<Buffer> {
     Ok(line)
 }
 
-/// It is not counted against the memory limit, which may be what it complains of.
-fn complaint(error: &Error) -> Vec<u8> {
+fn complaint(error: &Error) -> Record {
     let (problem, hint) = Vocabulary::Commands.parts(error);
-    let hint = Some(hint).filter(|hint| !hint.is_empty());
-    format!("{}\n", serde_json::json!({ "error": problem, "hint": hint })).into_bytes()
+    Record::new().field("error", problem).field("hint", Some(hint).filter(|hint| !hint.is_empty()))
 }

@@ -12,13 +12,16 @@ use super::{calls, export, host};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Symmetry};
-use crate::operations::{self, Load, Operation, Role, Rules};
-use crate::rule::Rule;
+use crate::operations::{self, Argument, Load, Operation, OptionField, Role, Rules};
+use crate::rule::{Rule, State};
 use crate::shell::capture::Keep;
 use crate::shell::failure::ends_everything;
 use crate::shell::style::Style;
 use crate::shell::wording::Vocabulary;
-use crate::universe::{Builder, Universe};
+use crate::universe::{Builder, Pattern as Cells, Universe};
+
+/// Holds cells until `load` puts them in their own rule.
+const RULE_WITH_EVERY_STATE: &str = "/2/256";
 
 pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
     let life = lua.create_table()?;
@@ -49,6 +52,7 @@ pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
 /// `life.load` of a list of cells, in the current rule unless the options give one.
 fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value> {
     let mut builder = Builder::new(&host::context(lua));
+    let mut with_states: Vec<(Point, State)> = Vec::new();
     for cell in cells.sequence_values::<Value>() {
         host::check(lua)?;
         let cell = cell?;
@@ -56,17 +60,25 @@ fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value
         let cell = cell.as_table().ok_or_else(|| mismatch("a cell", &cell, hint))?;
         let coordinate = |name, position| member(cell, name, position).map(|n: Integer| n.value);
         let position = Point::new(coordinate("x", 1)?, coordinate("y", 2)?);
-        match member::<Option<String>>(cell, "colour", 3)? {
-            Some(colour) => builder.add_coloured(&position, colour.parse::<Colour>()?)?,
-            None => builder.add_cell(&position)?,
+        match (member::<Option<String>>(cell, "colour", 3)?, cell.get::<Option<Integer>>("state")?)
+        {
+            (Some(colour), _) => builder.add_coloured(&position, colour.parse::<Colour>()?)?,
+            (None, Some(state)) => {
+                with_states.push((position, State::read(&Argument::Int(state.value))?));
+            }
+            (None, None) => builder.add_cell(&position)?,
         }
     }
-    let (in_life, current_rule) = host::with_shell(lua, |shell| {
-        Ok((Universe::new(builder.finish()?, Rule::life())?, shell.universe().rule().clone()))
+    let (made, current_rule) = host::with_shell(lua, |shell| {
+        let cells = builder.finish()?.union(&Cells::from_states(shell.context(), with_states)?)?;
+        let rule = if cells.has_states() { RULE_WITH_EVERY_STATE.parse()? } else { Rule::life() };
+        Ok((Universe::new(cells, rule)?, shell.universe().rule().clone()))
     })?;
-    let given = (Pattern(in_life), options).into_lua_multi(lua)?;
+    let has_states = made.pattern().has_states();
+    let given = (Pattern(made), options).into_lua_multi(lua)?;
     let mut load: Load = calls::read(lua, Load::DECLARATION, given)?.options()?;
     load.rule.get_or_insert(current_rule);
+    load.states |= has_states;
     let universe = host::with_shell(lua, |shell| load.run(shell.universe()))?;
     Pattern(universe).into_lua(lua)
 }

@@ -1,5 +1,7 @@
 //! What becomes of a line that is typed at the bottom of the screen.
 
+use std::path::Path;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::clipboard::Supply;
@@ -45,7 +47,10 @@ impl Viewer {
                 Some(cell) => self.centre_on(&cell),
                 None => self.locate(line, 0),
             },
-            Question::File => {
+            Question::File if Path::new(&line).exists() => {
+                self.prompt.insert(Prompt::new(Question::FileToReplace)).insert(&line);
+            }
+            Question::File | Question::FileToReplace => {
                 self.parting = Some(Parting::Saving);
                 self.worker.submit(Job::Command(shell_words::join(["save", "--", &line])));
             }

@@ -12,6 +12,8 @@ pub(super) enum Question {
     Centre,
     /// The file to save to before leaving.
     File,
+    /// The same, once it is known to exist.
+    FileToReplace,
 }
 
 pub(super) struct Prompt {
@@ -36,6 +38,7 @@ impl Prompt {
             Question::Paste => "paste a name, file or RLE: ",
             Question::Centre => "centre on X Y, or an object: ",
             Question::File => "save as: ",
+            Question::FileToReplace => "it exists; Enter replaces it, Esc does not: ",
         }
     }
 

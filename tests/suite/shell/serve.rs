@@ -70,7 +70,8 @@ fn an_error_is_an_answer_and_changes_nothing() {
     {
         assert!(session.ask(line)["error"].is_string(), "{line}");
     }
-    assert_eq!(session.ask("pop"), json!({"population": "7"}));
+    assert_eq!(session.ask("pop; lod")["results"], json!([{"population": "7"}]));
+    assert_eq!(session.ask("pop glider nothing lwss")["results"][2]["population"], "9");
     session.end();
 }
 

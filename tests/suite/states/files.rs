@@ -123,3 +123,26 @@ fn edits_carry_states_as_a_map_of_cells_would() {
     assert!(!one.same_cells(&other).unwrap());
     assert!(Universe::new(one, rule("Life")).is_err());
 }
+
+#[test]
+fn states_that_a_rule_lacks_are_never_dropped_in_silence() {
+    let folder = Folder::new();
+    folder.output("load wireworld-clock; save clock.rle; save clock.mc");
+    for (commands, note) in [
+        ("load clock.rle --rule Life", "but `B` as dead"),
+        ("paste clock.rle 0 0", "but `B` as dead"),
+        ("load clock.mc --rule Life", "read as alive"),
+    ] {
+        assert!(folder.run(&["-c", commands]).stderr.contains(note), "{commands}");
+    }
+}
+
+#[test]
+fn lua_makes_a_pattern_of_cells_with_states() {
+    for source in ["'wireworld-clock'", "'x=2,y=1,rule=LifeHistory\\nAD!', {states = true}"] {
+        let code = format!(
+            "lua p = life.load({source}) print(life.from_cells(p:cells(), {{rule = p:rule()}}) == p)"
+        );
+        assert_eq!(output(&code), "true");
+    }
+}

@@ -204,7 +204,15 @@ fn leaving_a_one_shot_asks_only_if_edits_would_be_lost() {
     }
     terminal.send("qsno/such/folder.rle\r");
     terminal.wait_for("no/such/folder.rle:");
-    terminal.send("qsmy work.rle\r");
+    terminal.send(":rule highlife\r");
+    terminal.wait_for("B36/S23");
+    terminal.send("qslossy.txt\r");
+    terminal.wait_for("cannot hold the rule");
+    terminal.folder.write("my work.rle", "o!");
+    // The first key only closes the message.
+    terminal.send("fqsmy work.rle\r");
+    terminal.wait_for("it exists");
+    terminal.send("\r");
     assert_eq!(terminal.wait_for_exit(), 0);
     assert_eq!(terminal.folder.output("pop 'my work.rle'"), "2");
 

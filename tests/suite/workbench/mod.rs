@@ -172,6 +172,10 @@ fn a_one_shot_answers_for_each_pattern_of_a_list() {
         "#N a\nx = 3, y = 1\n3o! Nice!\nSome prose!\n#C b!\nx = 2, y = 2\n2o$\n2o!\n";
     assert_eq!(pop(with_headers).output(), "3\n4");
     assert_eq!(pop("3o!\nThis is one pattern.\n").output(), "3");
+    for list in ["nope\nxq4_153\n3o!\n", "xq4_153\nnope\n3o!\n"] {
+        let outcome = pop(list);
+        assert!(outcome.stdout == "5\n3\n" && outcome.stderr.contains("1 of 3"), "{outcome:?}");
+    }
     let results =
         Folder::new().pipe(&["--json", "speed", "-"], "xq4_153\nxq4_6frc\nnonsense\nxp2_7\n");
     let lines: Vec<Value> =
