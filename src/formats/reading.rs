@@ -376,8 +376,8 @@ impl<'a> Reading<'a> {
     pub(super) fn finish(mut self, pattern: Pattern) -> Result<Loaded> {
         self.check_tags()?;
         let rule = self.found_rule()?;
-        let pattern = self.fit_states(pattern, &rule)?;
         self.note_what_was_dropped(&rule);
+        let pattern = self.fit_states(pattern, &rule)?;
         if let Some(fault) = self.colours.fault(&pattern) {
             self.note(format!("the colours {fault}, so they were dropped"));
         }
