@@ -29,7 +29,7 @@ use crate::geometry::Symmetry;
 /// assert_eq!("Star Wars".parse::<Rule>()?.states(), 4);
 /// # Ok::<(), lifeleap::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule(Arc<Definition>);
 
 #[derive(Clone)]
@@ -358,18 +358,17 @@ impl Rule {
     }
 }
 
-impl PartialEq for Rule {
+impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        (self.name(), self.grid(), self.dynamics())
-            == (other.name(), other.grid(), other.dynamics())
+        (&self.name, &self.grid, &self.dynamics) == (&other.name, &other.grid, &other.dynamics)
     }
 }
 
-impl Eq for Rule {}
+impl Eq for Definition {}
 
-impl Hash for Rule {
+impl Hash for Definition {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.name(), self.grid()).hash(hasher);
+        (&self.name, &self.grid).hash(hasher);
     }
 }
 
