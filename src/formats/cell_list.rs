@@ -1,4 +1,5 @@
 //! Lists of live cells, `x y` on each line: Life 1.06, and the same without its first line.
+//! A colour or a state may follow, as `cells` prints them.
 
 use super::colours::parse_hex;
 use super::comments::{self, Marks};
@@ -9,7 +10,7 @@ use super::text::{Line, Lines, parts_numbers};
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::universe::{Pattern, Universe};
+use crate::universe::{ListBuilder, Pattern, Universe};
 
 const MARKS: Marks = ["#N", "#O", "#D"];
 
@@ -25,6 +26,15 @@ fn parse_cell(line: &Line) -> Result<Option<(Point, Option<Colour>)>> {
     Ok(line.point(position)?.filter(|_| colour != Some(None)).map(|cell| (cell, colour.flatten())))
 }
 
+/// Reads `-3 5 2`, as cells are listed in a rule with more states. `None` for anything else.
+fn parse_cell_in_state(line: &Line) -> Result<Option<(Point, u8)>> {
+    let words = line.start().trim_end_matches(parts_numbers).rsplit_once(parts_numbers);
+    let Some((position, Ok(state))) = words.map(|(rest, last)| (rest, last.parse())) else {
+        return Ok(None);
+    };
+    Ok(line.point(position)?.map(|cell| (cell, state)))
+}
+
 /// The fast path, for two small numbers and one space.
 #[inline]
 fn parse_plain_cell(text: &str) -> Option<Point> {
@@ -33,16 +43,17 @@ fn parse_plain_cell(text: &str) -> Option<Point> {
 }
 
 pub(super) fn is_cell(line: &Line) -> bool {
-    !matches!(parse_cell(line), Ok(None))
+    !matches!((parse_cell(line), parse_cell_in_state(line)), (Ok(None), Ok(None)))
 }
 
 fn without_separators(line: &Line) -> impl Iterator<Item = char> {
     line.text.chars().filter(|found| !parts_numbers(*found))
 }
 
-/// Whether the line is `x,y`, as a spreadsheet heads its columns.
+/// Whether the line is `x,y` or `x,y,state`, as a spreadsheet heads its columns.
 fn is_heading(line: &Line) -> bool {
-    without_separators(line).map(|letter| letter.to_ascii_lowercase()).eq("xy".chars())
+    let letters = || without_separators(line).map(|letter| letter.to_ascii_lowercase());
+    ["xy", "xystate"].iter().any(|heading| letters().eq(heading.chars()))
 }
 
 /// Whether the line is a row whose first number is a spreadsheet's error, such as `#DIV/0!,5`.
@@ -59,19 +70,23 @@ pub(super) fn starts_list(line: &Line) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
-    let mut builder = reading.builder();
+    let mut builder = ListBuilder::new(&reading.options.context);
     while let Some(line) = lines.next()? {
         if let Some(cell) = parse_plain_cell(line.start()) {
-            builder.add_cell(&cell)?;
+            builder.live().add_cell(&cell)?;
             continue;
         }
         if is_tag(&line) && !is_spreadsheet_error(&line) {
             tags::read(&line, reading)?;
             continue;
         }
+        if let Some((cell, state)) = parse_cell_in_state(&line)? {
+            builder.add_cell(&cell, reading.listed_state(state, &line.place)?)?;
+            continue;
+        }
         match parse_cell(&line)? {
-            Some((cell, None)) => builder.add_cell(&cell)?,
-            Some((cell, Some(colour))) => builder.add_coloured(&cell, colour)?,
+            Some((cell, None)) => builder.live().add_cell(&cell)?,
+            Some((cell, Some(colour))) => builder.live().add_coloured(&cell, colour)?,
             None if is_heading(&line) || without_separators(&line).next().is_none() => {}
             None => {
                 let hint = "write one live cell on each line, such as `-3 5`";

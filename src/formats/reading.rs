@@ -308,6 +308,14 @@ impl<'a> Reading<'a> {
         Ok(State::new((if has_overlay { number % 2 == 1 } else { number != 0 }).into()))
     }
 
+    /// A list that names no rule may have anything in its third column, so a state has to exist.
+    pub(super) fn listed_state(&mut self, number: u8, place: &Place) -> Result<State> {
+        if usize::from(number) >= self.rule.states() && self.overlay().is_none() {
+            return Err(no_such_state(&self.rule, number.into(), place));
+        }
+        self.state(number.into(), || place.clone())
+    }
+
     /// Remembers that the file has used a state, which a later rule must not give another meaning.
     pub(super) fn note_state(&mut self, number: u32, place: impl Fn() -> Place) {
         if number > self.highest_state.as_ref().map_or(1, |(highest, _)| *highest) {

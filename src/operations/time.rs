@@ -4,8 +4,9 @@ use super::argument::{choices, sides};
 use super::change::{chosen_rule, with_rule};
 use super::declaration::operation;
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
 use crate::geometry::Int;
-use crate::phrase::quoted;
+use crate::phrase::{Term, phrase, quoted};
 use crate::rule::{Grid, Rule, rule_names};
 use crate::universe::Universe;
 
@@ -63,7 +64,13 @@ impl WithRule {
     }
 
     fn perform(&self, universe: &Universe) -> Result<Universe> {
-        with_rule(universe, chosen_rule(universe, &self.rule, self.states)?)
+        let changed = with_rule(universe, chosen_rule(universe, &self.rule, self.states)?)?;
+        if let Some(overlay) = self.rule.dropped_overlay().filter(|_| !self.states) {
+            let note = format!("the {overlay:?} rule runs as {}, with no marks (", changed.rule());
+            let note = phrase![note, Term::Option("states"), " keeps them)"];
+            universe.pattern().control().warn(WarningKind::Input, note);
+        }
+        Ok(changed)
     }
 }
 

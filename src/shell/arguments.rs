@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::grammar::Grammar;
 use super::syntax;
@@ -43,6 +44,7 @@ pub(super) struct Settings {
     pub(super) threads: Option<u16>,
     /// Look for rule files in this folder first; LIFELEAP_RULES lists more
     #[arg(long, global = true, value_name = "FOLDER", display_order = 200)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(existing_folder))]
     pub(super) rules: Vec<PathBuf>,
     /// Show no progress, notes or warnings
     #[arg(short, long, global = true, display_order = 200)]
@@ -76,4 +78,12 @@ fn parse_size(text: &str) -> Result<u64> {
         None => format!("{} is not a size", quoted(text)),
     };
     Err(Error::invalid(problem, "write a size like 500M or 4G"))
+}
+
+/// A slip in the folder's name would let another file of the rule's name run unnoticed.
+fn existing_folder(path: PathBuf) -> Result<PathBuf> {
+    if path.is_dir() {
+        return Ok(path);
+    }
+    Err(Error::invalid("there is no such folder", "name the folder that holds the rule files"))
 }

@@ -150,6 +150,9 @@ impl Grammar {
 
     /// The flag that an unknown one is a slip for, since clap misses short ones, or else the usage.
     pub(super) fn hint(&self, error: &clap::Error, name: &str) -> String {
+        if error.kind() == ErrorKind::ArgumentConflict {
+            return format!("leave one of them out; `help {name}` has examples");
+        }
         let flags = self.find(name).into_iter().flat_map(clap::Command::get_arguments);
         let flags: Vec<String> =
             flags.filter_map(Arg::get_long).map(|flag| format!("--{flag}")).collect();

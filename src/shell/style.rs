@@ -59,8 +59,8 @@ pub(super) fn table<const COLUMNS: usize>(
     numeric: usize,
     rows: impl Iterator<Item = [String; COLUMNS]>,
 ) -> String {
-    /// A longer entry, such as a large apgcode, pushes its own row along and no other.
-    const MAX_WIDTH: usize = 32;
+    /// A `yl` code fits. A longer entry pushes its own row along and no other.
+    const MAX_WIDTH: usize = 52;
     let rows: Vec<[String; COLUMNS]> =
         [heading.map(String::from)].into_iter().chain(rows).collect();
     let widths: [usize; COLUMNS] = std::array::from_fn(|column| {

@@ -1,8 +1,6 @@
 //! Patterns to and from plain lists and arrays of cells.
 
-use std::collections::BTreeMap;
-
-use super::{Builder, Context, Pattern, StateBuilder};
+use super::{Builder, Context, ListBuilder, Pattern, StateBuilder};
 use crate::colour::Colour;
 use crate::error::{Error, Result, format_bytes};
 use crate::geometry::{Point, Rect, brief};
@@ -21,14 +19,12 @@ impl Pattern {
         context: &Context,
         cells: impl IntoIterator<Item = (Point, State)>,
     ) -> Result<Self> {
-        let mut builders: BTreeMap<State, Builder> = BTreeMap::new();
-        for (cell, state) in cells.into_iter().filter(|(_, state)| state.is_alive()) {
+        let mut builder = ListBuilder::new(context);
+        for (cell, state) in cells {
             context.control().check()?;
-            builders.entry(state).or_insert_with(|| Builder::new(context)).add_cell(&cell)?;
+            builder.add_cell(&cell, state)?;
         }
-        builders.into_iter().try_fold(Self::empty(context), |all, (state, builder)| {
-            all.union(&builder.finish()?.all_in_state(state))
-        })
+        builder.finish()
     }
 
     /// These cells in colour mode, in any order. A cell that comes twice gets its later colour.

@@ -1,5 +1,6 @@
 //! Makes a pattern from cells and runs that come in any order.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use ahash::AHashMap;
@@ -194,5 +195,38 @@ impl StateBuilder {
     pub(crate) fn finish(self) -> Result<Pattern> {
         let digits = self.0.into_iter().map(Builder::finish).collect::<Result<Vec<Pattern>>>()?;
         Pattern::from_digits(digits[0].context(), &digits)
+    }
+}
+
+/// A builder for each state, so that a cell may come twice. It then gets its higher state.
+pub(crate) struct ListBuilder {
+    live: Builder,
+    higher: BTreeMap<State, Builder>,
+}
+
+impl ListBuilder {
+    pub(crate) fn new(context: &Context) -> Self {
+        Self { live: Builder::new(context), higher: BTreeMap::new() }
+    }
+
+    /// For cells in state 1.
+    #[inline]
+    pub(crate) fn live(&mut self) -> &mut Builder {
+        &mut self.live
+    }
+
+    pub(crate) fn add_cell(&mut self, cell: &Point, state: State) -> Result<()> {
+        let new = || Builder::new(self.live.built.context());
+        match state {
+            State::DEAD => Ok(()),
+            State::ALIVE => self.live.add_cell(cell),
+            _ => self.higher.entry(state).or_insert_with(new).add_cell(cell),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<Pattern> {
+        self.higher.into_iter().try_fold(self.live.finish()?, |all, (state, builder)| {
+            all.union(&builder.finish()?.all_in_state(state))
+        })
     }
 }

@@ -13,7 +13,7 @@ mod stepping;
 
 use std::sync::Arc;
 
-pub(crate) use builder::{Builder, StateBuilder};
+pub(crate) use builder::{Builder, ListBuilder, StateBuilder};
 pub use context::Context;
 pub(crate) use find::{Copies, Needle, Sought};
 pub use find::{FindOptions, Found, Match};

@@ -15,7 +15,7 @@ use crate::analysis::general::{self, PlacedOrbit, Shape, periodic_objects};
 use crate::analysis::work::{DEFAULT_WORK, Work};
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
-use crate::geometry::{Int, Point, cell_count};
+use crate::geometry::{Int, Point, brief, cell_count};
 use crate::phrase::{Term, phrase};
 use crate::rule::{Rule, State};
 use crate::universe::Universe;
@@ -117,8 +117,9 @@ pub(super) fn orbits_of(parts: &[Found]) -> Vec<PlacedOrbit> {
 
 fn too_large(universe: &Universe) -> Error {
     let cells = cell_count(&universe.pattern().population());
+    let limit = brief(&MAX_CELLS.into());
     Error::limit(
-        format!("{cells} are too many, or too scattered, to tell apart: the limit is {MAX_CELLS}"),
+        format!("{cells} are too many, or too scattered, to tell apart: the limit is {limit}"),
         phrase!["take a part of them with ", Term::Option("region")],
     )
 }

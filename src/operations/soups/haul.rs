@@ -1,7 +1,8 @@
 //! Writes a result in the text format of Catagolue's hauls.
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use md5::{Digest, Md5};
@@ -21,6 +22,7 @@ const LINE_CHARACTERS: usize = 70;
 /// Finds out, before a long search, whether its haul could be written.
 pub(super) fn check(path: &Path, search: &Search) -> Result<()> {
     rule_and_root(search)?;
+    spare_results(path)?;
     // Opening a pipe twice would end it.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
         return Ok(());
@@ -33,7 +35,21 @@ pub(super) fn check(path: &Path, search: &Search) -> Result<()> {
 
 pub(in crate::operations) fn write(path: &Path, result: &SearchResult) -> Result<()> {
     let (rule, root) = rule_and_root(&result.search)?;
+    spare_results(path)?;
     write_atomically(path, |file| write_text(file, result, &rule, root).map_err(Error::of_output))
+}
+
+/// A haul cannot be merged or resumed, so it never replaces the JSON that can.
+fn spare_results(path: &Path) -> Result<()> {
+    let mut start = [0];
+    if path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"{"
+    {
+        let problem = format!("{} holds a checkpoint or results", quoted(&path.to_string_lossy()));
+        return Err(Error::invalid(problem, "give the haul a file of its own"));
+    }
+    Ok(())
 }
 
 /// As a haul has them: the rule in lower case with no slash, and the root as one word.

@@ -329,6 +329,10 @@ fn a_haul_has_catagolues_format() {
     assert!(folder.failure("search --range 0..10^12 --haul no/such").contains("no/such"));
     assert!(folder.failure("search --seed 'two words' --haul haul").contains("one word"));
     assert!(folder.failure("search --haul kept --checkpoint ./kept").contains("the same file"));
+    for command in ["search --range 0..1 --haul kept", "merge kept --haul kept"] {
+        assert!(folder.failure(command).contains("holds a checkpoint"));
+    }
+    assert_eq!(folder.json("merge kept")["soups"], 20);
     assert_eq!(folder.read("haul"), haul);
 }
 

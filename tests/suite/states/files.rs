@@ -146,3 +146,26 @@ fn lua_makes_a_pattern_of_cells_with_states() {
         assert_eq!(output(&code), "true");
     }
 }
+
+#[test]
+fn listed_cells_read_back_with_their_states() {
+    let folder = Folder::new();
+    let listed = folder.output("load wireworld-clock; step 3; shift -9 -2; cells");
+    folder.write("plain", &listed);
+    folder.write("sheet", format!("#R WireWorld\nx,y,state\n{}", listed.replace(' ', ",")));
+    assert_eq!(folder.output("load plain --rule WireWorld; cells"), listed);
+    assert_eq!(folder.output("load sheet; cells"), listed);
+    let error = folder.failure("load plain");
+    assert!(error.contains("B3/S23 has no state 3") && error.contains("--rule"), "{error}");
+
+    folder.write("twice", "0 0 2\n0 0 1\n1 0 0\n2 0\n");
+    assert_eq!(folder.output("load twice --rule WireWorld; cells"), "0 0 2\n2 0 1");
+}
+
+#[test]
+fn a_rule_that_loses_its_marks_says_how_to_keep_them() {
+    let folder = Folder::new();
+    assert!(folder.run(&["-c", "rule LifeHistory"]).stderr.contains("--states keeps them"));
+    assert_eq!(folder.run(&["-c", "rule LifeHistory --states"]).stderr, "");
+    assert!(folder.run(&["--rules", "nowhere", "-c", "pop"]).stderr.contains("no such folder"));
+}
