@@ -15,6 +15,10 @@ use crate::geometry::{Int, Point};
 const MIN_VOTES: u64 = 5;
 const MIN_MAJORITY: u64 = 2;
 
+/// A reflection is believed if this many runs show it, or this fraction of those of the best known.
+const CONVINCING_RUNS: usize = 4;
+const CONVINCING_FRACTION: usize = 8;
+
 /// The work of counting one vote.
 const VOTE: u64 = 8;
 
@@ -46,6 +50,18 @@ struct Chain<'a> {
     /// Whether it was pieced together from reflections of different ships.
     is_pieced: bool,
 }
+
+/// What a reflection does to a ship, apart from which of some parallel lanes it is on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Turn<'a> {
+    from: &'a Ship,
+    to: &'a Ship,
+    shift: [Int; 2],
+    delay: &'a Int,
+}
+
+/// From each lane: the lanes that its ships come out on, with the change in their timing.
+type Ways<'a> = BTreeMap<&'a Lane, BTreeSet<(&'a Lane, &'a Int)>>;
 
 impl<'a> Reflections<'a> {
     /// `None` if no ship could be told from the others, as in the stream of a gun.
@@ -106,14 +122,13 @@ impl<'a> Reflections<'a> {
     /// Follows the reflections from each lane, breadth first, to the lanes of the same ships.
     fn chains(&self) -> Vec<Chain<'a>> {
         let mut chains = Vec::new();
+        let mut ways = self.believed_ways();
+        self.lend_to_parallel_lanes(&mut ways);
         for from in self.seen.keys().copied() {
             let mut visited = BTreeSet::from([from]);
             let mut waiting = VecDeque::from([(from, Int::ZERO)]);
             while let Some((lane, so_far)) = waiting.pop_front() {
-                let Some(ways) = self.seen.get(lane) else { continue };
-                // A chance match is of a run or two, and so is a short lane inside a reflector.
-                let most = ways.values().max().copied().unwrap_or(0);
-                for ((to, delay), _) in ways.iter().filter(|(_, count)| 2 * **count > most) {
+                for &(to, delay) in ways.get(lane).into_iter().flatten() {
                     let delay = &so_far + delay;
                     if to.ship == from.ship {
                         let (to, delay) = (to.clone(), delay.clone());
@@ -126,6 +141,41 @@ impl<'a> Reflections<'a> {
             }
         }
         chains
+    }
+
+    /// A chance match is of a run or two, and so is a short lane inside a reflector.
+    fn believed_ways(&self) -> Ways<'_> {
+        let best = self.seen.values().flat_map(BTreeMap::values).max().copied().unwrap_or(0);
+        let needed = CONVINCING_RUNS.min(best / CONVINCING_FRACTION);
+        let mut ways = Ways::new();
+        for (from, seen) in &self.seen {
+            let most = seen.values().max().copied().unwrap_or(0);
+            let believed = seen.iter().filter(|(_, count)| 2 * **count > most && **count >= needed);
+            ways.insert(from, believed.map(|((to, delay), _)| (to, delay)).collect());
+        }
+        ways
+    }
+
+    /// The lanes of a wide tape are turned alike, but each may be recognisable at only one of its
+    /// ends. So a turn that two lanes share is taken to join any lanes that lie as they do.
+    fn lend_to_parallel_lanes<'b>(&'b self, ways: &mut Ways<'b>) {
+        let mut turns: BTreeMap<Turn<'b>, usize> = BTreeMap::new();
+        for (&from, onward) in &*ways {
+            for &(to, delay) in onward {
+                let shift = [0, 1].map(|axis| &to.place[axis] - &from.place[axis]);
+                *turns.entry(Turn { from: &from.ship, to: &to.ship, shift, delay }).or_default() +=
+                    1;
+            }
+        }
+        for (turn, _) in turns.iter().filter(|(_, lanes)| **lanes > 1) {
+            for from in self.start.lanes.keys().filter(|lane| lane.ship == *turn.from) {
+                let place = [0, 1].map(|axis| &from.place[axis] + &turn.shift[axis]);
+                let image = Lane { ship: turn.to.clone(), place };
+                if let Some((to, _)) = self.start.lanes.get_key_value(&image) {
+                    ways.entry(from).or_default().insert((to, turn.delay));
+                }
+            }
+        }
     }
 
     /// How far the pattern moves if a lap leads from one lane to the other, with the votes for that.
@@ -178,4 +228,50 @@ fn vote(
     ranked.sort_unstable_by_key(|(_, votes)| Reverse(*votes));
     let needed = ranked.get(1).map_or(0, |(_, votes)| votes * MIN_MAJORITY).max(MIN_VOTES);
     Ok(ranked.into_iter().next().filter(|(_, votes)| *votes >= needed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::universe::Universe;
+
+    /// The period that some reflections give, among three lanes each way. Each is from a lane, to a
+    /// lane, with a delay and the runs that showed it.
+    fn period(seen: &[(usize, usize, i64, usize)]) -> Option<Int> {
+        let mut all = Universe::load("b!").unwrap();
+        for (glider, first) in [("bo$2bo$3o!", 0), ("3o$o$bo!", 500)] {
+            let glider = Universe::load(glider).unwrap();
+            for x in [first, first + 100, first + 200] {
+                let more = all.pattern().union(&glider.pattern().shift(x, 0)).unwrap();
+                all = all.with_cells(more).unwrap();
+            }
+        }
+        let work = &mut Work::new(all.pattern().control(), u64::MAX);
+        let start = Snapshot::of(&all, work).unwrap().unwrap();
+        let lanes: Vec<&Lane> = start.lanes.keys().collect();
+        let (runs, elected) = Default::default();
+        let mut found =
+            Reflections { start: &start, gaps: 0, runs, seen: BTreeMap::new(), elected };
+        for &(from, to, delay, runs) in seen {
+            found
+                .seen
+                .entry(lanes[from])
+                .or_default()
+                .insert((lanes[to].clone(), delay.into()), runs);
+        }
+        found.lap(&Int::ZERO, &Int::ONE, work).unwrap().map(|lap| lap.period)
+    }
+
+    #[test]
+    fn a_turn_that_two_lanes_share_serves_a_third() {
+        let back = (5, 2, 3000, 50);
+        assert_eq!(period(&[(0, 3, 1000, 50), (1, 4, 1000, 50), back]), Some(4000.into()));
+        assert_eq!(period(&[(0, 3, 1000, 50), (1, 4, 1001, 50), back]), None);
+    }
+
+    #[test]
+    fn a_chance_match_closes_no_lap_beside_a_reflection_that_is_well_known() {
+        assert_eq!(period(&[(0, 3, 1000, 1), (3, 0, 3000, 1)]), Some(4000.into()));
+        assert_eq!(period(&[(0, 3, 1000, 50), (3, 0, 3000, 1)]), None);
+    }
 }
