@@ -26,11 +26,12 @@ use crate::universe::Universe;
 
 const FIRST_STRIDE: u64 = 16;
 
-/// A glance ends after this much work, or when the tree is both so many times as large as it was
-/// and has so many squares.
 const GLANCE_WORK: u64 = DEFAULT_WORK / 32;
-const SWELLING: u64 = 16;
-const MIN_SWOLLEN_SQUARES: u64 = 1 << 10;
+
+/// Chaos that spreads makes the tree at least this many times as large in a doubling of the age.
+/// Past this share of the work the search then ends, since the rest would not double the age again.
+const SPREADING: f64 = 2.5;
+const SHARE_IF_SPREADING: f64 = 1.0 / 8.0;
 
 /// What a pattern may gain in some of its phases without having grown.
 const MAX_SWING_IN_CELLS: i64 = 1 << 10;
@@ -95,6 +96,7 @@ pub(super) struct Explorer<'a> {
     next_checkpoint: u64,
     spent_at_inspection: u64,
     population_at_half_age: Int,
+    squares_at_half_age: u64,
     suspected_growth: Option<Emitter>,
     leaps_over_growth: u32,
 }
@@ -117,6 +119,7 @@ impl<'a> Explorer<'a> {
             end: max.map(|generations| start.generation() + generations),
             reached: None,
             work,
+            squares_at_half_age: cost.squares(),
             cost,
             equivalence: Equivalence::new(start.rule()),
             seen: AHashMap::new(),
@@ -166,7 +169,7 @@ impl<'a> Explorer<'a> {
 
     /// A brief look. It ends early if the tree swells, since steps then cost far more than their price.
     pub(super) fn glance(&mut self) -> Result<Option<Fate>> {
-        let most = (SWELLING * self.cost.squares()).max(MIN_SWOLLEN_SQUARES);
+        let most = self.cost.swollen_squares();
         self.run_until(|explorer| {
             explorer.work.spent() > GLANCE_WORK || explorer.cost.squares() > most
         })
@@ -186,6 +189,9 @@ impl<'a> Explorer<'a> {
             if self.age >= self.next_checkpoint && self.age.is_multiple_of(stride_at(self.age)) {
                 if let Some(fate) = self.checkpoint()? {
                     return Ok(Some(fate));
+                }
+                if self.age.is_power_of_two() && self.is_outrun_by_chaos() {
+                    return self.finish(stride_at(self.age)).map(Some);
                 }
                 // Four to a doubling.
                 self.next_checkpoint =
@@ -207,6 +213,13 @@ impl<'a> Explorer<'a> {
             self.age += step;
         }
         Ok(Some(Fate::Unknown))
+    }
+
+    /// To be asked once in each doubling of the age.
+    fn is_outrun_by_chaos(&mut self) -> bool {
+        let before = std::mem::replace(&mut self.squares_at_half_age, self.cost.squares());
+        self.work.share_spent() > SHARE_IF_SPREADING
+            && self.cost.squares() as f64 > SPREADING * before as f64
     }
 
     fn generations_left(&self) -> Option<Int> {
@@ -297,6 +310,7 @@ impl<'a> Explorer<'a> {
     fn restart_from(&mut self, state: Universe) {
         (self.age, self.cost) = (0, StepCost::of(&state));
         self.population_at_half_age = state.pattern().population();
+        self.squares_at_half_age = self.cost.squares();
         self.checkpoints.push(state.clone());
         self.state = state;
     }

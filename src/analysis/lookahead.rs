@@ -25,6 +25,7 @@ pub(super) struct Lookahead<'a> {
     /// An allowance of its own, as large as the search's.
     work: Work<'a>,
     price: u64,
+    swollen_squares: u64,
     start: Universe,
     state: Universe,
     max: Option<Int>,
@@ -47,6 +48,7 @@ impl<'a> Lookahead<'a> {
                 .part(if work.is_unlimited() { u64::MAX } else { DEFAULT_WORK })
                 .with_triple_overdraft(),
             price: cost.of_repeated(PRICED_STRIDE),
+            swollen_squares: cost.swollen_squares(),
             start: start.clone(),
             state: start.clone(),
             max: max.cloned(),
@@ -66,7 +68,9 @@ impl<'a> Lookahead<'a> {
         let horizon = self.max.clone().map_or(horizon.clone(), |max| max.min(horizon));
         let (key, population) = (equivalence.key(&self.start), self.start.pattern().population());
         // What has grown so much is not about to come back, and may be costly to follow.
-        while self.state.pattern().population() <= &population * 2 {
+        while self.state.pattern().population() <= &population * 2
+            && self.state.pattern().distinct_squares() <= self.swollen_squares
+        {
             let time = self.state.generation() - self.start.generation();
             let stride = Int::power_of_two(time.bits().saturating_sub(4).max(8));
             if &time + &stride > horizon {

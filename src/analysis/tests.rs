@@ -5,6 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::cells::{Cell, ListStepper, MacroStepper};
 use super::counter::counter_cycle;
+use super::explore::{Fate, explore};
 use super::frame::{Framed, find_in_frame};
 use super::triage::{Triage, glance, triage};
 use super::work::{DEFAULT_WORK, Work};
@@ -33,6 +34,16 @@ fn a_counter_has_its_least_period_and_the_start_of_its_cycle() {
         }
     }
     assert!(counter_cycle(&relay(7, "bo$o$3o!")).unwrap().is_none());
+}
+
+#[test]
+fn a_fire_that_spreads_ends_the_search_and_the_look_ahead_early() {
+    let field = Universe::read(include_bytes!("../../tests/data/burning-agar.mc.gz")).unwrap();
+    let field = field.isolated(None).unwrap();
+    let mut work = Work::new(field.pattern().control(), DEFAULT_WORK / 6);
+    assert!(matches!(explore(&field, &mut work).unwrap(), Fate::Unknown));
+    assert!(work.share_spent() < 0.5, "{}", work.share_spent());
+    assert!(field.context().memory_in_use() < 500 << 20, "{}", field.context().memory_in_use());
 }
 
 #[test]

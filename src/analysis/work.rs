@@ -41,6 +41,10 @@ const NODES_ON_THE_SIDE: u64 = 5_000_000;
 /// Jumps may solve this many nodes more than they were priced at, in all.
 const OVERDRAFT_IN_NODES: u64 = 8_000_000;
 
+/// A tree has swollen when it is both so many times as large as it was and has so many squares.
+const SWELLING: u64 = 16;
+const MIN_SWOLLEN_SQUARES: u64 = 1 << 10;
+
 /// An allowance of work. Spending it also checks for an interruption.
 pub(super) struct Work<'a> {
     control: &'a Control,
@@ -232,6 +236,11 @@ impl StepCost {
 
     pub(super) fn squares(&self) -> u64 {
         self.squares
+    }
+
+    /// The size past which the tree has swollen, so that steps cost far more than they do now.
+    pub(super) fn swollen_squares(&self) -> u64 {
+        (SWELLING * self.squares).max(MIN_SWOLLEN_SQUARES)
     }
 
     /// One of many steps of this length, which find much of their work remembered.
