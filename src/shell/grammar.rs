@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -148,25 +148,33 @@ impl Grammar {
         }
     }
 
-    /// The flag that an unknown one is a slip for, since clap misses short ones, or else the usage.
+    /// The flag that an unknown one is a slip for, since clap misses short ones, or else how the
+    /// command is written.
     pub(super) fn hint(&self, error: &clap::Error, name: &str) -> String {
-        if error.kind() == ErrorKind::ArgumentConflict {
-            return format!("leave one of them out; `help {name}` has examples");
-        }
-        let flags = self.find(name).into_iter().flat_map(clap::Command::get_arguments);
-        let flags: Vec<String> =
-            flags.filter_map(Arg::get_long).map(|flag| format!("--{flag}")).collect();
+        let mut command = self.find(name).cloned().unwrap_or_default();
+        let flags = command.get_arguments().filter_map(Arg::get_long);
+        let flags: Vec<String> = flags.map(|flag| format!("--{flag}")).collect();
         let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string);
-        unknown
-            .filter(|word| error.kind() == ErrorKind::UnknownArgument && word.starts_with("--"))
-            .and_then(|word| did_you_mean(&word, flags.iter().map(String::as_str)))
-            .unwrap_or_else(|| self.usage_hint(name))
-    }
-
-    fn usage_hint(&self, name: &str) -> String {
-        let usage = self.find(name).cloned().unwrap_or_default().render_usage().to_string();
-        let usage = usage.trim_start_matches("Usage:").trim().replace(" [OPTIONS]", "");
-        format!("write `{}`; `help {name}` has examples", usage.replace(['<', '>'], ""))
+        let unknown = unknown.filter(|_| error.kind() == ErrorKind::UnknownArgument);
+        let unknown_flag = unknown.as_deref().filter(|word| word.starts_with("--"));
+        if let Some(slip) =
+            unknown_flag.and_then(|word| did_you_mean(word, flags.iter().map(String::as_str)))
+        {
+            return slip;
+        }
+        let takes_path = command.get_positionals().any(takes::<PathBuf>);
+        let usage = command.render_usage().to_string().replace(" [OPTIONS]", "");
+        let usage = usage.trim_start_matches("Usage:").trim().replace(['<', '>'], "");
+        let advice = if error.kind() == ErrorKind::ArgumentConflict {
+            "leave one of them out".to_owned()
+        } else if !flags.is_empty() && (unknown_flag.is_some() || usage == name) {
+            format!("`{name}` takes {}", flags.join(", "))
+        } else if takes_path && unknown.is_some() {
+            format!("write `{usage}`, with quotes round a name that has spaces")
+        } else {
+            format!("write `{usage}`")
+        };
+        format!("{advice}; `help {name}` has examples")
     }
 
     /// A hint that names the command that `word` is a slip for.

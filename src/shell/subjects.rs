@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use clap::builder::OsStringValueParser;
 use clap::{Arg, ArgMatches};
@@ -14,8 +15,9 @@ use super::syntax;
 use super::wording::Vocabulary;
 use crate::error::{Error, Result};
 use crate::formats::{self, Loaded};
+use crate::geometry::Rect;
 use crate::operations::{Preparation, STANDARD_INPUT, Source, announce, read_options};
-use crate::phrase::{excerpt, printable};
+use crate::phrase::{excerpt, printable, quoted};
 use crate::universe::Universe;
 
 /// What a command does with the patterns after its name.
@@ -72,6 +74,7 @@ impl Subjects {
             [] if is_empty(&preparation) => run(shell)?,
             [] => run_on(shell, preparation.apply(shell.universe())?)?,
             sources => {
+                refuse_a_bare_region(sources)?;
                 let answer = |shell: &mut Shell, opened: Result<Universe>| run_on(shell, opened?);
                 let mut answers = Answers::new(shell, sources.len() > 1);
                 for source in sources {
@@ -88,6 +91,17 @@ impl Subjects {
         };
         shell.emit(reply)
     }
+}
+
+/// Four numbers where patterns should be are a region without its flag.
+fn refuse_a_bare_region(sources: &[&OsStr]) -> Result<()> {
+    let joined = sources.join(OsStr::new(","));
+    let joined = joined.to_string_lossy();
+    if joined.parse::<Rect>().is_err() || sources.iter().any(|name| Path::new(name).exists()) {
+        return Ok(());
+    }
+    let hint = format!("a region is written {}", quoted(&format!("--region {joined}")));
+    Err(Error::invalid(format!("{} is not a pattern", quoted(&joined)), hint))
 }
 
 pub(super) fn is_empty(preparation: &Preparation) -> bool {
