@@ -265,6 +265,16 @@ fn a_result_of_the_release_is_found_again_and_still_merges() {
     assert_eq!(folder.json("merge old new"), search("0..400"));
 }
 
+#[test]
+fn a_saved_symmetric_result_still_merges() {
+    let folder = Folder::new();
+    let search =
+        |range: &str| json(&format!("search --seed lifeleap --symmetry D2_x --range {range}"));
+    folder.write("old", include_str!("../../data/saved/search-symmetric.json"));
+    folder.write("new", search("20..30").to_string());
+    assert_eq!(folder.json("merge old new"), search("0..30"));
+}
+
 /// The codes are those that Catagolue has for the block-laying switch engine and the Gosper gun.
 #[test]
 fn what_grows_is_classified() {

@@ -28,6 +28,22 @@ fn every_state_survives_saving_and_golly_reads_it_in_place() {
 }
 
 #[test]
+fn the_saved_samples_read_back_and_are_what_is_written_today() {
+    let states = "-5 4 1\n-3 4 24\n-2 4 24\n-5 5 25\n-4 5 255";
+    for (saved, format, expected) in [
+        (include_str!("../../data/saved/states.rle"), Format::Rle, states),
+        (include_str!("../../data/saved/states.mc"), Format::Macrocell, states),
+        (include_str!("../../data/saved/rule-file.rle"), Format::Rle, "-5 4 1\n-4 4 2"),
+    ] {
+        let (universe, folder) = (Universe::read(saved).unwrap(), Folder::new());
+        folder.write("in", saved);
+        assert_eq!(folder.output("load in; cells"), expected);
+        assert_eq!(*universe.generation(), 100);
+        assert_eq!(written(&universe, format), saved);
+    }
+}
+
+#[test]
 fn other_programs_numbers_for_states_are_translated() {
     for (text, flags, expected) in [
         (
