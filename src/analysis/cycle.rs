@@ -17,6 +17,9 @@ const MAX_TRIAL_DIVISOR: i64 = 1 << 24;
 const DRIFT_WORK: u64 = 1 << 25;
 const MAX_DRIFT_PERIOD: u64 = 1 << 12;
 
+/// The hint of an error about a period that the user gave.
+pub(super) const SEARCH_HINT: &str = "leave out the period, and let it be searched for";
+
 /// A cycle that has been confirmed by comparing cells.
 pub(super) struct Cycle {
     /// The first generation that belongs to it.
@@ -31,6 +34,17 @@ pub(super) enum Claim {
     Fails,
     /// The work did not allow the run.
     Unchecked,
+}
+
+pub(super) fn require_positive_period(claimed: &Int) -> Result<()> {
+    if *claimed < 1 {
+        return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
+    }
+    Ok(())
+}
+
+pub(super) fn does_not_repeat(claimed: &Int) -> Error {
+    Error::invalid(format!("the pattern does not repeat after {claimed} generations"), SEARCH_HINT)
 }
 
 impl Cycle {
@@ -210,7 +224,7 @@ pub(super) fn prime_factors(mut number: Int, control: &Control) -> Result<Vec<In
         control.check()?;
         if divisor > MAX_TRIAL_DIVISOR {
             let problem = "the period has a factor above 2^48 that may not be prime, so it cannot be shown to be the least";
-            return Err(Error::limit(problem, "leave out the period, and let it be searched for"));
+            return Err(Error::limit(problem, SEARCH_HINT));
         }
         match number.div_mod_floor(&divisor.into()) {
             Some((rest, remainder)) if remainder.is_zero() => {

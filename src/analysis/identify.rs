@@ -3,7 +3,7 @@
 use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 use super::ash::{Census, common_name};
 use super::census::census_of_cycle;
-use super::cycle::{Claim, Cycle};
+use super::cycle::{Claim, Cycle, SEARCH_HINT, does_not_repeat, require_positive_period};
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
 };
@@ -446,13 +446,9 @@ impl Question<'_> {
     }
 
     fn check_period(&self, claimed: &Int) -> Result<Analysis> {
-        if *claimed < 1 {
-            return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
-        }
-        let refusal = |problem: String| {
-            Err(Error::invalid(problem, "leave out the period, and let it be searched for"))
-        };
-        let fails = || refusal(format!("the pattern does not repeat after {claimed} generations"));
+        require_positive_period(claimed)?;
+        let refusal = |problem: String| Err(Error::invalid(problem, SEARCH_HINT));
+        let fails = || Err(does_not_repeat(claimed));
         let has_period = |found: &Analysis| {
             found.starts_at.as_ref().is_none_or(Int::is_zero)
                 && found.period.as_ref().is_some_and(|period| period.gcd(claimed) == *period)

@@ -1,8 +1,26 @@
 //! The exact population of every generation in a span, which a tree would be slow to give.
 
 use super::cells::{Cell, CountedField, ListStepper};
+use super::trend::Sample;
 use super::work::{LEAF_STEP, Work};
 use crate::error::Result;
+use crate::geometry::Int;
+
+/// The least population of some generations, and the first that has the greatest. `None` until a
+/// generation has been noted.
+#[derive(Default)]
+pub(super) struct Extremes(pub(super) Option<(Int, Sample)>);
+
+impl Extremes {
+    pub(super) fn note(&mut self, generation: &Int, population: Int) {
+        let sample = || Sample { generation: generation.clone(), population: population.clone() };
+        let (least, peak) = self.0.get_or_insert_with(|| (population.clone(), sample()));
+        if population > peak.population {
+            *peak = sample();
+        }
+        *least = population.min(least.clone());
+    }
+}
 
 /// Visits the populations of so many generations, starting with that of `cells`. Gives whether it
 /// got to the end before the work ran out.

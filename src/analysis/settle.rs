@@ -6,7 +6,7 @@ use super::census::census_of_cycle;
 use super::explore::Fate;
 use super::general;
 use super::memory::if_it_fits;
-use super::populations::each_population;
+use super::populations::{Extremes, each_population};
 use super::predecessor::StandIn;
 use super::trend::Sample;
 use super::triage::{Triage, stand_in, triage};
@@ -126,15 +126,9 @@ fn extremes(start: &Universe, generations: &Int, allowance: u64) -> Result<Optio
         return Ok(None);
     };
     let mut work = Work::new(start.pattern().control(), allowance);
-    let (mut found, mut generation): (Option<(Int, Sample)>, Int) =
-        (None, start.generation().clone());
+    let (mut found, mut generation) = (Extremes::default(), start.generation().clone());
     let mut note = |population: Int| {
-        let sample = || Sample { generation: generation.clone(), population: population.clone() };
-        let (least, peak) = found.get_or_insert_with(|| (population.clone(), sample()));
-        if population > peak.population {
-            *peak = sample();
-        }
-        *least = population.min(least.clone());
+        found.note(&generation, population);
         generation += 1;
     };
     let is_complete = match generations <= MAX_GENERATIONS_ON_THE_TREE {
@@ -144,7 +138,7 @@ fn extremes(start: &Universe, generations: &Int, allowance: u64) -> Result<Optio
                 == Some(true)
         }
     };
-    Ok(found.filter(|_| is_complete))
+    Ok(found.0.filter(|_| is_complete))
 }
 
 /// Visits the populations of so many generations, and tells whether it got to the end.

@@ -4,12 +4,13 @@ use super::ash::Separator;
 use super::search::{Fate, STATE_COST, Settled, fate};
 use super::survey::survey;
 use crate::analysis::ash::{Census, common_name};
-use crate::analysis::cycle::Cycle;
+use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period};
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::numbers::lcm;
+use crate::analysis::populations::Extremes;
 use crate::analysis::samples::Samples;
-use crate::analysis::trend::{Fit, GrowthClass, Sample};
+use crate::analysis::trend::{Fit, GrowthClass};
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement, explore};
 use crate::dense::finite_grid;
@@ -84,14 +85,11 @@ pub(in crate::analysis) fn identify(
 }
 
 fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
-    if *claimed < 1 {
-        return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
-    }
+    require_positive_period(claimed)?;
     let equivalence = Equivalence::new(start.rule());
-    let moved = equivalence.recurrence(start, &start.advanced(claimed)?)?.ok_or_else(|| {
-        let problem = format!("the pattern does not repeat after {claimed} generations");
-        Error::invalid(problem, "leave out the period, and let it be searched for")
-    })?;
+    let moved = equivalence
+        .recurrence(start, &start.advanced(claimed)?)?
+        .ok_or_else(|| does_not_repeat(claimed))?;
     Cycle::reached_by(std::slice::from_ref(start), None, claimed.clone(), moved, &equivalence)
 }
 
@@ -193,21 +191,8 @@ pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Res
     })
 }
 
-/// The least population of some generations, and the first that has the greatest. There are none if
-/// the generations were too many to go through.
-#[derive(Default)]
-struct Extremes(Option<(Int, Sample)>);
-
 impl Extremes {
-    fn note(&mut self, generation: &Int, population: Int) {
-        let sample = || Sample { generation: generation.clone(), population: population.clone() };
-        let (least, peak) = self.0.get_or_insert_with(|| (population.clone(), sample()));
-        if population > peak.population {
-            *peak = sample();
-        }
-        *least = population.min(least.clone());
-    }
-
+    /// Notes nothing if the generations are too many to go through.
     fn over(start: &Universe, generations: &Int) -> Result<Self> {
         let (mut extremes, mut state) = (Self::default(), start.clone());
         let price = STATE_COST * StepCost::of(start).of_repeated(1);
