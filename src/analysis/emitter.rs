@@ -12,7 +12,7 @@ use super::ash::{Census, PeriodicPart, Separation, Separator};
 use super::cells::{Cell, ListStepper, Listing, advanced, touching_groups};
 use super::linear::LinearGrowth;
 use super::memory::LazyReservation;
-use super::numbers::lcm;
+use super::numbers::{lcm, lcm_of};
 use super::populations::each_population;
 use super::universes::width;
 use super::work::Work;
@@ -217,7 +217,7 @@ impl CoreSearch<'_> {
             let Some(before) = separator.separate(self.cells, horizon, work)? else { break };
             let (cells, free) = core_cells(&before, &futures);
             let free_periods = free.iter().map(|(_, part)| Int::from(part.orbit.period()));
-            let free_period = free_periods.fold(Int::ONE, |common, period| lcm(&common, &period));
+            let free_period = lcm_of(free_periods);
             let longest = MAX_IMAGES * self.growth.period;
             let periods = || (1..=longest).filter(|period| longest.is_multiple_of(*period));
             let whole =

@@ -17,10 +17,9 @@ use super::emitter::{Core, Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
 use super::lookahead::Lookahead;
 use super::memory::{LazyReservation, if_it_fits};
-use super::universes::width;
+use super::universes::{report, width};
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
-use crate::event::Progress;
 use crate::geometry::Int;
 use crate::universe::Universe;
 
@@ -232,13 +231,7 @@ impl<'a> Explorer<'a> {
             return Ok(false);
         };
         self.state = later;
-        let context = self.state.pattern().context();
-        context.control().report(|| Progress {
-            generation: Some(self.state.generation().clone()),
-            fraction: self.end.is_none().then(|| self.work.share_spent()),
-            remaining: None,
-            memory: context.memory_in_use(),
-        });
+        report(&self.state, self.end.is_none().then(|| self.work.share_spent()));
         Ok(true)
     }
 

@@ -12,6 +12,11 @@ pub(super) fn lcm(one: &Int, other: &Int) -> Int {
     one * quotient(other, &one.gcd(other))
 }
 
+/// The least common multiple of any positive numbers: 1 if there are none.
+pub(super) fn lcm_of(numbers: impl Iterator<Item = Int>) -> Int {
+    numbers.fold(Int::ONE, |common, number| lcm(&common, &number))
+}
+
 /// The least common period and its displacement; `None` if the velocities differ.
 pub(super) fn common_motion(
     mut motions: impl Iterator<Item = (Int, Point)>,

@@ -28,10 +28,10 @@ pub(super) struct Parts {
 }
 
 /// Cells that come back moved by `displacement` after each `period`.
-struct Convoy {
-    cells: Pattern,
-    period: Int,
-    displacement: Point,
+pub(super) struct Convoy {
+    pub(super) cells: Pattern,
+    pub(super) period: Int,
+    pub(super) displacement: Point,
 }
 
 impl Parts {

@@ -12,7 +12,7 @@ use super::ash::{Census, Placed, Separator};
 use super::cells::{Cell, ListStepper, Listing};
 use super::emitter::{Core, Emitter, Pieces};
 use super::linear::LinearGrowth;
-use super::numbers::{lcm, quotient};
+use super::numbers::{lcm_of, quotient};
 use super::parts::Parts;
 use super::split::Split;
 use super::work::{StepCost, Work};
@@ -86,7 +86,7 @@ impl StandIn {
             if runs_as_in(&excerpt, universe, &span, work)? {
                 let Some(split) = Split::of(&excerpt, [&span, &span], work)? else { continue };
                 let periods = split.periodic.iter().map(|placed| placed.part.orbit.period().into());
-                let period = periods.fold(Int::ONE, |common, period| lcm(&common, &period));
+                let period = lcm_of(periods);
                 let Some(parts) = Parts::explore(split, work)? else { continue };
                 if parts.emitters().next().is_none() {
                     break;
@@ -185,9 +185,7 @@ fn predecessor(
     horizon: usize,
     work: &mut Work<'_>,
 ) -> Result<Option<Universe>> {
-    let period = parts
-        .emitters()
-        .fold(Int::ONE, |common, (_, emitter)| lcm(&common, &emitter.common_period().into()));
+    let period = lcm_of(parts.emitters().map(|(_, emitter)| Int::from(emitter.common_period())));
     // Output can swing in step, so the gain is measured from this very phase.
     let mut gain = Int::ZERO;
     for (alone, emitter) in parts.emitters() {

@@ -3,7 +3,8 @@
 use crate::geometry::Symmetry;
 use crate::rule::{Rule, Transition};
 
-const FULL: usize = 511;
+/// The neighbourhood whose nine cells are all alive.
+pub(super) const FULL: usize = 511;
 
 /// What each neighbourhood that the pattern met gave, in true states and not against a background.
 pub(super) struct Conditions<'a> {
@@ -35,9 +36,7 @@ impl<'a> Conditions<'a> {
     }
 
     pub(super) fn isotropic_range(&self) -> Option<[Rule; 2]> {
-        self.range(|seen| {
-            Symmetry::ALL.iter().fold(seen, |least, turn| least.min(Transition::turn(seen, *turn)))
-        })
+        self.range(by_shape)
     }
 
     /// Among the rules that cannot tell neighbourhoods of one class apart; `None` if the pattern can.
@@ -56,4 +55,9 @@ impl<'a> Conditions<'a> {
             rule.with_grid(self.rule.grid().copied())
         }))
     }
+}
+
+/// One neighbourhood that stands for all its rotations and reflections.
+pub(super) fn by_shape(seen: usize) -> usize {
+    Symmetry::ALL.iter().fold(seen, |least, turn| least.min(Transition::turn(seen, *turn)))
 }

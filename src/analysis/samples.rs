@@ -10,6 +10,7 @@ use super::emitter::probation;
 use super::explore::Fate;
 use super::trend::{Fit, GrowthClass, Sample, Trend};
 use super::work::{StepCost, Work};
+use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
 use crate::universe::Universe;
@@ -142,8 +143,7 @@ impl Samples {
     /// The class, unless the samples end too early to say or are at odds with it.
     pub(super) fn estimate(&self) -> Option<Estimate> {
         let reached = self.last.generation().clone();
-        let is_finite =
-            self.start.rule().grid().is_some_and(|grid| grid.width() > 0 && grid.height() > 0);
+        let is_finite = finite_grid(self.start.rule()).is_some();
         if self.explodes() && !is_finite {
             return Some(Estimate {
                 class: GrowthClass::Quadratic,

@@ -1,9 +1,10 @@
-//! The universes that an analysis makes from the one that it is asked about, and their size.
+//! The universes that an analysis makes from the one that it is asked about, their size, and
+//! reports of how far they have run.
 
 use parking_lot::Mutex;
 
 use crate::error::Result;
-use crate::event::Event;
+use crate::event::{Event, Progress};
 use crate::geometry::Int;
 use crate::universe::{Pattern, Universe};
 
@@ -48,4 +49,15 @@ impl Universe {
     pub(super) fn without_colour(&self) -> Result<Self> {
         self.with_cells(self.pattern().with_colour(false))
     }
+}
+
+/// Tells the observer which generation has been reached, and what share of the work if that is known.
+pub(super) fn report(state: &Universe, fraction: Option<f64>) {
+    let context = state.context();
+    context.control().report(|| Progress {
+        generation: Some(state.generation().clone()),
+        fraction,
+        remaining: None,
+        memory: context.memory_in_use(),
+    });
 }

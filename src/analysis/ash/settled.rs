@@ -9,7 +9,7 @@ use super::paths::{Meeting, meeting};
 use super::placed::Placed;
 use super::separator::{PeriodicPart, Separator};
 use crate::analysis::cells::{Cell, Listing, Orbit};
-use crate::analysis::numbers::lcm;
+use crate::analysis::numbers::lcm_of;
 use crate::analysis::work::Work;
 use crate::control::Control;
 use crate::error::Result;
@@ -72,7 +72,7 @@ impl Ash {
     /// A period that every part has.
     pub(in crate::analysis) fn common_period(&self) -> Int {
         let periods = self.classes.iter().map(|class| Int::from(class[0].part.orbit.period()));
-        periods.fold(Int::ONE, |common, period| lcm(&common, &period))
+        lcm_of(periods)
     }
 
     /// How far everything moves in the common period; `None` if the parts move apart.

@@ -7,7 +7,7 @@ use crate::analysis::ash::{Census, common_name};
 use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period};
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
-use crate::analysis::numbers::lcm;
+use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
 use crate::analysis::samples::Samples;
 use crate::analysis::trend::{Fit, GrowthClass};
@@ -208,7 +208,7 @@ impl Extremes {
 
     /// Over the common period of its parts, from the generation of its birth.
     fn of_ash(Settled { ash, generation, .. }: &Settled, birth: &Int) -> Result<Self> {
-        let period = ash.motions().fold(Int::ONE, |all, (period, _)| lcm(&all, &period));
+        let period = lcm_of(ash.motions().map(|(period, _)| period));
         let (mut extremes, first) = (Self::default(), i64::try_from(&(birth - generation))?);
         for time in 0..period.to_i64().filter(|period| *period <= MAX_COUNTED_PERIOD).unwrap_or(0) {
             extremes.note(&(birth + time), ash.population_at(first + time).into());

@@ -7,10 +7,9 @@ use super::lanes::Snapshot;
 use super::laps::{Lap, Reflections};
 use crate::analysis::cycle::{Claim, Cycle};
 use crate::analysis::numbers::lcm;
-use crate::analysis::universes::width;
+use crate::analysis::universes::{report, width};
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
-use crate::event::Progress;
 use crate::geometry::{Int, Point};
 use crate::universe::{Builder, Universe};
 
@@ -127,11 +126,7 @@ fn follow(
         let stride = Int::power_of_two(time.bits().saturating_sub(3).max(LEAST_STRIDE_EXPONENT));
         let Some(later) = work.advance(&state, &stride, price)? else { break };
         (state, time) = (later, time + stride);
-        work.control().report(|| Progress {
-            generation: Some(state.generation().clone()),
-            memory: state.pattern().context().memory_in_use(),
-            ..Progress::default()
-        });
+        report(&state, None);
         if state.pattern().population() > sample.pattern().population() * 4 {
             break;
         }

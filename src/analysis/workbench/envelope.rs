@@ -1,7 +1,8 @@
 //! The cells that are alive at some time within so many generations.
 
-use super::report;
-use super::spell::{Convoy, SpellFinder};
+use super::spell::SpellFinder;
+use crate::analysis::parts::Convoy;
+use crate::analysis::universes::report;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::rule::State;

@@ -28,7 +28,6 @@ pub(crate) use ships::Traffic;
 pub(crate) use until::{Condition, Ending};
 
 use crate::error::Result;
-use crate::event::Progress;
 use crate::universe::Universe;
 
 impl Universe {
@@ -36,15 +35,4 @@ impl Universe {
     fn bare(&self) -> Result<Self> {
         self.without_marks()?.map_or_else(|| self.without_colour(), Ok)
     }
-}
-
-/// Tells the observer which generation has been reached, and what share of the work if that is known.
-fn report(state: &Universe, fraction: Option<f64>) {
-    let context = state.context();
-    context.control().report(|| Progress {
-        generation: Some(state.generation().clone()),
-        fraction,
-        remaining: None,
-        memory: context.memory_in_use(),
-    });
 }

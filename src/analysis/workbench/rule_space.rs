@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use crate::analysis::rule_range::{FULL, by_shape};
 use crate::error::{Error, Result};
-use crate::geometry::Symmetry;
 use crate::phrase::quoted;
 use crate::rule::{Rule, Transition};
-
-const FULL: usize = 511;
 
 /// For each neighbourhood, whether it gives a live cell.
 type Table = [bool; 512];
@@ -95,9 +93,4 @@ fn by_count(seen: usize) -> usize {
     let neighbours = (0..9).map(|bit| 1 << bit).filter(|bit| *bit != Transition::CENTRE);
     let count = (seen & !Transition::CENTRE).count_ones() as usize;
     seen & Transition::CENTRE | neighbours.take(count).sum::<usize>()
-}
-
-/// One neighbourhood that stands for all its rotations and reflections.
-fn by_shape(seen: usize) -> usize {
-    Symmetry::ALL.iter().fold(seen, |least, turn| least.min(Transition::turn(seen, *turn)))
 }

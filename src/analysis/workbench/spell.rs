@@ -9,11 +9,12 @@ use crate::analysis::cells::{Cell, Listing};
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::general::parts_of_ash;
 use crate::analysis::memory::if_it_fits;
-use crate::analysis::numbers::lcm;
+use crate::analysis::numbers::lcm_of;
+use crate::analysis::parts::Convoy;
 use crate::analysis::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
-use crate::universe::{Pattern, Universe};
+use crate::universe::Universe;
 
 /// The first look for separate objects comes after so many generations, and then at each doubling.
 const FIRST_INSPECTION: u64 = 32;
@@ -29,13 +30,6 @@ pub(super) struct Spell {
     pub(super) length: Option<Int>,
 }
 
-/// Cells that come back, moved by `displacement`, after each `period`.
-pub(super) struct Convoy {
-    pub(super) cells: Pattern,
-    pub(super) period: Int,
-    pub(super) displacement: Point,
-}
-
 /// Is shown one generation after another, and tells when a spell starts.
 pub(super) struct SpellFinder {
     /// Brent's method: each generation is compared with the latest whose age was a power of two.
@@ -46,7 +40,7 @@ pub(super) struct SpellFinder {
 impl Spell {
     /// A period that every convoy has.
     pub(super) fn period(&self) -> Int {
-        self.convoys.iter().fold(Int::ONE, |common, convoy| lcm(&common, &convoy.period))
+        lcm_of(self.convoys.iter().map(|convoy| convoy.period.clone()))
     }
 }
 

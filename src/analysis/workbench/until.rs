@@ -9,12 +9,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::report;
 use super::spell::{Spell, SpellFinder};
 use crate::analysis::ash::{MAX_HORIZON, Separator};
 use crate::analysis::emitter::{Emitter, Window};
 use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::{lcm, quotient};
+use crate::analysis::universes::report;
 use crate::analysis::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
