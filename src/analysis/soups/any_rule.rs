@@ -14,10 +14,10 @@ use crate::universe::Pattern;
 
 pub(super) struct AnyWorker<'a> {
     supply: Supplier<'a>,
-    kind: Kind<'a>,
+    backend: Backend<'a>,
 }
 
-enum Kind<'a> {
+enum Backend<'a> {
     Basic(Box<Worker<'a>>),
     General(Box<SoupRunner>),
 }
@@ -50,11 +50,11 @@ impl Supplier<'_> {
 impl<'a> AnyWorker<'a> {
     pub(super) fn new(search: &'a Search, soups: &'a Soups<'a>, control: &Control) -> Result<Self> {
         let (rule, max) = (&search.rule, search.max_generations);
-        let kind = match rule.is_basic() {
-            true => Kind::Basic(Box::new(Worker::new(rule, max, control)?)),
-            false => Kind::General(Box::new(SoupRunner::new(rule, max, control)?)),
+        let backend = match rule.is_basic() {
+            true => Backend::Basic(Box::new(Worker::new(rule, max, control)?)),
+            false => Backend::General(Box::new(SoupRunner::new(rule, max, control)?)),
         };
-        Ok(Self { supply: Supplier { search, soups }, kind })
+        Ok(Self { supply: Supplier { search, soups }, backend })
     }
 
     /// As [`Worker::run`].
@@ -66,12 +66,12 @@ impl<'a> AnyWorker<'a> {
         control: &Control,
     ) -> Result<()> {
         let supply = self.supply;
-        let runner = match &mut self.kind {
-            Kind::Basic(worker) => {
+        let runner = match &mut self.backend {
+            Backend::Basic(worker) => {
                 let soup = |number| supply.cells(number);
                 return worker.run(numbers, soup, findings, contenders, control);
             }
-            Kind::General(runner) => runner,
+            Backend::General(runner) => runner,
         };
         for number in numbers {
             let soup = supply.pattern(number, runner)?;
@@ -103,11 +103,11 @@ impl<'a> AnyWorker<'a> {
         to_beat: u64,
         control: &Control,
     ) -> Result<Option<u64>> {
-        match &mut self.kind {
-            Kind::Basic(worker) => {
+        match &mut self.backend {
+            Backend::Basic(worker) => {
                 worker.lifespan(&self.supply.cells(contender.number)?, contender, to_beat, control)
             }
-            Kind::General(runner) => {
+            Backend::General(runner) => {
                 let soup = self.supply.pattern(contender.number, runner)?;
                 runner.lifespan(&soup, control)
             }

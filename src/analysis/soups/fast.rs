@@ -61,12 +61,12 @@ pub(super) struct FastPath {
 struct Run {
     plot: Plot,
     ships: Ships,
-    progress: Option<Progress>,
+    progress: Option<SoupProgress>,
 }
 
 /// How far a soup has come.
 #[derive(Default)]
-struct Progress {
+struct SoupProgress {
     number: u64,
     /// The field's time at its generation 0.
     start: u64,
@@ -125,7 +125,7 @@ impl FastPath {
                 let ending = self.ending(place, control)?;
                 let Run { plot, ships, progress } = &mut self.runs[place];
                 if let Some(ending) = ending
-                    && let Some(Progress { number, .. }) = progress.take()
+                    && let Some(SoupProgress { number, .. }) = progress.take()
                 {
                     endings[(number - numbers.start) as usize] = ending;
                     self.clear_plot(place);
@@ -206,7 +206,8 @@ impl FastPath {
             let origin = plot.origin();
             plot.flip(soup.iter().map(|cell| *cell + origin), &mut self.field)?;
             ships.clear();
-            *progress = Some(Progress { number, start: self.field.time(), ..Progress::default() });
+            *progress =
+                Some(SoupProgress { number, start: self.field.time(), ..SoupProgress::default() });
         }
         Ok(())
     }
@@ -284,7 +285,7 @@ impl FastPath {
     }
 }
 
-impl Progress {
+impl SoupProgress {
     /// Takes the parts from a table that has just proved the soup settled.
     fn settled(&self, generations: u64, table: &mut Table) -> Settled {
         let parts = table.take_parts();
