@@ -22,8 +22,8 @@ const MAX_HEAT: usize = 1 << 9;
 
 const FIRST_STRIDE: u64 = 1 << 6;
 
-/// The search may spend the first of these, and a unit for each generation that it has covered, up to
-/// the second. So it soon ends where macro steps are not used again.
+/// The search may spend `FREE_WORK`, plus a unit for each generation that it has covered, and
+/// `MAX_WORK` at most. So it soon ends where macro steps are seldom found in the cache.
 const FREE_WORK: u64 = DEFAULT_WORK / 16;
 const MAX_WORK: u64 = DEFAULT_WORK;
 

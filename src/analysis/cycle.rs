@@ -103,7 +103,8 @@ impl Cycle {
                 })?
             }
         };
-        // Twins on a torus can swap looks, which is no movement. So the objects are asked how they move.
+        // Two copies of an oscillator on a torus can swap phases, which looks like a move of the
+        // whole. So the motion is taken from the objects themselves.
         if equivalence.wraps() && equivalence.along_infinite_sides(&displacement) != displacement {
             let (in_place, repeats) = equivalence.in_place(&displacement);
             let outruns_light = displacement.x.abs().max(displacement.y.abs()) > period;

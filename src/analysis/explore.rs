@@ -192,7 +192,7 @@ impl<'a> Explorer<'a> {
                 if self.age.is_power_of_two() && self.is_outrun_by_chaos() {
                     return self.finish(stride_at(self.age)).map(Some);
                 }
-                // Four to a doubling.
+                // There are four checkpoints in each doubling of the age.
                 self.next_checkpoint =
                     self.age + ((self.age + 1).next_power_of_two() / 8).max(FIRST_STRIDE);
             }
@@ -214,7 +214,8 @@ impl<'a> Explorer<'a> {
         Ok(Some(Fate::Unknown))
     }
 
-    /// To be asked once in each doubling of the age.
+    /// Whether chaos spreads so fast that the search should end. Call it once in each doubling of
+    /// the age, since it compares the tree with that of the last call.
     fn is_outrun_by_chaos(&mut self) -> bool {
         let before = std::mem::replace(&mut self.squares_at_half_age, self.cost.squares());
         self.work.share_spent() > SHARE_IF_SPREADING

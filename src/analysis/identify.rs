@@ -41,7 +41,7 @@ const LONG_PERIOD_WORK: u64 = DEFAULT_WORK;
 /// The work allowed for a look at a box that moves with the pattern.
 const FRAME_WORK: u64 = DEFAULT_WORK / 2;
 
-/// With so many cells that look comes first, since the populations would be slow to watch.
+/// With this many cells the moving box is tried first, since the populations would be slow to watch.
 const MIN_FRAMED_CELLS: i64 = 1 << 12;
 
 /// The search stops at this much work if samples show growth. It could then only find an emitter,
@@ -281,7 +281,7 @@ impl Question<'_> {
     }
 
     fn by_frame(&self) -> Result<Option<Analysis>> {
-        // Its jumps know no limit in generations.
+        // The search in a frame could jump past `max`.
         if self.max().is_some() {
             return Ok(None);
         }

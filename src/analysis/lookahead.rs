@@ -14,8 +14,10 @@ use crate::universe::Universe;
 /// A pattern of fewer squares is quick to search anyway.
 const MIN_SQUARES: u64 = 1 << 8;
 
-/// It sets out when the search has got this far, and leads by a growing factor, up to the second.
+/// The look-ahead starts when the search has run for this many generations.
 const FIRST_AGE: u64 = 1 << 11;
+
+/// It runs to a multiple of the search's age. The factor grows with the age, up to this.
 const MAX_LEAD: u64 = 1 << 8;
 
 /// A stride is priced as one of this length, since it only pays where most of it is remembered.

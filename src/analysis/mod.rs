@@ -3,14 +3,17 @@
 //! `explore` runs a pattern on the tree until it meets one of three fates: it recurs (`cycle`),
 //! it settles into parts that never meet (`ash`), or it grows steadily (`emitter`). `identify`,
 //! `settle` and `growth` each describe that fate in their own terms. What needs single cells works
-//! on plain lists (`cells`), and so does a search of many soups, which needs no tree at all.
+//! on plain lists (`cells`), and a search of many `soups` runs mostly on tiles.
 //!
 //! Cheap questions come first, most of them in `triage`: whether an old gun has a small `predecessor`,
 //! whether a few `windows`, a `counter` or a `tape` give away a long period, and whether `samples` show
 //! growth that has no period. A pattern with no fate as a whole is `split`, and its `parts` are
 //! explored one by one, or it is watched in a moving `frame`.
 //!
-//! All that is for basic rules. `general` answers the same questions in the others.
+//! All that is for basic rules, which have two states and range 1. `general` answers the same
+//! questions in the others.
+//!
+//! `workbench` has the tools for building patterns: objects, circuits, rewinding and `until`.
 //!
 //! A hash or a population only ever suggests an answer. Comparing cells confirms it.
 

@@ -1,4 +1,4 @@
-//! Stands a small pattern in for a gun or puffer that has run for very long.
+//! Finds a small pattern to analyse in place of a gun or puffer that has run for very long.
 //!
 //! A long stream is the same few squares over and over, so the squares that occur only a few times
 //! are its ends and the bystanders. What lies around those is an *excerpt*, in which the cores are

@@ -34,7 +34,7 @@ pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Tr
     if fate.is_none() && !explorer.has_grown() {
         fate = if_it_fits(counter_cycle(&start))?.flatten().map(|it| Fate::Cycle(Box::new(it)));
     }
-    // Samples are no short cut for what has not grown: far jumps of many oscillators are dear.
+    // A pattern that has not grown is not sampled, since long jumps of many oscillators are costly.
     if fate.is_none() && !explorer.has_grown() {
         match tape(&start)?.map(|tape| tape.prove(&start)).transpose()? {
             Some(Prediction::Proved(cycle)) => fate = Some(Fate::Cycle(cycle)),

@@ -32,7 +32,7 @@ const MAX_PASSES_OF_A_STRIDE: u64 = 8;
 const MIN_REPETITION: u64 = 4;
 const MAX_PASSES_IF_REPETITIVE: u64 = 128;
 
-/// A jump this long can only be made where nearly all is remembered, so it is cheap or it runs away.
+/// A jump this long ends only if nearly every result is in the cache, so it has a flat price.
 const MIN_REGULAR_JUMP: u64 = 1 << 20;
 
 /// A question beside the main search may solve this many nodes in all, whatever their price.

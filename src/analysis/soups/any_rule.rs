@@ -1,4 +1,4 @@
-//! A worker for any rule: the quick one if the rule is basic, and otherwise `general`'s.
+//! A worker for any rule: a `Worker` if the rule is basic, and otherwise `general`'s `SoupRunner`.
 
 use std::ops::Range;
 

@@ -3,6 +3,7 @@
 //! A `search` shares soups out among threads, and each has a `worker`. That tries the `fast` path,
 //! which gives each soup a `plot` in a shared field, lifts `ships` out of it, and names `clusters`
 //! from a `table`. The few soups that are left go to the `slow` path, or are found to be `growing`.
+//! In a rule that is not basic, `any_rule` hands the soups to `general` instead.
 
 mod any_rule;
 mod clusters;

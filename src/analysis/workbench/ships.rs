@@ -1,5 +1,5 @@
-//! The spaceships that go into a small pattern and come out of it. Their courses tell where a loose
-//! piece belongs. They are only an aid, so whatever is large or stays active has none.
+//! The spaceships that go into a small pattern and come out of it. The viewer uses their courses to
+//! line up a piece that is being placed. That is only an aid, so a large pattern has none listed.
 
 use super::course::{Course, Marker};
 use super::piece::Piece;

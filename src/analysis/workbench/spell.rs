@@ -1,4 +1,6 @@
 //! Proves that a pattern will only repeat itself for a while, so that those generations can be skipped.
+//!
+//! Such a span of generations is called a *spell* here.
 
 use std::collections::BTreeMap;
 
