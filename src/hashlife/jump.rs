@@ -228,7 +228,7 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
             lock.steps().count_solves(self.tally.nodes.load(Relaxed) - solved_before);
             // A shorter step makes no results at full speed, which are the ones worth keeping.
             if piece.bits() > R::LEVEL - 1 {
-                lock.value_growth();
+                lock.note_useful_growth();
             }
             match outcome {
                 Ok(square) => return Ok(Some(square)),

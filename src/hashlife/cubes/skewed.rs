@@ -13,7 +13,7 @@ use crate::hashlife::algebra::{transform_leaf, transformed_place};
 use crate::hashlife::overwrite::Identity;
 use crate::hashlife::square::{Grandchildren, Square, area_at, node_from};
 use crate::hashlife::store::{
-    Arena, CubeArena, Halt, Id, LEAST_ROOM, Layers, Memo, Quad, Root, WriteLock, Writer,
+    Arena, CubeArena, Halt, Id, LEAST_ROOM, LayerSet, Memo, Quad, Root, WriteLock, Writer,
 };
 use crate::hashlife::tree::Tree;
 use crate::hashlife::{BLOCK_LEVEL, LEAF_LEVEL};
@@ -162,7 +162,7 @@ impl Cubes {
         let copy = if id.is_leaf() {
             self.arena.make_room(1).then_some(()).ok_or(Stop)?;
             let leaf = transform_leaf(*store.leaf(id), moves);
-            self.arena.make_leaf(&self.arena.leaf_key(&leaf.0, Layers::NEITHER))
+            self.arena.make_leaf(&self.arena.leaf_key(&leaf.0, LayerSet::NEITHER))
         } else {
             let (children, mut copies) = (store.children(id), Quad::default());
             children.into_iter().for_each(|child| store.prefetch(child));

@@ -13,7 +13,7 @@
 
 use super::streams::{Sample, Streams};
 use crate::hashlife::LEAF_LEVEL;
-use crate::hashlife::store::{CubeArena, Id, Layers, Quad, Sides};
+use crate::hashlife::store::{CubeArena, Id, LayerSet, Quad, Sides};
 use crate::kernel::{Face, Kernel, Leaf};
 
 /// Cubes solved between two looks at the memory, the interrupt flag and the clock.
@@ -119,7 +119,7 @@ impl<'a> Solver<'a> {
     fn solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
         self.count(inputs, level, part)?;
         let outputs = if let Some(streams) = self.streams
-            && self.arena.layers_of(inputs.ids()) == Layers::BOTH
+            && self.arena.layers_of(inputs.ids()) == LayerSet::BOTH
             && let Some(outputs) = self.pass(streams, inputs, level)?
         {
             outputs
@@ -219,7 +219,7 @@ impl<'a> Solver<'a> {
             Some(streams) => self.advance_and_sort(streams, inputs, generations),
             None => {
                 let (state, west, north) = self.leaves(inputs);
-                (self.kernel.advance_cube(&state, &west, &north, generations), Layers::NEITHER)
+                (self.kernel.advance_cube(&state, &west, &north, generations), LayerSet::NEITHER)
             }
         };
         let arena = &mut *self.arena;

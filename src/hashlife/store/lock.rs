@@ -34,7 +34,7 @@ pub(super) struct WriteState {
     steps: Steps,
     /// What the last collection kept.
     surviving_bytes: u64,
-    /// What the records took when the lock was last taken, or their growth last valued.
+    /// What the records took when the lock was last taken, or useful growth was last noted.
     counted_bytes: u64,
     /// How much of the growth since the last collection holds no results worth keeping.
     cheap_bytes: u64,
@@ -239,7 +239,7 @@ impl WriteLock<'_> {
     }
 
     /// Notes that what was added under this lock holds results that are worth keeping.
-    pub(in crate::hashlife) fn value_growth(&mut self) {
+    pub(in crate::hashlife) fn note_useful_growth(&mut self) {
         self.state.counted_bytes = self.arena.read().bytes_of_records();
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_integer::gcd;
 
 use crate::hashlife::LEAF_LEVEL;
-use crate::hashlife::store::{CubeArena, Id, Layers};
+use crate::hashlife::store::{CubeArena, Id, LayerSet};
 use crate::kernel::{Kernel, Leaf};
 
 /// A ship with a longer period would leave a leaf before it could be compared with itself.
@@ -104,13 +104,13 @@ impl Streams {
 
     /// The layer for the outputs of a leaf, from its cells at each generation. Where a ship only
     /// clips a corner, they stay in the layer of the inputs.
-    pub(super) fn layer_for(self, history: &[Leaf], inputs: Layers) -> Layers {
-        let fits = |(heading, layer): &(Heading, Layers)| {
+    pub(super) fn layer_for(self, history: &[Leaf], inputs: LayerSet) -> LayerSet {
+        let fits = |(heading, layer): &(Heading, LayerSet)| {
             heading.fits(history).unwrap_or(inputs == *layer)
         };
-        let mut layers = [0, 1].map(|at| (self.0[at], Layers::EACH[at]));
+        let mut layers = [0, 1].map(|at| (self.0[at], LayerSet::EACH[at]));
         layers.sort_by_key(|(_, layer)| *layer != inputs);
-        layers.into_iter().find(fits).map_or(Layers::NEITHER, |(_, layer)| layer)
+        layers.into_iter().find(fits).map_or(LayerSet::NEITHER, |(_, layer)| layer)
     }
 }
 

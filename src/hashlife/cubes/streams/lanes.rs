@@ -1,7 +1,7 @@
 //! Sets of lanes, as exact intervals. Lanes modulo some width would not do: Gemini's two bundles are
 //! 600 apart, and fall on the same lanes modulo 256.
 
-use crate::hashlife::store::{CubeArena, Id, Layers};
+use crate::hashlife::store::{CubeArena, Id, LayerSet};
 
 /// With more intervals than this, the smallest gaps are closed. That can only keep layers together.
 const MOST_INTERVALS: usize = 32;
@@ -11,9 +11,9 @@ const WORDS: usize = 1 + 2 * MOST_INTERVALS;
 
 /// The first and last lane of each interval, in order. No two intervals touch.
 #[derive(Default)]
-pub(super) struct Lanes(Vec<[i32; 2]>);
+pub(super) struct LaneSet(Vec<[i32; 2]>);
 
-impl Lanes {
+impl LaneSet {
     pub(super) fn insert(&mut self, [mut first, mut last]: [i32; 2]) {
         let start = self.0.partition_point(|[_, end]| end + 1 < first);
         let end = self.0.partition_point(|[start, _]| *start <= last + 1);
@@ -51,7 +51,7 @@ impl Lanes {
         let mut words = [self.0.len() as u32; WORDS];
         let mut ends = self.0.as_flattened().iter();
         words[1..].fill_with(|| ends.next().map_or(0, |end| end.cast_unsigned()));
-        arena.make_leaf(&arena.leaf_key(&words, Layers::NEITHER))
+        arena.make_leaf(&arena.leaf_key(&words, LayerSet::NEITHER))
     }
 
     pub(super) fn meets(&self, other: &Self) -> bool {

@@ -1,10 +1,10 @@
 //! The part of the solver that sorts leaves into layers, and lets the layers pass each other.
 
 use super::heading::Streams;
-use super::lanes::Lanes;
+use super::lanes::LaneSet;
 use crate::hashlife::LEAF_LEVEL;
 use crate::hashlife::cubes::solver::{Solver, Stop};
-use crate::hashlife::store::{Id, Layers, Sides};
+use crate::hashlife::store::{Id, LayerSet, Sides};
 use crate::kernel::{Face, Leaf};
 
 /// Up to this level, lanes fit 32 bits. Higher cubes are too few to matter.
@@ -28,7 +28,7 @@ impl Solver<'_> {
         let layers = [0, 1].map(|layer| Sides::from_ids(split.map(|side| side[layer])));
         let Some(first) = self.lanes(streams, layers[0], level)? else { return Ok(None) };
         let Some(second) = self.lanes(streams, layers[1], level)? else { return Ok(None) };
-        if Lanes::of_kept(self.arena, first).meets(&Lanes::of_kept(self.arena, second)) {
+        if LaneSet::of_kept(self.arena, first).meets(&LaneSet::of_kept(self.arena, second)) {
             return Ok(None);
         }
         self.tally.passes += 1;
@@ -66,8 +66,8 @@ impl Solver<'_> {
         whole: Sides,
         level: u32,
         parts: &mut [Sides; 8],
-    ) -> Result<Option<Lanes>, Stop> {
-        let ([state, west, north], mut lanes) = (self.quarters(whole), Lanes::default());
+    ) -> Result<Option<LaneSet>, Stop> {
+        let ([state, west, north], mut lanes) = (self.quarters(whole), LaneSet::default());
         for part in 0..8 {
             let [x, y, time] = [part % 2, part / 2 % 2, part / 4];
             let inputs = Sides {
@@ -85,7 +85,7 @@ impl Solver<'_> {
 
     /// Every cell that the cube reads, its faces included, takes its lane and those within reach on
     /// one side. So if two sets do not meet, no neighbourhood ever has cells of both layers.
-    fn lanes_of_leaf(&mut self, streams: Streams, inputs: Sides) -> Option<Lanes> {
+    fn lanes_of_leaf(&mut self, streams: Streams, inputs: Sides) -> Option<LaneSet> {
         let (state, west, north) = self.leaves(inputs);
         let mut history = [Leaf::EMPTY; LEAF_SIDE + 1];
         self.kernel.trace_cube(&state, &west, &north, &mut history);
@@ -96,7 +96,7 @@ impl Solver<'_> {
         let inside = (0..).zip(&history[..LEAF_SIDE]).flat_map(|(time, cells)| {
             cells.live_cells().map(move |(x, y)| [x as i32, y as i32, time])
         });
-        let (mut lanes, reach) = (Lanes::default(), streams.reach());
+        let (mut lanes, reach) = (LaneSet::default(), streams.reach());
         for [x, y, time] in inside.chain(west.cells_to_the_west()).chain(north.cells_to_the_north())
         {
             let lane = streams.lane(x, y, time);
@@ -112,7 +112,7 @@ impl Solver<'_> {
         streams: Streams,
         inputs: Sides,
         generations: u32,
-    ) -> ((Leaf, Face, Face), Layers) {
+    ) -> ((Leaf, Face, Face), LayerSet) {
         let (state, west, north) = self.leaves(inputs);
         let mut history = [Leaf::EMPTY; LEAF_SIDE + 1];
         let history = &mut history[..=generations as usize];

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::flat::FlatTable;
-use super::record::{Indexed, Layers, Packed, Record, Sides, Slot, Solved, hash_of_ids};
+use super::record::{CubeRecord, Indexed, LayerSet, Packed, Sides, Slot, Solved, hash_of_ids};
 use crate::budget::{Budget, Share};
 use crate::hashlife::store::ages::Ages;
 use crate::hashlife::store::id::{Id, Quad};
@@ -19,7 +19,7 @@ const YOUNG_RECORDS: usize = 1 << 14;
 /// [`make_room`](Self::make_room).
 pub(in crate::hashlife) struct CubeArena {
     /// By id, so the oldest come first. Record 0 is the empty square.
-    pub(super) records: Pages<Record>,
+    pub(super) records: Pages<CubeRecord>,
     pub(super) len: usize,
     /// The contents of the leaves.
     pub(super) words: Pages<u32>,
@@ -31,7 +31,7 @@ pub(in crate::hashlife) struct CubeArena {
     /// Whether leaves are sorted into layers. If not, the next two stay empty.
     pub(super) is_layered: bool,
     /// For each record.
-    pub(super) layers: Pages<Layers>,
+    pub(super) layers: Pages<LayerSet>,
     /// For cubes of one layer, the lanes that they touch, as the output `state`.
     pub(super) lanes: FlatTable<Solved>,
     pub(super) ages: Ages,
@@ -62,7 +62,7 @@ impl CubeArena {
     }
 
     #[inline(always)]
-    fn record(&self, id: Id) -> &Record {
+    fn record(&self, id: Id) -> &CubeRecord {
         &self.records[id.0 as usize]
     }
 
@@ -144,8 +144,8 @@ impl CubeArena {
 
     /// The arena must be layered.
     #[inline(always)]
-    pub(in crate::hashlife) fn layers_of<const N: usize>(&self, ids: [Id; N]) -> Layers {
-        Layers(ids.iter().fold(0, |all, id| all | self.layers[id.0 as usize].0))
+    pub(in crate::hashlife) fn layers_of<const N: usize>(&self, ids: [Id; N]) -> LayerSet {
+        LayerSet(ids.iter().fold(0, |all, id| all | self.layers[id.0 as usize].0))
     }
 
     /// Starts the loads that making this node will wait for.
@@ -165,7 +165,7 @@ impl CubeArena {
         if same(self.children(parent), children) {
             parent
         } else if second.is_empty() {
-            let id = self.push(Record::new(children));
+            let id = self.push(CubeRecord::new(children));
             self.records[owner.0 as usize].parents[usize::from(!first.is_empty())] = id;
             id
         } else {
@@ -179,7 +179,7 @@ impl CubeArena {
         let is_it = |entry: &Indexed| entry.hash == hash && same(self.children(entry.id), children);
         match self.index.find(hash, is_it) {
             Some(entry) => entry.id,
-            None => self.push_indexed(Record::new(children), hash),
+            None => self.push_indexed(CubeRecord::new(children), hash),
         }
     }
 
@@ -188,7 +188,7 @@ impl CubeArena {
     pub(in crate::hashlife) fn leaf_key<const N: usize>(
         &self,
         words: &[u32; N],
-        layer: Layers,
+        layer: LayerSet,
     ) -> LeafKey {
         const { assert!(N <= LEAF_WORDS) };
         let mut key = LeafKey { mask: 0, layer, hash: 0, packed: [0; LEAF_WORDS] };
@@ -254,7 +254,7 @@ impl CubeArena {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, record: Record) -> Id {
+    pub(super) fn push(&mut self, record: CubeRecord) -> Id {
         self.records[self.len] = record;
         let id = Id(self.len as u32);
         self.len += 1;
@@ -273,7 +273,7 @@ impl CubeArena {
     }
 
     #[inline(always)]
-    fn push_indexed(&mut self, record: Record, hash: u32) -> Id {
+    fn push_indexed(&mut self, record: CubeRecord, hash: u32) -> Id {
         let id = self.push(record);
         self.index.insert(Indexed { hash, id });
         id
@@ -301,7 +301,7 @@ impl CubeArena {
 pub(in crate::hashlife) struct LeafKey {
     /// As in [`Packed`].
     mask: u128,
-    layer: Layers,
+    layer: LayerSet,
     hash: u32,
     packed: [u32; LEAF_WORDS],
 }

@@ -8,13 +8,13 @@
 use std::array::from_fn;
 
 use super::arena::CubeArena;
-use super::record::Layers;
+use super::record::LayerSet;
 use crate::hashlife::store::id::{Id, Quad};
 
 impl CubeArena {
     #[inline(always)]
     pub(in crate::hashlife) fn is_overlay(&self, id: Id) -> bool {
-        self.is_layered && self.layers_of([id]) == Layers::BOTH
+        self.is_layered && self.layers_of([id]) == LayerSet::BOTH
     }
 
     /// The two layers of a square. Anything but ships of the second counts as the first.
@@ -23,7 +23,7 @@ impl CubeArena {
         if self.is_overlay(id) {
             let [first, second, ..] = self.children(id);
             [first, second]
-        } else if self.is_layered && self.layers_of([id]) == Layers::EACH[1] {
+        } else if self.is_layered && self.layers_of([id]) == LayerSet::EACH[1] {
             [Id::EMPTY, id]
         } else {
             [id, Id::EMPTY]
@@ -55,7 +55,7 @@ impl CubeArena {
     /// The square with any quarters, which may take three new records.
     #[inline(always)]
     pub(in crate::hashlife) fn join(&mut self, quarters: Quad) -> Id {
-        if self.is_layered && self.layers_of(quarters) == Layers::BOTH {
+        if self.is_layered && self.layers_of(quarters) == LayerSet::BOTH {
             self.join_as_overlay(quarters)
         } else {
             self.make_node(quarters)

@@ -40,12 +40,12 @@ impl Sides {
 /// Which layers the leaves under a record belong to: see `layers`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
-pub(in crate::hashlife) struct Layers(pub(super) u8);
+pub(in crate::hashlife) struct LayerSet(pub(super) u8);
 
 // SAFETY: it is a plain integer.
-unsafe impl Zeroed for Layers {}
+unsafe impl Zeroed for LayerSet {}
 
-impl Layers {
+impl LayerSet {
     pub(in crate::hashlife) const EACH: [Self; 2] = [Self(1), Self(2)];
     /// An overlay.
     pub(in crate::hashlife) const BOTH: Self = Self(3);
@@ -97,7 +97,7 @@ impl Slot {
 /// what is sought is nowhere.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub(super) struct Record {
+pub(super) struct CubeRecord {
     /// Of a leaf: see [`Packed`].
     pub(super) children: Quad,
     /// Nodes whose youngest child this is.
@@ -106,9 +106,9 @@ pub(super) struct Record {
 }
 
 // SAFETY: a record is plain integers.
-unsafe impl Zeroed for Record {}
+unsafe impl Zeroed for CubeRecord {}
 
-impl Record {
+impl CubeRecord {
     /// The empty square, which knows that the empty cube stays empty.
     pub(super) fn empty() -> Self {
         let nothing = Sides::default();
@@ -125,7 +125,7 @@ impl Record {
         let [low, middle, high, start] = self.children.map(|word| word.0);
         let [third, _, layer, _] = high.to_le_bytes();
         let mask = u128::from(low) | u128::from(middle) << 32 | u128::from(third) << 64;
-        let leaf = Packed { mask, layer: Layers(layer), start: start as usize };
+        let leaf = Packed { mask, layer: LayerSet(layer), start: start as usize };
         (high & SPARE_BIT != 0).then_some(leaf)
     }
 }
@@ -135,7 +135,7 @@ impl Record {
 pub(super) struct Packed {
     /// A bit for each word that is not zero, of at most 72.
     pub(super) mask: u128,
-    pub(super) layer: Layers,
+    pub(super) layer: LayerSet,
     /// Their place in the arena's list of words.
     pub(super) start: usize,
 }
@@ -145,10 +145,10 @@ impl Packed {
         self.start..self.start + self.mask.count_ones() as usize
     }
 
-    pub(super) fn record(self) -> Record {
+    pub(super) fn record(self) -> CubeRecord {
         let [low, middle, high] = [0, 32, 64].map(|shift| (self.mask >> shift) as u32);
         let high = high | u32::from(self.layer.0) << 16;
-        Record::new([low, middle, high | SPARE_BIT, self.start as u32].map(Id))
+        CubeRecord::new([low, middle, high | SPARE_BIT, self.start as u32].map(Id))
     }
 }
 

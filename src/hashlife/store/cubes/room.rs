@@ -5,7 +5,7 @@ use std::io;
 
 use super::arena::{CubeArena, LEAF_WORDS};
 use super::flat::FlatTable;
-use super::record::{Indexed, Record, Sides, Solved};
+use super::record::{CubeRecord, Indexed, Sides, Solved};
 use crate::control::Control;
 use crate::error::Result;
 use crate::hashlife::store::id::Id;
@@ -32,7 +32,7 @@ const NEWEST_SIXTEENTHS: usize = 2;
 fn bytes([records, words, index, overflow, slabs, lanes]: Counts) -> u64 {
     // A record has two bytes more for its layers, its age and its mark. A collection copies the
     // results that it keeps.
-    (records * (size_of::<Record>() + 2) + words * size_of::<u32>()) as u64
+    (records * (size_of::<CubeRecord>() + 2) + words * size_of::<u32>()) as u64
         + FlatTable::<Indexed>::bytes_for(index)
         + FlatTable::<Solved>::bytes_for(overflow + slabs + lanes)
         + ((overflow + slabs + lanes) * size_of::<Solved>()) as u64
@@ -68,7 +68,7 @@ impl CubeArena {
                 || eighths.iter().any(|eighths| self.resize(part, needed * eighths / 8))
         });
         if old_capacity == 0 && !self.records.is_empty() {
-            self.records[0] = Record::empty();
+            self.records[0] = CubeRecord::empty();
         }
         if self.has_spare_thread && self.records.len() > old_capacity {
             self.records.touch_in_background(old_capacity);
@@ -254,7 +254,7 @@ impl CubeArena {
                     self.words_len = leaf.words().end;
                     leaf.record()
                 }
-                None => Record::new(from_fn(|at| renumbered(old.children[at]))),
+                None => CubeRecord::new(from_fn(|at| renumbered(old.children[at]))),
             };
             let id = self.push(record);
             self.enter(id);
