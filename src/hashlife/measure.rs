@@ -213,7 +213,16 @@ impl Tree {
         rows.map(u32::count_ones).sum::<u32>() / PATHS
     }
 
-    /// At most how many tiles there are, without listing them.
+    /// How many leaves have live cells, counting each copy.
+    pub(crate) fn leaf_count(&self) -> u64 {
+        let sum = |_: u32, counts: [u64; 4]| Ok(counts.into_iter().fold(0, u64::saturating_add));
+        self.measure(
+            |arena| &arena.leaf_counts,
+            |arena, known| fold(arena, (self.square(arena).id, self.level), known, |_| 1, sum),
+        )
+    }
+
+    /// An upper bound on how many leaves [`tiles`](Self::tiles) gives, without listing them.
     pub(crate) fn tile_count(&self) -> u64 {
         let leaves = self.leaf_count();
         // Off the plane's grid, a leaf may lie across two tiles in each direction.

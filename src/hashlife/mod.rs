@@ -38,7 +38,7 @@ mod transfer;
 mod tree;
 
 pub(crate) use algebra::Operation;
-pub(crate) use overwrite::{Flips, Identity};
+pub(crate) use overwrite::Flips;
 #[cfg(feature = "pictures")]
 pub(crate) use raster::Viewport;
 pub(crate) use runs::Run;
@@ -46,7 +46,7 @@ pub(crate) use search::Probe;
 pub(crate) use states::Layers;
 pub(crate) use store::Store;
 pub(crate) use transfer::{Export, Import, Link};
-pub(crate) use tree::Tree;
+pub(crate) use tree::{Identity, Tree};
 
 /// The level of a leaf.
 pub(crate) const LEAF_LEVEL: u32 = 5;

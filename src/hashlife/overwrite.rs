@@ -1,8 +1,5 @@
 //! Changes some leaves of a tree, and shares the rest.
 
-use std::sync::{Arc, OnceLock, Weak};
-
-use super::measure::fold;
 use super::square::{Square, level_enclosing};
 use super::store::{Halt, Id, Quad, Writer};
 use super::tree::Tree;
@@ -24,38 +21,7 @@ impl Flips {
     pub(crate) const WORKING_BYTES: u64 = size_of::<Leaf>() as u64 + 128;
 }
 
-/// Recognises the clones of one tree, without keeping its squares alive.
-pub(crate) struct Identity(Weak<OnceLock<Rect>>, Point);
-
-impl Identity {
-    pub(crate) fn is_of(&self, tree: &Tree) -> bool {
-        self.0.as_ptr() == Arc::as_ptr(&tree.extent) && self.1 == tree.corner
-    }
-}
-
 impl Tree {
-    pub(crate) fn identity(&self) -> Identity {
-        Identity(Arc::downgrade(&self.extent), self.corner.clone())
-    }
-
-    pub(crate) fn level(&self) -> u32 {
-        self.level
-    }
-
-    /// How many leaves have live cells, counting each copy.
-    pub(crate) fn leaf_count(&self) -> u64 {
-        let sum = |_: u32, counts: [u64; 4]| Ok(counts.into_iter().fold(0, u64::saturating_add));
-        self.measure(
-            |arena| &arena.leaf_counts,
-            |arena, known| fold(arena, (self.square(arena).id, self.level), known, |_| 1, sum),
-        )
-    }
-
-    /// Equal for equal squares of one store, until the next collection.
-    pub(crate) fn root_number(&self) -> usize {
-        self.square(&self.store().read()).id.position()
-    }
-
     /// With cells inverted. Places are counted in leaves from `origin`, which must be on the tree's
     /// grid of leaves. They may repeat. They and the tree must lie within 2^34 cells of `origin`.
     pub(crate) fn flipped(&self, origin: &Point, flips: &Flips, control: &Control) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! A set of live cells on the plane: a cheap, immutable handle to a square in a store.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use super::BLOCK_LEVEL;
 use super::square::{Square, area_at};
@@ -18,6 +18,15 @@ pub(crate) struct Tree {
     pub(super) corner: Point,
     /// The bounding box, measured from `corner`, once it has been asked for.
     pub(super) extent: Arc<OnceLock<Rect>>,
+}
+
+/// Recognises the clones of one tree, without keeping its squares alive.
+pub(crate) struct Identity(Weak<OnceLock<Rect>>, Point);
+
+impl Identity {
+    pub(crate) fn is_of(&self, tree: &Tree) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&tree.extent) && self.1 == tree.corner
+    }
 }
 
 impl Tree {
@@ -47,6 +56,19 @@ impl Tree {
 
     pub(crate) fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity(Arc::downgrade(&self.extent), self.corner.clone())
+    }
+
+    pub(crate) fn level(&self) -> u32 {
+        self.level
+    }
+
+    /// Equal for equal squares of one store, until the next collection.
+    pub(crate) fn root_number(&self) -> usize {
+        self.square(&self.store().read()).id.position()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

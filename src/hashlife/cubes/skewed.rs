@@ -10,12 +10,11 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Symmetry};
 use crate::hashlife::algebra::{transform_leaf, transformed_place};
-use crate::hashlife::overwrite::Identity;
 use crate::hashlife::square::{Grandchildren, Square, area_at, node_from};
 use crate::hashlife::store::{
     Arena, CubeArena, Halt, Id, LEAST_ROOM, LayerSet, Memo, Quad, Root, WriteLock, Writer,
 };
-use crate::hashlife::tree::Tree;
+use crate::hashlife::tree::{Identity, Tree};
 use crate::hashlife::{BLOCK_LEVEL, LEAF_LEVEL};
 use crate::kernel::{Kernel, Leaf};
 use crate::rule::Transition;
