@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::jump::Jump;
 use super::leaf::LeafRule;
-use super::square::{Square, area_at, level_enclosing, node_from};
+use super::square::{Square, area_at, node_from};
 use super::store::{Arena, Halt, Id, Memo, Writer};
 use super::tree::Tree;
 use super::{BLOCK_LEVEL, LEAF_LEVEL};
@@ -62,9 +62,8 @@ impl Layers {
 
     /// In leaves of 8x8 bytes, as the least tree whose south-east quarter starts at `centre`.
     pub(crate) fn packed_about(&self, centre: &Point, control: &Control) -> Result<Tree> {
-        let enclosing = |bounds| level_enclosing(centre, &bounds, BLOCK_LEVEL);
-        let level = self.cells.bounds().map_or(BLOCK_LEVEL, enclosing);
-        self.packed::<Lookup>(&centre.map(|at| at - Int::power_of_two(level - 1)), level, control)
+        let (corner, level) = self.cells.frame_about(centre);
+        self.packed::<Lookup>(&corner, level, control)
     }
 
     /// The square of `level` at `corner`.

@@ -187,12 +187,18 @@ impl Tree {
         self.store().reading(control, |arena| Export::of(self.store(), arena, self.square(arena)))
     }
 
-    /// The least tree of at least four leaves whose south-east quarter starts at `centre`.
-    pub(crate) fn export_about(&self, centre: &Point, control: &Control) -> Result<Export> {
+    /// The corner and level of the least square, of four leaves or more, that holds every cell and
+    /// whose south-east quarter starts at `centre`.
+    pub(super) fn frame_about(&self, centre: &Point) -> (Point, u32) {
         let enclosing = |bounds| level_enclosing(centre, &bounds, BLOCK_LEVEL);
         let level = self.bounds().map_or(BLOCK_LEVEL, enclosing);
         let half = Int::power_of_two(level - 1);
-        let corner = centre.map(|at| at - &half);
+        (centre.map(|at| at - &half), level)
+    }
+
+    /// The least tree of at least four leaves whose south-east quarter starts at `centre`.
+    pub(crate) fn export_about(&self, centre: &Point, control: &Control) -> Result<Export> {
+        let (corner, level) = self.frame_about(centre);
         self.store().lock(control)?.complete(level, |writer| {
             let square = self.cut(writer, &corner, level)?;
             Export::of(self.store(), writer, square)

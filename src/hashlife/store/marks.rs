@@ -1,9 +1,9 @@
 //! The marks of a collection, and the new id that they give each survivor.
 
 use std::hint::select_unpredictable;
-use std::iter::from_fn;
 
 use super::id::Id;
+use crate::kernel::set_bits;
 
 /// One bit for each record of a table.
 pub(super) struct Marks {
@@ -49,14 +49,8 @@ impl Marks {
 
     /// The marked positions in order, without the empty record's.
     pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
-        let in_word = |(place, &word): (usize, &u64)| {
-            let mut rest = word;
-            from_fn(move || {
-                let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
-                Some(place * 64 + lowest)
-            })
-        };
+        let in_word =
+            |(place, &word): (usize, &u64)| set_bits(word).map(move |bit| place * 64 + bit);
         self.words.iter().enumerate().flat_map(in_word).skip(1)
     }
 }

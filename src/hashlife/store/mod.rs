@@ -94,6 +94,10 @@ impl Locks {
             _ => Ok(()),
         }
     }
+
+    fn drop_results(&self, control: &Control) -> Result<()> {
+        self.if_unused(control, |lock| lock.give_up_all_it_can().map(drop))
+    }
 }
 
 impl Cache for Locks {
@@ -159,7 +163,7 @@ impl Store {
 
     /// Drops garbage and results, unless the store is in use.
     pub(crate) fn drop_results(&self, control: &Control) -> Result<()> {
-        self.0.if_unused(control, |lock| lock.give_up_all_it_can().map(drop))
+        self.0.drop_results(control)
     }
 
     /// Waits for the right to add to the arena.
@@ -196,8 +200,7 @@ impl Store {
         drop(resting);
         for store in oldest {
             // One that is in use, or that fails, joins the list again after its next jump.
-            let _ =
-                store.if_unused(&Control::default(), |lock| lock.give_up_all_it_can().map(drop));
+            let _ = store.drop_results(&Control::default());
         }
     }
 

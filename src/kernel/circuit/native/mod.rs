@@ -15,7 +15,6 @@ use std::mem::MaybeUninit;
 use memmap2::{Mmap, MmapMut};
 
 use super::gate::Circuit;
-use crate::kernel::counting::Row;
 use crate::kernel::lanes::Lanes;
 use crate::kernel::logic::{Algorithm, Logic, Rows, STRIP_ROWS, Strip};
 use crate::kernel::simd::{InstructionSet, Task};
@@ -153,12 +152,12 @@ impl Algorithm for Exercise<'_> {
                 state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
                 (state ^ state >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(32)
             });
-            let mut rows = Noise([V::zero(); STRIP_ROWS + 2]);
-            for (row, lanes) in rows.0.iter_mut().zip(noise.chunks(8)) {
+            let mut rows = [V::zero(); STRIP_ROWS + 2];
+            for (row, lanes) in rows.iter_mut().zip(noise.chunks(8)) {
                 *row = V::load(lanes);
             }
-            let mut alone = *rows.0[1..].first_chunk().expect("there is a row more at each end");
-            logic.step_alone(time, rows.0[0], &mut alone, rows.0[STRIP_ROWS + 1]);
+            let mut alone = *rows[1..].first_chunk().expect("there is a row more at each end");
+            logic.step_alone(time, rows[0], &mut alone, rows[STRIP_ROWS + 1]);
             record(self.0, &alone);
             record(self.0, &logic.step::<STRIP_ROWS>(time, &rows));
             if const { V::LANES == 8 } {
@@ -167,15 +166,6 @@ impl Algorithm for Exercise<'_> {
                 record(self.0, &logic.step::<{ cube_rows(4) }>(time, &rows));
             }
         }
-    }
-}
-
-struct Noise<V>([V; STRIP_ROWS + 2]);
-
-impl<V: Lanes> Rows<V> for Noise<V> {
-    #[inline(always)]
-    fn row(&self, index: usize) -> Row<V> {
-        Row::alone(self.0[index])
     }
 }
 
