@@ -272,7 +272,8 @@ fn windows_advance_as_their_cells_do_and_report_their_changes() {
             let readers = olds.map(|old| (old ^ expected).readers(towards));
             assert_eq!(readers, [0b0001, 0b0011, 0b0101, 0b1111, 0]);
             for_each_kernel(rule, |kernel| {
-                let (mut targets, mut changes) = (olds, [0xff; 5]);
+                let (mut targets, mut changes) = ([Core::EMPTY; 8], [0xff; 5]);
+                targets[3..].copy_from_slice(&olds);
                 let windows = Windows {
                     towards,
                     generations: generations as u32,
@@ -280,12 +281,12 @@ fn windows_advance_as_their_cells_do_and_report_their_changes() {
                     neighbours: &[[0, 1, 2]; 8],
                     sources: &sources,
                     targets: &mut targets,
-                    first_target: 3,
                     changes: &mut changes,
                 };
                 kernel.advance_windows(windows, seed % 2 == 1);
                 let name = kernel.instructions.name();
-                assert_eq!((targets, changes), ([expected; 5], readers), "{name}, rule {seed}");
+                assert_eq!(targets[3..], [expected; 5], "{name}, rule {seed}");
+                assert_eq!(changes, readers, "{name}, rule {seed}");
             });
         }
     }

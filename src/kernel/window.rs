@@ -252,9 +252,8 @@ pub(crate) struct Windows<'a> {
     /// For every tile, the one beside it, the one above or below, and the diagonal one.
     pub(crate) neighbours: &'a [[u32; 3]],
     pub(crate) sources: &'a [Core],
-    /// The cores to be replaced, starting with that of tile `first_target`.
+    /// For every tile, the core that is replaced if it is one of `tiles`.
     pub(crate) targets: &'a mut [Core],
-    pub(crate) first_target: usize,
     /// For each of `tiles`, this gets the readers of the cells that changed.
     pub(crate) changes: &'a mut [Readers],
 }
@@ -282,9 +281,7 @@ macro_rules! for_each_register {
 impl Windows<'_> {
     #[inline(always)]
     fn advance<V: Lanes, L: Logic<V>, const SOUTH_EAST: bool>(self, logic: &mut L) {
-        let Self {
-            generations, tiles, neighbours, sources, targets, first_target, changes, ..
-        } = self;
+        let Self { generations, tiles, neighbours, sources, targets, changes, .. } = self;
         let towards = if SOUTH_EAST { Towards::SouthEast } else { Towards::NorthWest };
         for (group, changes) in tiles.chunks(V::QUADS).zip(changes.chunks_mut(V::QUADS)) {
             let (mut cores, mut places) = ([[&Core::EMPTY; 4]; 4], [0; 4]);
@@ -298,7 +295,7 @@ impl Windows<'_> {
                     &sources[vertical as usize],
                     &sources[diagonal as usize],
                 ];
-                places[quad] = tile - first_target;
+                places[quad] = tile;
             }
             let mut window: Strip<V> = gather::<V, SOUTH_EAST>(&cores);
             if L::IS_CHEAP && generations == Core::MARGIN as u32 {

@@ -340,7 +340,6 @@ impl Field {
                 neighbours: &next.neighbours,
                 sources: &present.cores,
                 targets: &mut next.cores,
-                first_target: 0,
                 changes,
             };
             self.kernel.advance_windows(windows, starts_odd);
