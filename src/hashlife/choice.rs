@@ -25,7 +25,7 @@ const SHORTEST_JUMP_BITS: u32 = 10;
 const LEAST_SPARSE_NODES: u64 = 50_000;
 const NODES_PER_BLOCK: u64 = 8;
 
-/// Cubes take a step a bit at a time, and count generations in 128 bits.
+/// Cubes take a jump one power of two at a time, and count generations in a `u128`.
 const MOST_BITS: u32 = 120;
 
 /// Every pattern starts with many new leaves, so cubes are judged over this many at a time.
@@ -35,7 +35,7 @@ const MOST_LEAF_PERCENT: u64 = 65;
 /// Cubes solve this many between two surveys of their work.
 const SURVEY_INTERVAL: u64 = 1 << 16;
 
-/// Layers gain on the cubes that the rest of the jump is at least 2 to this power times as long as.
+/// Layers pay for a cube only if the rest of the jump is 2 to this power times its length, or more.
 const PASSING_BITS: u32 = 5;
 
 /// Layers are judged over this many cubes at a time, and must let one in so many pass.

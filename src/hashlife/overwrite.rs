@@ -55,8 +55,8 @@ impl Tree {
     }
 }
 
-/// The bits of a coordinate, each moved to twice its place. Two such make a *path*, whose pairs of
-/// bits choose a child at each level.
+/// The bits of a coordinate, each moved to twice its place. Two such make a Morton code: a *path*,
+/// whose pairs of bits choose a child at each level.
 #[inline]
 fn spread(coordinate: i64) -> u64 {
     let mut bits = u64::from(coordinate as u32);

@@ -11,8 +11,9 @@ use super::tree::Tree;
 use crate::budget::Share;
 use crate::geometry::Int;
 
-/// This many squares are held without counting, and no more than the larger number ever.
+/// This many squares are held without charging the budget.
 const UNCOUNTED_SQUARES: usize = 1 << 13;
+/// Long bands are not halved past this many, whatever the budget has.
 const MOST_SQUARES: usize = 1 << 21;
 
 /// Runs that are read under one lock.

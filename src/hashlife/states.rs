@@ -157,7 +157,7 @@ impl Layers {
         Ok(roots)
     }
 
-    /// How deep the recursion goes to find those.
+    /// How deep the recursion of [`roots`](Self::roots) may go.
     fn depth(&self, corner: &Point, level: u32) -> u32 {
         let area = area_at(corner, level);
         let digits = self.digits.iter().filter(|digit| !digit.is_empty());

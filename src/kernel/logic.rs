@@ -32,7 +32,7 @@ pub(super) trait Logic<V: Lanes> {
         *strip = self.step(time, &LoneRows { above, strip, below });
     }
 
-    /// Steps an even number of rows, each the one below the last, but for the first and the last.
+    /// Steps an even number of consecutive rows. The first and the last are only read.
     #[inline(always)]
     fn step_inner_rows(&mut self, time: u32, rows: &mut [V]) {
         let mut above = rows[0];

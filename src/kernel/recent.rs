@@ -1,4 +1,6 @@
-//! Keeps what was made for the rules that were used last. The store tells rules apart by its address.
+//! An LRU cache of what was made for each rule.
+//!
+//! The store tells rules apart by the address of that value, so sharing it also shares results.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! Fits positions of any size into a machine word, by closing up the vast gaps between them.
+//! Coordinate compression: fits positions of any size into a machine word, by closing up the vast
+//! gaps between them.
 
 use crate::geometry::Int;
 

@@ -3,7 +3,7 @@
 use super::field::Field;
 use crate::error::Result;
 
-/// Belongs to one field, and must be cleared when that is.
+/// Belongs to one field, and must be cleared whenever the field is.
 #[derive(Default)]
 pub(crate) struct Counter {
     /// For each layer, the population of each tile when it was last counted, and their total.

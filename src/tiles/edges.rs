@@ -1,7 +1,7 @@
 //! Joins the edges of a grid.
 //!
-//! A cell on an edge has *images* in the ring just outside the grid, wherever the topology says that
-//! it is seen. With the images in place, the grid steps as if it were part of the plane.
+//! A cell on an edge has *images*, or ghost cells, in the ring just outside the grid, wherever the
+//! topology says that it is seen. With them in place, the grid steps as if it were part of the plane.
 
 use super::position::Position;
 use crate::rule::{Grid, Topology};

@@ -5,7 +5,7 @@ use super::field::Field;
 /// Bits for each tile, so that few are taken for seen by chance.
 const BITS_PER_TILE: usize = 256;
 
-/// The hashes of recent cores, as a bit for each. A mistake changes no answer, only a choice.
+/// A Bloom filter of recent cores, with one hash. A false positive can only sway the choice of stepper.
 #[derive(Default)]
 pub(super) struct Novelty {
     seen: Vec<u64>,

@@ -31,7 +31,7 @@ const STEP: f64 = 2.0;
 /// it calms down. It is not handed back in a lull.
 const MOST_SAVINGS: f64 = 1.0 / 32.0;
 
-/// Novelty is sampled this often at first, in generations, and after the age below less often. A
+/// Generations between samples of novelty, before the field's time reaches `YOUTH` and after. A
 /// regular pattern is noticed once a sample falls on a phase that an earlier one had.
 const FIRST_INTERVAL: u64 = 8 * Field::STRIDE as u64;
 const LATER_INTERVAL: u64 = 4 * FIRST_INTERVAL;

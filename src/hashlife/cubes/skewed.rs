@@ -89,7 +89,7 @@ impl Cubes {
         self.streams.is_some()
     }
 
-    /// The same cubes with other layers, or none. What these have learned is of no use to those.
+    /// Cubes of the same rule and skew with other layers, or none. No results carry over.
     pub(in crate::hashlife) fn with_streams(
         self: Box<Self>,
         streams: Option<Streams>,

@@ -54,7 +54,7 @@ pub(super) struct Solver<'a> {
     /// A power of two, or less than a leaf's width.
     generations: u128,
     top_level: u32,
-    /// Cubes that may be solved before the next look round.
+    /// Cubes that may be solved before the next stint starts.
     left_in_stint: usize,
     /// By level, which part of its parent is being solved, to report progress.
     part_in_hand: [u8; LEVELS],

@@ -13,7 +13,7 @@ pub(in crate::hashlife) enum Kind {
 /// How many kinds of table there are.
 pub(super) const TABLES: usize = 3;
 
-/// After the first two, the store makes room and the work starts again.
+/// After `Full` or `ShortOf`, the store makes room and the work starts again.
 #[derive(Debug)]
 pub(in crate::hashlife) enum Halt {
     /// A table has no room for another record.

@@ -25,7 +25,7 @@ const BYTES_BEFORE_TIDYING: u64 = 32 << 20;
 
 /// Recursion this deep fits any thread's stack.
 const SHALLOW_LEVEL: u32 = 160;
-/// A program that builds this crate with no optimisation needs about 9 kB.
+/// With no optimisation, a level of the recursion takes about 9 kB.
 const STACK_BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 16_384 } else { 4096 };
 
 /// What the write lock guards.
@@ -94,7 +94,8 @@ impl WriteLock<'_> {
         level: u32,
         mut work: impl FnMut(&mut Writer<'_>) -> Result<T, Halt> + Send,
     ) -> Result<T> {
-        // The first collection may keep too many results, and the second share the room out badly.
+        // Three collections are allowed: the first may keep too many results, and the second may
+        // divide the room badly among the tables.
         let mut collections = 0..3;
         loop {
             match self.attempt(level, &mut work) {
@@ -291,7 +292,7 @@ impl WriteLock<'_> {
         &self.control
     }
 
-    /// Does some work on other terms than those that the lock was taken on.
+    /// Runs `work` under another `Control` than the one that the lock was taken with.
     pub(in crate::hashlife) fn with_control<T>(
         &mut self,
         control: &Control,

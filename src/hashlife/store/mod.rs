@@ -51,7 +51,7 @@ use roots::Roots;
 /// How long a lock is waited for, before looking at the interrupt flag or giving up.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// A store that takes less than this is left its garbage, however many of them there are.
+/// An idle store smaller than this is never asked to drop its results: see [`Store::rest`].
 const LEAST_IDLE_BYTES: u64 = 1 << 20;
 
 /// A shared handle to the squares of many trees.

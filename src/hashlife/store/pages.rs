@@ -34,7 +34,7 @@ pub(super) struct Pages<T> {
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it owns the memory"))]
     map: Option<Arc<MmapMut>>,
     _heap: Vec<CacheLine>,
-    /// Shares `map` while it runs.
+    /// The thread that prefaults pages. It shares `map` while it runs.
     toucher: Option<JoinHandle<()>>,
 }
 
@@ -113,7 +113,7 @@ impl<T: Zeroed> Pages<T> {
     }
 
     fn from_map(mut map: MmapMut, len: usize) -> Self {
-        // Look-ups land at random, so with small pages each would also miss the address cache.
+        // Look-ups land at random, so with small pages each would also miss the TLB.
         // The advice is only a hint, and may be refused.
         #[cfg(target_os = "linux")]
         if map.len() >= HUGE_PAGE_BYTES {

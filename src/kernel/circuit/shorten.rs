@@ -4,6 +4,8 @@
 //! rebuilds it from other signals so that it is the same in those. Gates that nothing reads any
 //! more drop out. Most moves gain nothing, but they change what the next move can do.
 //!
+//! In logic synthesis, this is resubstitution with observability don't-cares.
+//!
 //! The walk is seeded, so it always ends at the same circuit.
 
 use super::gate::{Circuit, Gate, Input, Signal};

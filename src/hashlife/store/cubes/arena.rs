@@ -136,7 +136,7 @@ impl CubeArena {
         find(&self.lanes, inputs).map(|kept| Some(kept.state).filter(|lanes| !lanes.is_empty()))
     }
 
-    /// Keeps the leaf that lists a cube's lanes, or that it keeps to none.
+    /// Keeps the leaf that lists a cube's lanes. `None` means that its cells leave their layer.
     pub(in crate::hashlife) fn keep_lanes(&mut self, inputs: Sides, lanes: Option<Id>) {
         let outputs = Sides { state: lanes.unwrap_or_default(), ..Sides::default() };
         self.lanes.insert(Solved { inputs, outputs });

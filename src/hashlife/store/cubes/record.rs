@@ -25,7 +25,7 @@ impl Sides {
         Self { state, columns, rows }
     }
 
-    /// Ids ascend with age, so this is the youngest input. It has the fewest results so far.
+    /// The youngest input, which has the highest id. It has the fewest results so far.
     #[inline(always)]
     pub(super) fn owner(self) -> Id {
         self.state.max(self.columns).max(self.rows)
