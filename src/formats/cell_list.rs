@@ -6,7 +6,7 @@ use super::comments::{self, Marks};
 use super::output::{Output, check_numbers, check_size};
 use super::reading::Reading;
 use super::tags::{self, is_tag};
-use super::text::{Line, Lines, parts_numbers};
+use super::text::{Line, Lines, separates_numbers};
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -28,7 +28,7 @@ fn parse_cell(line: &Line) -> Result<Option<(Point, Option<Colour>)>> {
 
 /// Reads `-3 5 2`, as cells are listed in a rule with more states. `None` for anything else.
 fn parse_cell_in_state(line: &Line) -> Result<Option<(Point, u8)>> {
-    let words = line.start().trim_end_matches(parts_numbers).rsplit_once(parts_numbers);
+    let words = line.start().trim_end_matches(separates_numbers).rsplit_once(separates_numbers);
     let Some((position, Ok(state))) = words.map(|(rest, last)| (rest, last.parse())) else {
         return Ok(None);
     };
@@ -47,7 +47,7 @@ pub(super) fn is_cell(line: &Line) -> bool {
 }
 
 fn without_separators(line: &Line) -> impl Iterator<Item = char> {
-    line.text.chars().filter(|found| !parts_numbers(*found))
+    line.text.chars().filter(|found| !separates_numbers(*found))
 }
 
 /// Whether the line is `x,y` or `x,y,state`, as a spreadsheet heads its columns.

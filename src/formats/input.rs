@@ -7,7 +7,7 @@ use super::bytes::{Source, Unpacker, is_packed};
 use super::code_block::enter_code_block;
 use super::detect::{Kind, detect, no_pattern, refuse_at_sight};
 use super::reading::{Loaded, ReadOptions, Reading};
-use super::rule_file::Shelf;
+use super::rule_file::SearchPath;
 use super::tags::{self, is_tag, signature};
 use super::text::{Line, Lines, REPLACED_NOTE};
 use super::{apgcode, board_code, cell_list, macrocell, mcell, picture, png, rle, ship_list};
@@ -80,7 +80,7 @@ fn unpack(
 ) -> Result<Loaded> {
     let mut unpacker = Unpacker::new(entry, holds_pattern);
     let mut loaded = unpacker.unpack(&mut source, &|source, packed| {
-        read_unpacked(source, Shelf { context: &options.context, packed, folder }, options)
+        read_unpacked(source, SearchPath { context: &options.context, packed, folder }, options)
     })?;
     loaded.notes.extend(unpacker.notes.into_iter().map(Into::into));
     Ok(loaded)
@@ -105,8 +105,12 @@ fn has_format(lines: &mut Lines) -> Result<bool> {
     Ok(detect(ahead, is_all).is_some())
 }
 
-fn read_unpacked(source: &mut Source, shelf: Shelf, options: &ReadOptions) -> Result<Loaded> {
-    let mut reading = Reading::new(source.name(), shelf, options)?;
+fn read_unpacked(
+    source: &mut Source,
+    search_path: SearchPath,
+    options: &ReadOptions,
+) -> Result<Loaded> {
+    let mut reading = Reading::new(source.name(), search_path, options)?;
     if source.peek(png::SIGNATURE.len())?.starts_with(png::SIGNATURE) {
         let pattern = png::read(source, &reading)?;
         return reading.finish(pattern);

@@ -4,7 +4,7 @@ use super::colours::Colours;
 use super::comments::{Field, MAX_COMMENT_LINES};
 use super::numbering::Numbering;
 use super::placement::{Placement, place};
-use super::rule_file::{Shelf, Text, declared_name, file_stem};
+use super::rule_file::{SearchPath, Text, declared_name, file_stem};
 use super::text::{Line, Place, trim};
 use super::written_rule;
 use crate::control::Reservation;
@@ -95,7 +95,7 @@ pub(super) struct Reading<'a> {
     /// Whether the format says that `#R` is the rule and `#G` the generation, and nothing else.
     pub(super) has_strict_tags: bool,
     pub(super) numbering: Numbering,
-    shelf: Shelf<'a>,
+    search_path: SearchPath<'a>,
     /// The name of a rule file that is seen to follow the cells, and its text once that is read.
     pub(super) coming_rule_name: Option<String>,
     pub(super) rule_text: Option<Text>,
@@ -123,7 +123,11 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(name: &str, shelf: Shelf<'a>, options: &'a ReadOptions) -> Result<Self> {
+    pub(super) fn new(
+        name: &str,
+        search_path: SearchPath<'a>,
+        options: &'a ReadOptions,
+    ) -> Result<Self> {
         let control = options.context.control();
         let forced = options.rule.as_ref().map(|rule| rule.keeping_states(options.keeps_marks));
         let forced = forced.transpose()?;
@@ -137,7 +141,7 @@ impl<'a> Reading<'a> {
             colours: Colours::new(control)?,
             has_strict_tags: false,
             numbering: Numbering::Golly,
-            shelf,
+            search_path,
             coming_rule_name: None,
             rule_text: None,
             rule: forced.clone().unwrap_or_else(|| options.default_rule.clone()),
@@ -189,7 +193,7 @@ impl<'a> Reading<'a> {
 
     fn name_in(&self, piece: &str) -> Option<Rule> {
         let is_coming = |name: &str| self.coming_rule_name.as_deref() == Some(name);
-        written_rule::name(piece, |name| is_coming(name) || self.shelf.has_packed(name))
+        written_rule::name(piece, |name| is_coming(name) || self.search_path.has_packed(name))
     }
 
     /// Reads the rule in a piece of a line, and finds its file if it has one.
@@ -199,7 +203,7 @@ impl<'a> Reading<'a> {
             Some(WrittenRule { rule, .. }) if rule.to_string() == named.to_string() => {
                 Ok(rule.clone())
             }
-            _ => (self.shelf.find(&named, None))
+            _ => (self.search_path.find(&named, None))
                 .map_err(|error| written_rule::placed(error, &line.place_of(piece))),
         }
     }
@@ -329,7 +333,7 @@ impl<'a> Reading<'a> {
         let is_its_own = |text: &&Text| {
             declared_name(&text.lines[0]).map(file_stem) == Some(file_stem(self.rule.name()))
         };
-        let found = self.shelf.find(&self.rule, text.filter(is_its_own));
+        let found = self.search_path.find(&self.rule, text.filter(is_its_own));
         match (&self.written, text) {
             _ if self.forced.is_some() => found,
             (_, Some(text)) if !is_its_own(&text) => {

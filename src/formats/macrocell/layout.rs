@@ -3,11 +3,11 @@
 use crate::geometry::Point;
 
 /// Up to 8x8 cells: a byte for each row from the top, with bit 0 the leftmost cell.
-pub(super) type Patch = u64;
+pub(super) type Bitboard = u64;
 
-pub(super) const PATCH_LEVEL: u32 = 3;
+pub(super) const BITBOARD_LEVEL: u32 = 3;
 
-/// Four patches, and a quarter of an engine's leaf.
+/// Four bitboards, and a quarter of an engine's leaf.
 pub(super) const QUARTER_LEVEL: u32 = 4;
 
 /// Up to 4x4 cells with states: a word for each row, and a byte for each cell.
@@ -18,8 +18,8 @@ pub(super) fn centre() -> Point {
     Point::new(0, 1)
 }
 
-/// The column and row, in patches, of a patch within an engine's leaf: which of the leaf's
+/// The column and row, in bitboards, of a bitboard within an engine's leaf: which of the leaf's
 /// quarters it lies in, and which of that quarter's.
-pub(super) fn patch_place(outer: usize, inner: usize) -> (usize, usize) {
+pub(super) fn bitboard_place(outer: usize, inner: usize) -> (usize, usize) {
     (outer % 2 * 2 + inner % 2, outer / 2 * 2 + inner / 2)
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::layout::{PATCH_LEVEL, Patch, QUARTER_LEVEL, StateBlock, centre, patch_place};
+use super::layout::{BITBOARD_LEVEL, Bitboard, QUARTER_LEVEL, StateBlock, bitboard_place, centre};
 use crate::control::Reservation;
 use crate::error::Result;
 use crate::formats::reading::Reading;
@@ -23,7 +23,7 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
     reading.has_strict_tags = true;
     let (mut highest, mut has_frames) = (0, false);
     let mut last_place = lines.place().clone();
-    let mut tree = Tree::new(context)?;
+    let mut squares = Squares::new(context)?;
     while let Some(line) = lines.next()? {
         if is_tag(&line) {
             // A timeline's frames are ordinary nodes, so only its last node need be the root.
@@ -34,43 +34,43 @@ pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Resu
             }
             continue;
         }
-        if tree.entries.len() == 1 {
+        if squares.entries.len() == 1 {
             // The rule gives the states their meaning, and may come after them.
             if line.text.starts_with('1') {
                 let mut later = lines.ahead()?.0.iter().filter(|line| is_tag(line));
                 later.try_for_each(|line| tags::read_rule(line, reading))?;
             }
-            tree.blocks = reading.keeps_states().then(|| vec![StateBlock::default()]);
+            squares.blocks = reading.keeps_states().then(|| vec![StateBlock::default()]);
         }
         let entry = match line.first_byte {
             _ if line.is_continuation => {
                 return Err(line.place.error("the line is too long for a node", DAMAGE_HINT));
             }
-            b'.' | b'*' | b'$' => tree.add_patch(PATCH_LEVEL, read_patch(&line)?)?,
+            b'.' | b'*' | b'$' => squares.add_bitboard(BITBOARD_LEVEL, read_bitboard(&line)?)?,
             _ => match read_numbers(&line)? {
                 [1, numbers @ ..] => {
                     let [nw, ne, sw, se] =
                         numbers.map(|it| reading.state(it, || line.place.clone()));
-                    tree.add_cells(&line, [nw?, ne?, sw?, se?])?
+                    squares.add_cells(&line, [nw?, ne?, sw?, se?])?
                 }
                 [level, children @ ..] => {
-                    tree.add_node(level, tree.find(&line, level, children)?)?
+                    squares.add_node(level, squares.find(&line, level, children)?)?
                 }
             },
         };
-        push(&mut tree.entries, entry, &mut tree.memory)?;
+        push(&mut squares.entries, entry, &mut squares.memory)?;
         (highest, last_place) = (highest.max(entry.level), line.place);
     }
-    if tree.root().level < highest && !has_frames {
+    if squares.root().level < highest && !has_frames {
         let problem = "the file is cut short: its last node is not of the highest level";
         return Err(last_place.error(problem, DAMAGE_HINT));
     }
-    tree.finish(context)
+    squares.finish(context)
 }
 
-fn read_patch(line: &Line) -> Result<Patch> {
+fn read_bitboard(line: &Line) -> Result<Bitboard> {
     let text = &*line.text;
-    let (mut patch, mut column, mut row) = (0, 0_usize, 0_usize);
+    let (mut bitboard, mut column, mut row) = (0, 0_usize, 0_usize);
     for (at, byte) in text.bytes().enumerate() {
         if !matches!(byte, b'.' | b'*' | b'$') {
             return Err(line.unexpected(&text[at..], "a leaf", "write only `.`, `*` and `$`"));
@@ -80,11 +80,11 @@ fn read_patch(line: &Line) -> Result<Patch> {
         if (column | row) * usize::from(is_alive) >= 8 {
             return Err(line.error(&text[at..], "a cell outside its 8x8 leaf", DAMAGE_HINT));
         }
-        patch |= Patch::from(is_alive) << ((8 * row + column) % 64);
+        bitboard |= Bitboard::from(is_alive) << ((8 * row + column) % 64);
         column = (column + 1) * usize::from(!ends_row);
         row += usize::from(ends_row);
     }
-    Ok(patch)
+    Ok(bitboard)
 }
 
 /// A level and four children. A number too large for any of them is cut down to `u32::MAX`.
@@ -115,8 +115,11 @@ fn read_numbers(line: &Line) -> Result<[u32; 5]> {
     }
 }
 
-/// Four patches of half the side, as one of this level.
-fn join_patches([north_west, north_east, south_west, south_east]: [Patch; 4], level: u32) -> Patch {
+/// Four bitboards of half the side, as one of this level.
+fn join_bitboards(
+    [north_west, north_east, south_west, south_east]: [Bitboard; 4],
+    level: u32,
+) -> Bitboard {
     let half = 1 << (level - 1);
     north_west | north_east << half | (south_west | south_east << half) << (8 * half)
 }
@@ -132,12 +135,12 @@ struct Entry {
 
 /// The squares so far. Those smaller than the engine's leaves have to be kept, since any later line
 /// may name them.
-struct Tree {
+struct Squares {
     /// By number, so the first is the empty square.
     entries: Vec<Entry>,
     /// Levels 1 to 3. The first is empty.
-    patches: Vec<Patch>,
-    /// Level 4, as places in `patches`. The first is empty.
+    bitboards: Vec<Bitboard>,
+    /// Level 4, as places in `bitboards`. The first is empty.
     quarters: Vec<[u32; 4]>,
     /// With states, levels 1 and 2 instead of those. The first is empty.
     blocks: Option<Vec<StateBlock>>,
@@ -147,11 +150,11 @@ struct Tree {
     import: Import,
 }
 
-impl Tree {
+impl Squares {
     fn new(context: &Context) -> Result<Self> {
         Ok(Self {
             entries: vec![Entry::default()],
-            patches: vec![0],
+            bitboards: vec![0],
             quarters: vec![[0; 4]],
             blocks: None,
             memory: context.control().reserve(0)?,
@@ -197,25 +200,28 @@ impl Tree {
                 let problem = "states follow cells that were read in a two-state rule";
                 Err(line.place.error(problem, "move the rule's line above the cells"))
             }
-            None => self.add_patch(1, join_patches(states.map(|state| state.number().into()), 1)),
+            None => {
+                self.add_bitboard(1, join_bitboards(states.map(|state| state.number().into()), 1))
+            }
         }
     }
 
-    fn add_patch(&mut self, level: u32, patch: Patch) -> Result<Entry> {
+    fn add_bitboard(&mut self, level: u32, bitboard: Bitboard) -> Result<Entry> {
         if self.blocks.is_some() {
-            let row = |y: usize| u64::from_le_bytes(from_fn(|x| (patch >> (8 * y + x) & 1) as u8));
+            let row =
+                |y: usize| u64::from_le_bytes(from_fn(|x| (bitboard >> (8 * y + x) & 1) as u8));
             return Ok(entry(level, self.import.add_leaf(Leaf::of_byte_rows(row))?));
         }
-        Ok(Entry { level, index: push(&mut self.patches, patch, &mut self.memory)? })
+        Ok(Entry { level, index: push(&mut self.bitboards, bitboard, &mut self.memory)? })
     }
 
     fn add_node(&mut self, level: u32, children: [Entry; 4]) -> Result<Entry> {
         let places = children.map(|child| child.index);
-        let patches = |places: [u32; 4]| places.map(|place| self.patches[place as usize]);
+        let bitboards = |places: [u32; 4]| places.map(|place| self.bitboards[place as usize]);
         let added = match level {
-            ..=PATCH_LEVEL if let Some(blocks) = &mut self.blocks => {
+            ..=BITBOARD_LEVEL if let Some(blocks) = &mut self.blocks => {
                 let quarters = places.map(|place| blocks[place as usize]);
-                if level < PATCH_LEVEL {
+                if level < BITBOARD_LEVEL {
                     let index = push(blocks, join_blocks(quarters, level), &mut self.memory)?;
                     return Ok(Entry { level, index });
                 }
@@ -226,13 +232,15 @@ impl Tree {
                 let links = children.map(|child| self.link(child));
                 self.import.add_node(links)?
             }
-            ..=PATCH_LEVEL => return self.add_patch(level, join_patches(patches(places), level)),
+            ..=BITBOARD_LEVEL => {
+                return self.add_bitboard(level, join_bitboards(bitboards(places), level));
+            }
             QUARTER_LEVEL => {
                 let index = push(&mut self.quarters, places, &mut self.memory)?;
                 return Ok(Entry { level, index });
             }
             _ => {
-                let quarters = places.map(|place| patches(self.quarters[place as usize]));
+                let quarters = places.map(|place| bitboards(self.quarters[place as usize]));
                 self.import.add_leaf(join_quarters(quarters))?
             }
         };
@@ -282,12 +290,12 @@ fn join_blocks(quarters: [StateBlock; 4], level: u32) -> StateBlock {
     })
 }
 
-fn join_quarters(quarters: [[Patch; 4]; 4]) -> Leaf {
+fn join_quarters(quarters: [[Bitboard; 4]; 4]) -> Leaf {
     let mut leaf = Leaf::default();
     for (outer, quarter) in quarters.into_iter().enumerate() {
-        for (inner, patch) in quarter.iter().enumerate() {
-            let (column, row) = patch_place(outer, inner);
-            for (cells, byte) in leaf.0[8 * row..].iter_mut().zip(patch.to_le_bytes()) {
+        for (inner, bitboard) in quarter.iter().enumerate() {
+            let (column, row) = bitboard_place(outer, inner);
+            for (cells, byte) in leaf.0[8 * row..].iter_mut().zip(bitboard.to_le_bytes()) {
                 *cells |= u32::from(byte) << (8 * column);
             }
         }

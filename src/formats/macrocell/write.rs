@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use ahash::AHashMap;
 
-use super::layout::{Patch, QUARTER_LEVEL, centre, patch_place};
+use super::layout::{Bitboard, QUARTER_LEVEL, bitboard_place, centre};
 use crate::control::{Control, Reservation};
 use crate::error::Result;
 use crate::formats::comments::{self, HASH_MARKS};
@@ -31,13 +31,13 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     }
     comments::write(universe.description(), HASH_MARKS, output)?;
 
-    let (patches, quarters) = (Written::new(control)?, Written::new(control)?);
-    let mut lines = Lines { output, count: 0, patches, quarters };
+    let (bitboards, quarters) = (Written::new(control)?, Written::new(control)?);
+    let mut writer = Writer { output, count: 0, bitboards, quarters };
     let mut memory = control.reserve(0)?;
     let mut leaves: Vec<Number> = Vec::new();
     for leaf in tree.leaves() {
         memory.make_room(&mut leaves, 1)?;
-        leaves.push(if has_states { lines.leaf_of_states(&leaf) } else { lines.leaf(&leaf) }?);
+        leaves.push(if has_states { writer.leaf_of_states(&leaf) } else { writer.leaf(&leaf) }?);
     }
     // Each node's number and level.
     let mut nodes: Vec<(Number, u32)> = Vec::new();
@@ -49,7 +49,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
             Link::Node(index) => nodes[index as usize],
         });
         let level = children.iter().fold(0, |level, (_, below)| level.max(below + 1));
-        nodes.push((lines.node(level, children.map(|(number, _)| number))?, level));
+        nodes.push((writer.node(level, children.map(|(number, _)| number))?, level));
     }
     Ok(())
 }
@@ -84,68 +84,68 @@ impl<Square: Eq + Hash> Written<Square> {
 }
 
 /// Numbers the lines, and remembers the squares that are smaller than the engine's leaves.
-struct Lines<'a, 'b> {
+struct Writer<'a, 'b> {
     output: &'a mut Output<'b>,
     count: Number,
-    patches: Written<Patch>,
+    bitboards: Written<Bitboard>,
     quarters: Written<[Number; 4]>,
 }
 
-impl Lines<'_, '_> {
+impl Writer<'_, '_> {
     fn leaf(&mut self, leaf: &Leaf) -> Result<Number> {
         let mut quarters = [0; 4];
         for (outer, quarter) in quarters.iter_mut().enumerate() {
-            let mut patches = [0; 4];
-            for (inner, patch) in patches.iter_mut().enumerate() {
-                let (column, row) = patch_place(outer, inner);
+            let mut bitboards = [0; 4];
+            for (inner, bitboard) in bitboards.iter_mut().enumerate() {
+                let (column, row) = bitboard_place(outer, inner);
                 let rows = std::array::from_fn(|at| (leaf.0[8 * row + at] >> (8 * column)) as u8);
-                *patch = self.patch(Patch::from_le_bytes(rows))?;
+                *bitboard = self.bitboard(Bitboard::from_le_bytes(rows))?;
             }
-            *quarter = self.quarter(QUARTER_LEVEL, patches)?;
+            *quarter = self.quarter(QUARTER_LEVEL, bitboards)?;
         }
         self.node(LEAF_LEVEL, quarters)
     }
 
-    /// Here a patch is the states of 2x2 cells.
+    /// With states, `bitboards` is keyed by 2x2 cells of a byte each.
     fn leaf_of_states(&mut self, leaf: &Leaf) -> Result<Number> {
         let mut quarters = [0; 4];
         for (outer, quarter) in quarters.iter_mut().enumerate() {
-            let mut patches = [0; 4];
-            for (inner, number) in patches.iter_mut().enumerate() {
-                let (column, row) = patch_place(outer, inner);
+            let mut bitboards = [0; 4];
+            for (inner, number) in bitboards.iter_mut().enumerate() {
+                let (column, row) = bitboard_place(outer, inner);
                 let pair = |down: usize| leaf.byte_row(2 * row + down) >> (16 * column) & 0xffff;
-                let patch: Patch = pair(0) | pair(1) << 16;
-                *number = match self.patches.numbers.get(&patch) {
+                let bitboard: Bitboard = pair(0) | pair(1) << 16;
+                *number = match self.bitboards.numbers.get(&bitboard) {
                     Some(known) => *known,
                     None => {
                         let number =
-                            self.node(1, (patch as u32).to_le_bytes().map(Number::from))?;
-                        self.patches.add(patch, number)?
+                            self.node(1, (bitboard as u32).to_le_bytes().map(Number::from))?;
+                        self.bitboards.add(bitboard, number)?
                     }
                 };
             }
-            *quarter = self.quarter(2, patches)?;
+            *quarter = self.quarter(2, bitboards)?;
         }
         self.node(Lookup::LEVEL, quarters)
     }
 
-    fn quarter(&mut self, level: u32, patches: [Number; 4]) -> Result<Number> {
-        if let Some(known) = self.quarters.numbers.get(&patches) {
+    fn quarter(&mut self, level: u32, bitboards: [Number; 4]) -> Result<Number> {
+        if let Some(known) = self.quarters.numbers.get(&bitboards) {
             return Ok(*known);
         }
-        let number = self.node(level, patches)?;
-        self.quarters.add(patches, number)
+        let number = self.node(level, bitboards)?;
+        self.quarters.add(bitboards, number)
     }
 
-    fn patch(&mut self, patch: Patch) -> Result<Number> {
-        if patch == 0 {
+    fn bitboard(&mut self, bitboard: Bitboard) -> Result<Number> {
+        if bitboard == 0 {
             return Ok(0);
         }
-        if let Some(known) = self.patches.numbers.get(&patch) {
+        if let Some(known) = self.bitboards.numbers.get(&bitboard) {
             return Ok(*known);
         }
         let mut line = String::new();
-        for mut row in patch.to_le_bytes().into_iter().take(patch.ilog2() as usize / 8 + 1) {
+        for mut row in bitboard.to_le_bytes().into_iter().take(bitboard.ilog2() as usize / 8 + 1) {
             while row != 0 {
                 line.push(if row & 1 == 1 { '*' } else { '.' });
                 row >>= 1;
@@ -154,7 +154,7 @@ impl Lines<'_, '_> {
         }
         self.output.line(line)?;
         self.count += 1;
-        self.patches.add(patch, self.count)
+        self.bitboards.add(bitboard, self.count)
     }
 
     fn node(&mut self, level: u32, children: [Number; 4]) -> Result<Number> {

@@ -6,5 +6,5 @@ mod table;
 mod tree;
 
 pub(crate) use search::find_rule;
-pub(super) use search::{Shelf, file_stem};
+pub(super) use search::{SearchPath, file_stem};
 pub(super) use sections::{Text, declared_name};

@@ -45,7 +45,7 @@ impl Context {
 
 /// The rule itself, unless it is only a name.
 pub(crate) fn find_rule(rule: &Rule, context: &Context) -> Result<Rule> {
-    Shelf { context, packed: &[], folder: None }.find(rule, None)
+    SearchPath { context, packed: &[], folder: None }.find(rule, None)
 }
 
 /// A name as part of a file's name. With no separator in it, it cannot lead out of a folder.
@@ -55,7 +55,7 @@ pub(in crate::formats) fn file_stem(name: &str) -> String {
 
 /// Where the rule files for one pattern may be.
 #[derive(Clone, Copy)]
-pub(in crate::formats) struct Shelf<'a> {
+pub(in crate::formats) struct SearchPath<'a> {
     pub(in crate::formats) context: &'a Context,
     pub(in crate::formats) packed: &'a [PackedRule],
     /// The pattern's own.
@@ -63,13 +63,13 @@ pub(in crate::formats) struct Shelf<'a> {
 }
 
 /// A place to look in.
-enum Place<'a> {
+enum Location<'a> {
     Archive,
     Folder(&'a Path),
     BuiltIn,
 }
 
-impl Shelf<'_> {
+impl SearchPath<'_> {
     /// Whether the pattern's archive has this rule.
     pub(in crate::formats) fn has_packed(&self, name: &str) -> bool {
         self.packed.iter().any(|file| file.stem == file_stem(name))
@@ -81,32 +81,34 @@ impl Shelf<'_> {
             return Ok(rule.clone());
         }
         let (name, folders) = (rule.name(), [self.user_folders(), golly_folders()]);
-        let [users, gollys] = folders.each_ref().map(|all| all.iter().map(|it| Place::Folder(it)));
-        let places: Vec<Place> = [Place::Archive]
+        let [users, gollys] =
+            folders.each_ref().map(|all| all.iter().map(|it| Location::Folder(it)));
+        let locations: Vec<Location> = [Location::Archive]
             .into_iter()
             .chain(users)
-            .chain([Place::BuiltIn])
+            .chain([Location::BuiltIn])
             .chain(gollys)
             .collect();
 
         // A file with neither table nor tree still gives its colours and names.
         let mut texts: Vec<Text> = Vec::new();
         let mut found = own.map(|text| self.rule_in(name, text, true)).transpose()?.flatten();
-        for place in &places {
+        for location in &locations {
             if found.is_some() {
                 break;
             }
-            if let Some(text) = self.read(place, name, "rule")? {
-                found = self.rule_in(name, &text, matches!(place, Place::Archive))?;
+            if let Some(text) = self.read(location, name, "rule")? {
+                found = self.rule_in(name, &text, matches!(location, Location::Archive))?;
                 texts.push(text);
             }
-            found = found.map_or_else(|| self.other_rule_at(place, name), |it| Ok(Some(it)))?;
+            found = found.map_or_else(|| self.other_rule_at(location, name), |it| Ok(Some(it)))?;
         }
         let found = found.ok_or_else(|| self.missing(name, &folders.concat()))?;
 
         if let Some((family, _)) = name.rsplit_once('-').filter(|_| found.legend().is_some()) {
-            let shared = |place| self.read(place, &format!("{family}-shared"), "rule").transpose();
-            texts.extend(places.iter().find_map(shared).transpose()?);
+            let shared =
+                |location| self.read(location, &format!("{family}-shared"), "rule").transpose();
+            texts.extend(locations.iter().find_map(shared).transpose()?);
         }
         let Some(mut legend) = found.legend().map(|legend| Legend::clone(legend)) else {
             return Ok(found.with_grid(rule.grid().copied()));
@@ -123,12 +125,12 @@ impl Shelf<'_> {
     }
 
     /// One that is built in, or in the older files that hold a bare table or tree.
-    fn other_rule_at(&self, place: &Place, name: &str) -> Result<Option<Rule>> {
-        if let Place::BuiltIn = place {
+    fn other_rule_at(&self, location: &Location, name: &str) -> Result<Option<Rule>> {
+        if let Location::BuiltIn = location {
             return Ok(built_in_table(name));
         }
         for extension in ["table", "tree"] {
-            if let Some(Text { lines, .. }) = &self.read(place, name, extension)?
+            if let Some(Text { lines, .. }) = &self.read(location, name, extension)?
                 && let Some(first) = lines.first()
             {
                 let automaton = match extension {
@@ -141,14 +143,14 @@ impl Shelf<'_> {
         Ok(None)
     }
 
-    fn read(&self, place: &Place, name: &str, extension: &str) -> Result<Option<Text>> {
+    fn read(&self, location: &Location, name: &str, extension: &str) -> Result<Option<Text>> {
         let (stem, control) = (file_stem(name), self.context.control());
         let is_wanted = |file: &&PackedRule| file.stem == stem && file.extension == extension;
-        let mut source = match place {
-            Place::Archive if let Some(file) = self.packed.iter().find(is_wanted) => {
+        let mut source = match location {
+            Location::Archive if let Some(file) = self.packed.iter().find(is_wanted) => {
                 Source::of_bytes(file.contents()?, &file.name, control)
             }
-            Place::Folder(folder)
+            Location::Folder(folder)
                 if let path = folder.join(format!("{stem}.{extension}"))
                     && path.is_file() =>
             {

@@ -134,7 +134,7 @@ impl Line {
 
     /// Two whole numbers, perhaps in brackets or quotes; `None` for anything else.
     pub(in crate::formats) fn point(&self, piece: &str) -> Result<Option<Point>> {
-        let mut words = piece.split(parts_numbers).filter(|word| !word.is_empty());
+        let mut words = piece.split(separates_numbers).filter(|word| !word.is_empty());
         let (Some(x), Some(y), None) = (words.next(), words.next(), words.next()) else {
             return Ok(None);
         };
@@ -143,7 +143,7 @@ impl Line {
 }
 
 /// Whether a character may stand around or between the numbers of a position.
-pub(in crate::formats) fn parts_numbers(found: char) -> bool {
+pub(in crate::formats) fn separates_numbers(found: char) -> bool {
     is_space(found) || matches!(found, ',' | ';' | '"' | '(' | ')' | '[' | ']' | '{' | '}')
 }
 
