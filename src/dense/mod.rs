@@ -106,7 +106,7 @@ pub(crate) fn check_patches_fit(count: u64, is_coloured: bool, control: &Control
 
 /// The rule's grid, unless it has none or it is a tube.
 pub(crate) fn finite_grid(rule: &Rule) -> Option<&Grid> {
-    rule.grid().filter(|grid| grid.width() > 0 && grid.height() > 0)
+    rule.grid().filter(|grid| grid.is_finite())
 }
 
 /// Advances patches, whose cells all lie on the rule's grid, to a later generation. `memory` pays

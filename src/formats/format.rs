@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::phrase::{Term, excerpt, phrase};
+use crate::phrase::{Term, phrase, quoted};
 
 /// A format that a universe can be written in. Reading needs none, as the contents tell.
 ///
@@ -79,7 +79,7 @@ impl FromStr for Format {
         let plain = text.to_lowercase().replace([' ', '-', '.'], "");
         Self::ALL.into_iter().find(|format| format.names().contains(&&*plain)).ok_or_else(|| {
             let names = Self::ALL.map(|format| format.names()[0]).join(", ");
-            let problem = format!("`{}` is not a pattern format", excerpt(text));
+            let problem = format!("{} is not a pattern format", quoted(text));
             Error::invalid(problem, format!("use one of {names}"))
         })
     }

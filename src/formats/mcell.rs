@@ -9,7 +9,7 @@ use super::tags;
 use super::text::{Line, Lines, after, is_space, trim};
 use crate::error::Result;
 use crate::geometry::{Int, Point};
-use crate::phrase::excerpt;
+use crate::phrase::quoted;
 use crate::rule::Grid;
 use crate::universe::Pattern;
 
@@ -59,7 +59,7 @@ impl Settings {
         if let Some((line, game)) = game.filter(|_| !GAMES.into_iter().any(is_game))
             && reading.options.rule.is_none()
         {
-            let problem = format!("the MCell game `{}` is not supported", excerpt(game));
+            let problem = format!("the MCell game {} is not supported", quoted(game));
             return Err(line.error(
                 game,
                 problem,

@@ -33,7 +33,7 @@ impl Numbering {
 }
 
 /// In Generations, lifelib counts down the generations that a dying cell has left.
-pub(crate) fn lifelib_number(state: State, rule: &Rule) -> u32 {
+pub(super) fn lifelib_number(state: State, rule: &Rule) -> u32 {
     let number = usize::from(state.number());
     let ages = match rule.dynamics() {
         Dynamics::Automaton(automaton) => match **automaton {

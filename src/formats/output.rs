@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::limits::{MAX_FILE_BYTES, MAX_NUMBER_BITS};
 use crate::control::Control;
-use crate::error::{Error, Result, format_bytes};
+use crate::error::{Error, Result, UNNAMED_OUTPUT, format_bytes};
 use crate::geometry::{Int, MAX_TYPED_BITS};
 use crate::phrase::{Phrase, Term, phrase};
 
@@ -17,7 +17,7 @@ pub(super) fn smaller_hint() -> Phrase {
 }
 
 pub(super) fn write_failure(error: io::Error) -> Error {
-    Error::io("output", error)
+    Error::io(UNNAMED_OUTPUT, error)
 }
 
 /// Refuses, before anything is written, a file that would take at least so many bytes.

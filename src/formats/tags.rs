@@ -9,7 +9,7 @@ use super::text::{Line, Lines, after, is_space, span, trim};
 use super::written_rule;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
-use crate::phrase::excerpt;
+use crate::phrase::quoted;
 use crate::rule::Rule;
 
 /// A line that names its file's format.
@@ -190,7 +190,7 @@ pub(super) fn generation(line: &Line, piece: &str) -> Result<Int> {
 }
 
 fn bad_generation(line: &Line, piece: &str) -> Error {
-    let problem = format!("`{}` is not a generation", excerpt(piece));
+    let problem = format!("{} is not a generation", quoted(piece));
     line.error(piece, problem, "write a whole number in plain digits")
 }
 

@@ -315,7 +315,7 @@ impl Rule {
 
     /// Refuses a rule that cannot be run on its grid, or whose file has not been found.
     pub(crate) fn check_runs(&self) -> Result<()> {
-        let is_finite = self.grid().is_some_and(|grid| grid.width() > 0 && grid.height() > 0);
+        let is_finite = self.grid().is_some_and(Grid::is_finite);
         let is_twisted = |grid: &Grid| grid.topology() != Topology::Plane && !grid.is_plain_torus();
         let (problem, hint) = match self.dynamics() {
             Dynamics::Named => ("names a rule file", "find it with `Context::rule`"),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect};
-use crate::phrase::excerpt;
+use crate::phrase::quoted;
 
 /// Leaves room in an `i64` for any sum of a position, a side and a shift.
 const MAX_GRID_SIDE: i64 = 1 << 60;
@@ -61,6 +61,11 @@ impl Grid {
     /// 0 if the grid is infinitely high.
     pub(crate) fn height(&self) -> u64 {
         self.down.length as u64
+    }
+
+    /// Whether neither side is infinite.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.width() > 0 && self.height() > 0
     }
 
     /// Whether each edge meets the opposite one, with no twist and no shift.
@@ -205,7 +210,7 @@ impl FromStr for Grid {
 
     fn from_str(text: &str) -> Result<Self> {
         parse(text.strip_prefix(':').unwrap_or(text)).map_err(|reason| {
-            Error::invalid(format!("invalid grid `{}`: {reason}", excerpt(text)), HINT)
+            Error::invalid(format!("invalid grid {}: {reason}", quoted(text)), HINT)
         })
     }
 }

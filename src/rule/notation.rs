@@ -8,7 +8,7 @@ use super::definition::{Dynamics, Rule};
 use super::map::HexagonalOrder;
 use super::{birth_survival, generations, grid, map, names, ranged};
 use crate::error::{Error, Result};
-use crate::phrase::{excerpt, nearest};
+use crate::phrase::{nearest, quoted};
 
 /// Room for two digits of weight for each cell of a neighbourhood of range 99.
 const MAX_RULE_BYTES: usize = 80_000;
@@ -41,7 +41,7 @@ impl FromStr for Rule {
 }
 
 fn invalid(text: &str, reason: &str, hint: &str) -> Error {
-    Error::invalid(format!("invalid rule `{}`: {reason}", excerpt(text.trim())), hint)
+    Error::invalid(format!("invalid rule {}: {reason}", quoted(text.trim())), hint)
 }
 
 fn unknown(word: &str) -> Error {

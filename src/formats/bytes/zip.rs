@@ -11,7 +11,7 @@ use super::source::{Seekable, Source, read_failure};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result, format_bytes};
 use crate::formats::limits::{MAX_FILE_BYTES, MAX_RULE_FILE_BYTES, too_large};
-use crate::phrase::{excerpt, printable};
+use crate::phrase::{printable, quoted};
 
 /// The most entries of an archive that a message lists.
 const LISTED_ENTRIES: usize = 100;
@@ -165,7 +165,7 @@ impl<'a> Archive<'a> {
         let (problem, choices) = match (&matching[..], wanted) {
             ([only], _) => return Ok(*only),
             ([], Some(wanted)) => {
-                (format!("has no entry `{}`", excerpt(wanted)), self.patterns(holds_pattern)?)
+                (format!("has no entry {}", quoted(wanted)), self.patterns(holds_pattern)?)
             }
             ([], None) => ("holds no pattern file".into(), Vec::new()),
             _ => (format!("holds {} patterns", matching.len()), matching),

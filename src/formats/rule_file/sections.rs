@@ -3,8 +3,7 @@
 use super::{table, tree};
 use crate::colour::Colour;
 use crate::control::{Control, Reservation};
-use crate::error::Result;
-use crate::error::format_bytes;
+use crate::error::{Result, format_bytes};
 use crate::formats::limits::MAX_RULE_FILE_BYTES;
 use crate::formats::text::{Line, Lines, is_space, span, trim};
 use crate::phrase::printable;

@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::formats::text::{Line, Place, after, is_space, span, trim};
-use crate::phrase::{did_you_mean, excerpt};
+use crate::phrase::{did_you_mean, quoted};
 use crate::rule::{Automaton, MAX_STATES, Ring, StateSet, Symmetries, Table};
 
 /// With 256 states and eight neighbours, this many take 72 MB.
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
                 Err(line.error(word, format!("there is no state {state}"), hint))
             }
             (None, Err(_)) => {
-                let problem = format!("`{}` is neither a state nor a variable", excerpt(word));
+                let problem = format!("{} is neither a state nor a variable", quoted(word));
                 Err(line.error(word, problem, "define it first, as in `var a={0,1,2}`"))
             }
         }
@@ -234,7 +234,7 @@ fn choose<T: Copy>(line: &Line, value: &str, known: &[(&str, T)]) -> Result<T> {
         || {
             let all = names().collect::<Vec<_>>().join(", ");
             let hint = did_you_mean(value, names()).unwrap_or_else(|| "choose one of those".into());
-            line.error(value, format!("`{}` is not one of {all}", excerpt(value)), hint)
+            line.error(value, format!("{} is not one of {all}", quoted(value)), hint)
         },
     )
 }

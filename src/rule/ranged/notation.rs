@@ -151,8 +151,13 @@ impl<'a> Cursor<'a> {
 }
 
 impl Fields<'_> {
-    fn moore(range: i64, states: i64, middle: Option<bool>, stay: Counts, born: Counts) -> Self {
-        let (counts_middle, survivals, births) = (middle, stay, born);
+    fn moore(
+        range: i64,
+        states: i64,
+        counts_middle: Option<bool>,
+        survivals: Counts,
+        births: Counts,
+    ) -> Self {
         Self { range, states, counts_middle, survivals, births, neighbourhood: "m" }
     }
 
