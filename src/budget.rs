@@ -1,4 +1,4 @@
-//! The accountant: one memory limit, from which everything large takes a share.
+//! One memory limit, from which everything large takes a share.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};

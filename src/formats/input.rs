@@ -1,4 +1,4 @@
-//! The way in: from a file, a stream or bytes to a universe.
+//! Reads a universe from a file, a stream or bytes.
 
 use std::io::Read;
 use std::path::Path;

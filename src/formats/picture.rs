@@ -82,7 +82,7 @@ pub(super) fn is_picture(lines: &[Line]) -> bool {
     }
 }
 
-/// Whether the lines after an RLE's header are rows of a picture, which no `$` parts.
+/// Whether the lines after an RLE's header are rows of a picture, with no `$` between them.
 pub(super) fn has_several_rows(lines: &[Line]) -> bool {
     let end = lines.iter().position(|line| line.first_byte == b'!').unwrap_or(lines.len());
     let lines = plain_rows(&lines[..end]);

@@ -64,7 +64,7 @@ impl Doubt {
         Self { error, line, severity }
     }
 
-    /// Keeps the first of the gravest.
+    /// Replaces `kept` only if this is more severe, so the first of equals stays.
     fn raise(self, kept: &mut Option<Self>) {
         if kept.as_ref().is_none_or(|kept| kept.severity < self.severity) {
             *kept = Some(self);

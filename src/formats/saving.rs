@@ -1,4 +1,4 @@
-//! The way out: writes a universe in a format, and says what is lost.
+//! Writes a universe in a format, and says what is lost.
 
 use std::io::Write;
 use std::path::Path;
@@ -81,7 +81,8 @@ pub(crate) fn losses(universe: &Universe, format: Format) -> impl Iterator<Item 
     losses.into_iter().filter(|(is_lost, _)| *is_lost).map(warn)
 }
 
-/// What Golly will make of the file, if not the pattern. It keeps positions and counts in 32 bits, and wraps larger ones.
+/// A warning if Golly will misread the file. It keeps positions and counts in 32 bits, and wraps
+/// larger ones.
 fn misreading(universe: &Universe, format: Format) -> Option<String> {
     if format == Format::Macrocell && matches!(universe.rule().dynamics(), Dynamics::Ranged(_)) {
         return Some("Golly reads Larger than Life only from RLE, not from macrocell".into());

@@ -172,7 +172,7 @@ impl Rule {
         self.0.text.as_deref()
     }
 
-    /// This rule on the grid of `named`, if that is only this rule's name.
+    /// If `named` is a bare name, and is this rule's: this rule on the grid of `named`.
     pub(crate) fn standing_for(&self, named: &Self) -> Option<Self> {
         let is_meant = *named.dynamics() == Dynamics::Named && named.name() == self.name();
         is_meant.then(|| self.with_grid(named.0.grid))

@@ -86,7 +86,7 @@ impl Edition {
         Self(Arc::downgrade(&universe.earliest))
     }
 
-    /// Whether only time lies between the two.
+    /// Whether the universe has had no load, edit or rule change since this was taken.
     pub(crate) fn is_of(&self, universe: &Universe) -> bool {
         self.0.as_ptr() == Arc::as_ptr(&universe.earliest)
     }
@@ -108,7 +108,7 @@ impl Universe {
         Ok(Self { earliest: now.clone().into(), now, rule, description: Arc::default() })
     }
 
-    /// Calls the present this generation. The cells stay as they are.
+    /// Sets the number of the present generation. The cells stay as they are.
     #[must_use]
     pub fn with_generation(mut self, generation: impl Into<Int>) -> Self {
         self.now.generation = generation.into();

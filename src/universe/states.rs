@@ -76,7 +76,7 @@ impl Pattern {
         Ok(Self { legend: self.legend.clone(), ..changed })
     }
 
-    /// Only the cells in this state, which must not be 0 for there to be any.
+    /// Only the cells in this state. State 0 gives none.
     pub fn in_state(&self, state: State) -> Result<Self> {
         match self.has_states() {
             false if state == State::ALIVE => Ok(self.clone()),

@@ -1,6 +1,7 @@
 //! Picks the stepper for a pattern and its rule: the dense one for colour and grids, and on the
-//! plane whichever of HashLife and tiles the context's chooser finds cheaper. A rule with more
-//! states has HashLife on the plane, and like a ranged rule has tiles of bytes elsewhere.
+//! plane whichever of HashLife and tiles the context's chooser finds cheaper. A multi-state rule
+//! of range 1 runs on HashLife on the plane, and on tiles of bytes on a grid. A ranged rule always
+//! runs on tiles of bytes.
 
 use super::Pattern;
 use crate::dense;

@@ -5,7 +5,7 @@ use crate::rule::{Grid, Topology};
 /// Right and down from a grid's corner, or on an infinite side from anywhere.
 pub(super) type Place = (i64, i64);
 
-/// The right column and the bottom row are not in it.
+/// A rectangle of cells. `right` and `bottom` are exclusive.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Area {
     pub(super) left: i64,

@@ -16,7 +16,8 @@ use crate::rule::{Dynamics, Rule};
 /// Leaves room in a [`Place`] for a pattern to grow for longer than anybody waits.
 const MAX_SIDE_BITS: u32 = 61;
 
-/// Sums are so quick for each cell that they need larger tiles than look-ups do.
+/// The least and the greatest level of a ranged rule's tiles. Sums are so quick for each cell that
+/// they need larger tiles than look-ups do.
 const RANGED_LEVELS: [u32; 2] = [7, 10];
 
 /// Fewer cells than this are stepped sooner than another thread wakes.
@@ -143,7 +144,7 @@ impl<'a> StateStepper<'a> {
         areas.into_iter().for_each(|area| self.wake_around(area));
     }
 
-    /// The cells that see an area are those that it sees.
+    /// Wakes the cells that have a part of the area within reach, across joined edges too.
     fn wake_around(&mut self, area: Area) {
         area.grown(self.rule.reach() as i64).for_each_part(self.rule.grid(), |seen, _| {
             for (tile, part) in seen.by_tile(self.sheet.level) {

@@ -31,8 +31,8 @@ pub(in crate::formats) struct Body {
     prefixes: RangeInclusive<u8>,
     /// One of those. It is a prefix if a capital follows, and otherwise a cell.
     prefix: Option<u8>,
-    /// Whether every capital is a live cell's age. Otherwise, with two states, `B` is dead, both as a `b` in upper
-    /// case and as state 2 of a History rule.
+    /// Whether every capital is a live cell's age. Otherwise, with two states, `B` is dead, both
+    /// as a `b` in upper case and as state 2 of a History rule.
     has_ages: bool,
     /// Whether a letter that is no state has been read as a live cell.
     has_other_letters: bool,
@@ -120,7 +120,7 @@ impl Body {
     fn skim(&mut self, bytes: &[u8]) -> Result<usize> {
         let (mut at, mut width, mut word) = (0, 0, 0_u64);
         while let [first, second, ..] = bytes[at..] {
-            // Choices of value and not of path: in a soup no branch could be predicted.
+            // Branch-free, since in a soup no branch could be predicted.
             let is_counted = matches!(first, b'1'..=b'9');
             let (count, tag) = select_unpredictable(is_counted, (first & 15, second), (1, first));
             if !matches!(tag, b'b' | b'o') || width + count > 64 {

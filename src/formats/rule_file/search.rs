@@ -15,7 +15,7 @@ use crate::phrase::{Term, excerpt, nearest, phrase, printable};
 use crate::rule::{Dynamics, Legend, Rule, built_in_table, rule_names};
 use crate::universe::Context;
 
-/// A list of folders, parted as in `PATH`.
+/// A list of folders, separated as in `PATH`.
 const FOLDERS_VARIABLE: &str = "LIFELEAP_RULES";
 
 /// Golly's own rules, and under the home folder those of its user.
@@ -58,7 +58,7 @@ pub(in crate::formats) fn file_stem(name: &str) -> String {
 pub(in crate::formats) struct SearchPath<'a> {
     pub(in crate::formats) context: &'a Context,
     pub(in crate::formats) packed: &'a [PackedRule],
-    /// The pattern's own.
+    /// The folder that holds the pattern's file.
     pub(in crate::formats) folder: Option<&'a Path>,
 }
 
@@ -193,7 +193,7 @@ impl SearchPath<'_> {
     }
 }
 
-/// Those that exist.
+/// Those of Golly's rule folders that exist on this machine.
 fn golly_folders() -> Vec<PathBuf> {
     let own = env::home_dir().map(|home| GOLLY_HOME_FOLDERS.map(|folder| home.join(folder)));
     let all = own.into_iter().flatten().chain(GOLLY_FOLDERS.map(PathBuf::from));

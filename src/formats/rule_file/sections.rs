@@ -41,7 +41,7 @@ impl Text {
         Ok(Self { lines, _memory: memory })
     }
 
-    /// As it can follow a pattern, which takes the right name on its first line.
+    /// The text to save after a pattern, with `@RULE name` as its first line.
     pub(super) fn joined(&self, name: &str) -> String {
         // A later `@RULE` has to stay, since it ends a section.
         let first = self.lines.iter().position(|line| line.start().starts_with('@'));

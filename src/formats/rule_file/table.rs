@@ -51,7 +51,7 @@ const HEXAGONAL: [(&str, usize, bool); 4] = [
 const SETTINGS_HINT: &str =
     "start the table with n_states, neighborhood and symmetries, in that order";
 
-/// `heading` is where to point if the lines are not enough.
+/// An error about a missing setting points at `heading` if no line is to blame.
 pub(super) fn read(heading: &Place, lines: &[Line], control: &Control) -> Result<Automaton> {
     let mut reader = Reader::default();
     for line in lines {
@@ -198,7 +198,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The first so many. Until there is a variable, states of one digit need nothing between them.
+    /// The first `count` entries of a transition. Until a variable is defined, states of one digit
+    /// need no separator.
     fn entries<'t>(&self, line: &Line, text: &'t str, count: usize) -> Result<Vec<&'t str>> {
         let is_separator = |found: char| is_space(found) || found == ',';
         let is_compact = self.states <= Some(10) && self.variables.is_empty();

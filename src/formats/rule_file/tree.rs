@@ -8,7 +8,7 @@ const SETTINGS: [&str; 3] = ["num_states", "num_neighbors", "num_nodes"];
 
 const NODE_HINT: &str = "a node is its level and then a number for each state; make the tree again";
 
-/// `heading` is where to point if the lines are not enough.
+/// An error points at `heading` if there are no lines.
 pub(super) fn read(heading: &Place, lines: &[Line]) -> Result<Automaton> {
     let mut settings: [Option<usize>; 3] = [None; 3];
     let (mut levels, mut branches): (Vec<usize>, Vec<u32>) = Default::default();

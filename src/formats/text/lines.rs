@@ -106,7 +106,7 @@ impl<'a> Lines<'a> {
         self.least_indentation.unwrap_or(0)
     }
 
-    /// Some place in this file.
+    /// Where the scanner stands, which may be past the lines ahead.
     pub(in crate::formats) fn place(&self) -> &Place {
         self.scanner.place()
     }

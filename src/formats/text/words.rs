@@ -1,6 +1,6 @@
 //! Small tests on text that every format's grammar needs.
 
-/// Whether a character only parts words. A replaced byte does: outside a comment it is most likely
+/// Whether a character only separates words. A replaced byte does: outside a comment it is most likely
 /// the non-breaking space of an older encoding.
 pub(in crate::formats) fn is_space(found: char) -> bool {
     found.is_ascii_whitespace() || found == char::REPLACEMENT_CHARACTER

@@ -1,6 +1,6 @@
 //! Rule tables: transitions that are tried in order, each under every symmetry.
 //!
-//! The transitions are kept sideways. For each input and state there is a bit for each transition
+//! The transitions are bit-sliced. For each input and state there is a bit for each transition
 //! that accepts it, so an AND over the inputs tries 64 transitions at once. Symmetries are applied
 //! to the cells, and never multiply the table.
 
