@@ -6,6 +6,7 @@
 use std::io::{self, BufRead, Cursor, Read};
 
 use super::words::is_rle_body;
+use crate::operations::{is_apgcode, is_header};
 
 /// The second item of a list must start within this.
 const LOOKAHEAD_BYTES: u64 = 1 << 20;
@@ -66,16 +67,10 @@ fn content(line: &str) -> &str {
     Some(line.trim_start_matches('\u{feff}').trim()).filter(|it| !it.starts_with('#')).unwrap_or("")
 }
 
-fn is_header(line: &str) -> bool {
-    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
-
 /// An apgcode, or RLE cells, perhaps after the other fields of a ship list.
 fn is_whole_pattern(line: &str) -> bool {
-    let is_code =
-        ["xs", "xp", "xq"].iter().any(|prefix| line.starts_with(prefix)) && line.contains('_');
     let last_field = line.rsplit(',').next().unwrap_or(line).trim();
-    is_code || last_field.len() > 1 && last_field.ends_with('!') && is_rle_body(last_field)
+    is_apgcode(line) || last_field.len() > 1 && last_field.ends_with('!') && is_rle_body(last_field)
 }
 
 impl<R: BufRead> Items<R> {

@@ -250,11 +250,13 @@ fn rle_of(pattern: &Pattern) -> Result<String> {
     Ok(text.lines().skip_while(|line| !is_header(line)).skip(1).collect())
 }
 
-fn is_header(line: &str) -> bool {
+/// Whether the line starts as an RLE's header does, with `x =`.
+pub(crate) fn is_header(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-fn is_apgcode(line: &str) -> bool {
+/// Whether the line looks like the apgcode of a still life, an oscillator or a spaceship.
+pub(crate) fn is_apgcode(line: &str) -> bool {
     ["xs", "xp", "xq"].iter().any(|prefix| line.starts_with(prefix)) && line.contains('_')
 }
 

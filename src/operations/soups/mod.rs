@@ -2,7 +2,7 @@
 
 mod checkpoint;
 pub(super) mod haul;
-mod list;
+pub(super) mod list;
 mod making;
 pub(super) mod saved;
 mod search;
