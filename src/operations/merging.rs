@@ -1,6 +1,5 @@
 //! Adds up the saved results of searches.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +7,7 @@ use super::census::SearchResult;
 use super::declaration::operation;
 use super::soups::haul;
 use super::soups::saved::{UNCOUNTED_BYTES, read_each};
+use super::source::open_file;
 use crate::analysis::{Counts, Findings};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
@@ -34,16 +34,10 @@ operation! {
 
 impl Merge {
     fn perform(&self, current: &Universe) -> Result<SearchResult> {
-        self.read_with(current.pattern().control(), Self::open)
+        self.read_with(current.pattern().control(), open_file)
     }
 
-    /// A file, and what errors call it.
-    pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read>, String)> {
-        let file = File::open(path).map_err(|error| Error::io(path, error))?;
-        Ok((Box::new(file), path.display().to_string()))
-    }
-
-    /// `open` stands in for [`Merge::open`].
+    /// `open` stands in for [`open_file`].
     pub(crate) fn read_with(
         &self,
         control: &Control,

@@ -82,7 +82,7 @@ pub(crate) use {
     change::{cropped, with_pattern, within},
     declaration::Parameters,
     soups::list::{is_apgcode, is_header},
-    source::{STANDARD_INPUT, announce, read_options},
+    source::{STANDARD_INPUT, announce, open_file, read_options},
 };
 
 /// Every operation.

@@ -1,9 +1,8 @@
 //! Searching many soups, or a list of patterns.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::checkpoint::Checkpoint;
 use super::haul;
@@ -17,7 +16,7 @@ use crate::operations::argument::not_empty;
 use crate::operations::census::SearchResult;
 use crate::operations::change::chosen_rule;
 use crate::operations::declaration::{Parameters, operation};
-use crate::operations::source::STANDARD_INPUT;
+use crate::operations::source::{STANDARD_INPUT, open_file};
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -89,7 +88,7 @@ impl Search {
             Supply::List(_) => {
                 checkpoint.resume(&mut result, &(self.range.start..u64::MAX))?;
                 let (source, name) = match self.patterns.as_deref().filter(|it| *it != "-") {
-                    Some(path) => open(path)?,
+                    Some(path) => open_file(path)?,
                     None => (standard_input()?, STANDARD_INPUT.to_owned()),
                 };
                 let list =
@@ -197,9 +196,4 @@ impl Search {
             }
         }
     }
-}
-
-fn open(path: &Path) -> Result<(Box<dyn Read>, String)> {
-    let file = File::open(path).map_err(|error| Error::io(path, error))?;
-    Ok((Box::new(file), path.display().to_string()))
 }

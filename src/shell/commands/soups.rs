@@ -6,7 +6,9 @@ use std::path::Path;
 use super::adapter::{Command, fields};
 use super::analysis::short_code;
 use crate::error::{Error, Result};
-use crate::operations::{CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup};
+use crate::operations::{
+    CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup, open_file,
+};
 use crate::phrase::printable;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
@@ -56,7 +58,7 @@ fn search(shell: &Shell, search: &Search) -> Result<Reply> {
 fn merge(shell: &Shell, merge: &Merge) -> Result<Reply> {
     let result = merge.read_with(shell.control(), |path| match path == Path::new("-") {
         true => Ok((Box::new(shell.standard_input("name the files")?), STANDARD_INPUT.to_owned())),
-        false => Merge::open(path),
+        false => open_file(path),
     })?;
     Ok(fields::<Merge>(&result).text(move |style| describe(&result, style)))
 }
