@@ -53,6 +53,14 @@ pub(super) fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(line).collect()
 }
 
+/// As [`labelled`], without the lines that have no value.
+pub(super) fn labelled_if_present<'a>(
+    lines: impl IntoIterator<Item = (&'a str, Option<String>)>,
+) -> String {
+    let present = lines.into_iter().filter_map(|(label, value)| Some((label, value?)));
+    labelled(&present.collect::<Vec<_>>())
+}
+
 /// Rows in columns under a heading. The first `numeric` columns are set right.
 pub(super) fn table<const COLUMNS: usize>(
     heading: [&str; COLUMNS],

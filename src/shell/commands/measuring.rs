@@ -6,7 +6,7 @@ use super::adapter::{Command, fields};
 use crate::geometry::{Point, Rect};
 use crate::operations::{Bounds, Cells, Facts, Find, Info, Matches, Operation, Population};
 use crate::phrase::printable;
-use crate::shell::style::{Style, labelled};
+use crate::shell::style::{Style, labelled_if_present};
 use crate::universe::Match;
 
 pub(super) fn commands() -> Vec<Command> {
@@ -70,7 +70,7 @@ fn describe(facts: &Facts, style: Style) -> String {
         ("colour", facts.is_coloured.then(|| "on".to_owned())),
         ("comments", (!comments.is_empty()).then(|| comments.join("\n"))),
     ];
-    labelled(&lines.into_iter().filter_map(|(label, v)| Some((label, v?))).collect::<Vec<_>>())
+    labelled_if_present(lines)
 }
 
 fn list(matches: &Matches, output: &mut dyn Write, style: Style) -> io::Result<()> {

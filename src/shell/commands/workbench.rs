@@ -10,7 +10,7 @@ use crate::operations::{
     AdvanceUntil, Circuit, Diff, Differences, Envelope, Objects, Operation, Replace, Rewind, Rules,
 };
 use crate::phrase::printable;
-use crate::shell::style::{Style, labelled, table};
+use crate::shell::style::{Style, labelled, labelled_if_present, table};
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -133,9 +133,7 @@ fn describe_response(response: &Response, style: Style) -> String {
         ),
         ("overclock", (!overclock.is_empty()).then(|| numbers(overclock))),
     ];
-    labelled(
-        &lines.into_iter().filter_map(|(label, text)| Some((label, text?))).collect::<Vec<_>>(),
-    )
+    labelled_if_present(lines)
 }
 
 /// `glider at (3, 4) after 20, heading NE in lane 7, timing 40`

@@ -4,7 +4,7 @@ use super::common::{headings, population_range, short_code, unknown_up_to};
 use crate::analysis::{Analysis, GrowthClass, Kind, Part, Statistics, Tally, Trend};
 use crate::geometry::Int;
 use crate::rule::Rule;
-use crate::shell::style::{Style, labelled, table};
+use crate::shell::style::{Style, labelled_if_present, table};
 
 /// The longest period that `settle` finds beside escaping ships.
 const MAX_ASH_PERIOD: u32 = 1 << 12;
@@ -176,8 +176,7 @@ pub(super) fn summary(analysis: &Analysis, start: &Int, style: Style) -> String 
         length => format!("{} ({length} characters; --json has them all)", short_code(apgcode)),
     });
     lines.push(("apgcode", apgcode));
-    let lines = lines.into_iter().filter_map(|(label, value)| Some((label, value?)));
-    let text = labelled(&lines.collect::<Vec<_>>());
+    let text = labelled_if_present(lines);
     if analysis.parts.is_empty() {
         text
     } else {
