@@ -22,7 +22,7 @@ const LINE_CHARACTERS: usize = 70;
 /// Finds out, before a long search, whether its haul could be written.
 pub(super) fn check(path: &Path, search: &Search) -> Result<()> {
     rule_and_root(search)?;
-    spare_results(path)?;
+    refuse_to_replace_json(path)?;
     // Opening a pipe twice would end it.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
         return Ok(());
@@ -35,12 +35,12 @@ pub(super) fn check(path: &Path, search: &Search) -> Result<()> {
 
 pub(in crate::operations) fn write(path: &Path, result: &SearchResult) -> Result<()> {
     let (rule, root) = rule_and_root(&result.search)?;
-    spare_results(path)?;
+    refuse_to_replace_json(path)?;
     write_atomically(path, |file| write_text(file, result, &rule, root).map_err(Error::of_output))
 }
 
 /// A haul cannot be merged or resumed, so it never replaces the JSON that can.
-fn spare_results(path: &Path) -> Result<()> {
+fn refuse_to_replace_json(path: &Path) -> Result<()> {
     let mut start = [0];
     if path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()

@@ -28,7 +28,7 @@ const MAX_NOTES: usize = 5;
 /// The SHA-256 of the digest before it and of one pattern's text. The first is all zeros.
 type Chain = [u8; 32];
 
-pub(super) struct List {
+pub(super) struct PatternList {
     text: TextReader<BufReader<Box<dyn Read>>>,
     name: String,
     options: ReadOptions,
@@ -48,7 +48,7 @@ pub(super) struct Round {
     chains: Vec<Chain>,
 }
 
-impl List {
+impl PatternList {
     /// Unless `overrides_rules`, a pattern that names another rule is refused.
     pub(super) fn new(
         source: Box<dyn Read>,

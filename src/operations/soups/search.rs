@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::checkpoint::Checkpoint;
 use super::haul;
-use super::list::List;
+use super::list::PatternList;
 use super::making::new_seed;
 use crate::analysis::{self, DEFAULT_SOUP_GENERATIONS, Findings, SoupSymmetry, Soups, Supply};
 use crate::control::Control;
@@ -91,8 +91,13 @@ impl Search {
                     Some(path) => open_file(path)?,
                     None => (standard_input()?, STANDARD_INPUT.to_owned()),
                 };
-                let list =
-                    List::new(source, name, current, &result.search.rule, self.rule.is_some());
+                let list = PatternList::new(
+                    source,
+                    name,
+                    current,
+                    &result.search.rule,
+                    self.rule.is_some(),
+                );
                 self.run_list(list, &mut result, &checkpoint, control)?;
             }
         }
@@ -167,7 +172,7 @@ impl Search {
     /// A list may be endless, so it is read and run in rounds.
     fn run_list(
         &self,
-        mut list: List,
+        mut list: PatternList,
         result: &mut SearchResult,
         checkpoint: &Checkpoint,
         control: &Control,

@@ -106,13 +106,17 @@ fn describe(result: &SearchResult, style: Style) -> String {
         (!census.is_empty()).then_some(objects),
         (!growing.is_empty()).then_some(growths),
         (!longest.is_empty()).then_some(lifespans),
-        prize(result, &census, &growing),
+        rarest_find(result, &census, &growing),
     ];
     sections.into_iter().flatten().collect::<Vec<String>>().join("\n")
 }
 
 /// The commands that show the rarest find.
-fn prize(result: &SearchResult, census: &[CensusEntry], growing: &[CensusEntry]) -> Option<String> {
+fn rarest_find(
+    result: &SearchResult,
+    census: &[CensusEntry],
+    growing: &[CensusEntry],
+) -> Option<String> {
     let finds =
         census.iter().map(|entry| (entry, true)).chain(growing.iter().map(|it| (it, false)));
     // Of those that are equally rare, one with no name is the likeliest to be new.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::clipboard::Supply;
+use super::clipboard::PieceSource;
 use super::jobs::Job;
 use super::prompt::{Prompt, Question};
 use super::state::{Message, Parting, Tool, Viewer};
@@ -42,7 +42,7 @@ impl Viewer {
                 State::DEAD => self.tool = Tool::Erase,
                 state => (self.pen.state, self.tool) = (state, Tool::Draw),
             },
-            Question::Paste => self.lift(Supply::Named(line)),
+            Question::Paste => self.lift(PieceSource::Named(line)),
             Question::Centre => match coordinates(&line) {
                 Some(cell) => self.centre_on(&cell),
                 None => self.locate(line, 0),

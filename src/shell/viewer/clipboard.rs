@@ -25,7 +25,7 @@ pub(super) struct Pose {
 }
 
 /// Where a piece comes from.
-pub(super) enum Supply {
+pub(super) enum PieceSource {
     Clipboard,
     /// Any PATTERN.
     Named(String),
@@ -77,15 +77,15 @@ impl Clipboard {
     }
 
     /// Makes a piece float. One from elsewhere then also takes the place of what was copied.
-    pub(super) fn lift(&mut self, supply: &Supply, shell: &Shell) -> Result<()> {
+    pub(super) fn lift(&mut self, source: &PieceSource, shell: &Shell) -> Result<()> {
         self.floating = None;
         let keeps_marks = shell.universe().rule().without_marks().is_some();
-        let opened = match supply {
-            Supply::Clipboard => None,
-            Supply::Named(name) => {
+        let opened = match source {
+            PieceSource::Clipboard => None,
+            PieceSource::Named(name) => {
                 Some(shell.open_keeping(&name.as_str().into(), None, keeps_marks)?)
             }
-            Supply::Text(text) => {
+            PieceSource::Text(text) => {
                 let options = ReadOptions { keeps_marks, ..read_options(shell.universe(), None) };
                 Some(announce(formats::read(text.as_bytes(), "pasted text", &options)?))
             }

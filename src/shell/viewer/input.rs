@@ -8,7 +8,7 @@ use crossterm::event::{
 };
 
 use super::chrome::hidden_lines;
-use super::clipboard::Supply;
+use super::clipboard::PieceSource;
 use super::jobs::Job;
 use super::prompt::Question;
 use super::state::{Drag, Message, Parting, Tool, Viewer, picture_size};
@@ -62,7 +62,7 @@ impl Viewer {
                 Some(prompt) => prompt.insert(&text),
                 None => {
                     self.message = Message::default();
-                    self.lift(Supply::Text(text));
+                    self.lift(PieceSource::Text(text));
                 }
             },
             Event::Resize(columns, rows) => {
@@ -115,7 +115,7 @@ impl Viewer {
             (KeyCode::Char('l'), true) => self.needs_full_redraw = true,
             (KeyCode::Char('a'), true) => self.select_all(),
             (KeyCode::Char('x'), true) => self.act_on_selection(Job::Cut),
-            (KeyCode::Char('v'), true) => self.lift(Supply::Clipboard),
+            (KeyCode::Char('v'), true) => self.lift(PieceSource::Clipboard),
             (KeyCode::Char(typed), false) => self.command_key(typed),
             (KeyCode::Left, _) => self.arrow(-1, 0, is_shifted),
             (KeyCode::Right, _) => self.arrow(1, 0, is_shifted),
@@ -201,7 +201,7 @@ impl Viewer {
             'C' => self.act_on_selection(Job::Crop),
             'I' => self.stop_and_submit(Job::Command(format!("identify{}", self.region_flag()))),
             'O' => self.stop_and_submit(Job::Command(format!("objects{}", self.region_flag()))),
-            'v' => self.lift(Supply::Clipboard),
+            'v' => self.lift(PieceSource::Clipboard),
             'V' => self.ask(Question::Paste),
             '>' | '<' => self.say("only a floating paste turns: x and then v lifts the selection"),
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
-use super::clipboard::{Clipboard, Pose, Preview, Supply};
+use super::clipboard::{Clipboard, PieceSource, Pose, Preview};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect, brief, cell_count};
@@ -54,7 +54,7 @@ pub(super) enum Job {
     Clear(Rect),
     Crop(Rect),
     /// Makes a piece float.
-    Lift(Supply),
+    Lift(PieceSource),
     Pose(Pose),
     Place(Pose, Point, PasteMode),
     /// Finds the copy of a PATTERN that has this number, counting from 0 and round again.
@@ -164,9 +164,9 @@ impl<'a> JobRunner<'a> {
             }
             Job::Clear(region) => self.edit(Erase::new(region.clone()))?,
             Job::Crop(region) => self.edit(Crop::new(region.clone()))?,
-            Job::Lift(supply) => {
+            Job::Lift(source) => {
                 // Only a shell that is capturing waits for a file without ending on Ctrl-C.
-                self.shell.capturing(Keep::Text, |shell| self.clipboard.lift(supply, shell))?;
+                self.shell.capturing(Keep::Text, |shell| self.clipboard.lift(source, shell))?;
                 return self.pose(Pose::default());
             }
             Job::Pose(pose) => return self.pose(*pose),

@@ -85,8 +85,9 @@ fn event_loop(viewer: &mut Viewer, painter: &mut Painter, screen: &mut Screen) -
             if std::mem::take(&mut viewer.needs_full_redraw) {
                 screen.forget()?;
             }
-            let pixels =
-                painter.painting().and_then(|painting| painting.pixels_for(&viewer.lens()));
+            let pixels = painter
+                .painting()
+                .and_then(|painting| painting.pixels_for(&viewer.picture_camera()));
             screen.draw(pixels, |frame| chrome::draw(frame, viewer, painter.painting()))?;
             is_stale = false;
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::KeyCode;
 
-use super::clipboard::{Pose, Preview, Supply, middle};
+use super::clipboard::{PieceSource, Pose, Preview, middle};
 use super::jobs::Job;
 use super::state::Viewer;
 use crate::analysis::Course;
@@ -91,8 +91,8 @@ impl Viewer {
     }
 
     /// A copy starts where it came from, if that is in sight, so that it can be moved a little.
-    pub(super) fn lift(&mut self, supply: Supply) {
-        if !matches!(supply, Supply::Clipboard) {
+    pub(super) fn lift(&mut self, source: PieceSource) {
+        if !matches!(source, PieceSource::Clipboard) {
             self.copied_from = None;
         }
         let home = self.copied_from.clone().filter(|cell| self.camera.visible().contains(cell));
@@ -101,7 +101,7 @@ impl Viewer {
         self.floating =
             Some(Floating { pose: Pose::default(), at, mode: PasteMode::Or, preview: None });
         (self.selection, self.anchor, self.drag) = (None, None, None);
-        self.worker.submit(Job::Lift(supply));
+        self.worker.submit(Job::Lift(source));
     }
 
     pub(super) fn place(&mut self) {

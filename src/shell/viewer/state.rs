@@ -171,7 +171,7 @@ impl Viewer {
             self.cursor.as_ref().map(|Point { x, y }| (Rect::new(x, y, 1, 1), self.theme.alarm));
         let boxes =
             self.tinted().into_iter().chain(cursor).filter(|_| self.shows_pixels()).collect();
-        let (snapshot, camera) = (self.snapshot.clone(), self.lens());
+        let (snapshot, camera) = (self.snapshot.clone(), self.picture_camera());
         Order { snapshot, floating, boxes, camera, theme, protocol: self.protocol }
     }
 
@@ -180,7 +180,7 @@ impl Viewer {
     }
 
     /// The camera to paint through. Text cannot lie over real pixels, so those end above a panel.
-    pub(super) fn lens(&self) -> Camera {
+    pub(super) fn picture_camera(&self) -> Camera {
         self.camera.shortened(if self.shows_pixels() { panel_rows(self) } else { 0 })
     }
 
