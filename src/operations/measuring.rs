@@ -12,7 +12,7 @@ use crate::phrase::{Term, phrase};
 use crate::rule::{Rule, State};
 use crate::universe::{Copies, Description, Match, Needle, Pattern, Sought, Universe};
 
-/// How many cells are listed: tens of gigabytes of text.
+/// The most cells that are listed. That many are already tens of gigabytes of text.
 const MAX_LISTED_CELLS: i64 = 1_000_000_000;
 
 const MAX_LISTED_MATCHES: usize = 1_000_000;

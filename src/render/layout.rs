@@ -67,7 +67,7 @@ pub(super) struct Layout {
     size: [usize; 2],
     has_grid: bool,
     pub(super) theme: &'static Theme,
-    /// Pays for the scene and for the surface's pixels.
+    /// Reserves the memory for the scene and for the surface's pixels.
     _memory: Reservation,
 }
 

@@ -60,7 +60,7 @@ impl Picture {
         shapes.write_svg(&layout, control, output).map_err(Error::of_output)
     }
 
-    /// With the layout that pays for it.
+    /// The image, and the layout that holds its memory reservation.
     fn image(&self, usual: (usize, usize)) -> Result<(Image, Layout)> {
         let pattern = self.shown(&self.universe)?;
         let area = self.area(|| Ok(pattern.bounds()))?;

@@ -12,9 +12,9 @@ const MAX_TEXT_BYTES: usize = 1 << 16;
 pub(super) enum Keep {
     /// Every reply, for a single query.
     All,
-    /// Every reply that is more than word of a change.
+    /// Every reply that is not a status message.
     Results,
-    /// The last reply that is more than word of a change.
+    /// The last reply that is not a status message.
     LastResult,
     /// The start of the text, as it would be shown at the prompt.
     Text,

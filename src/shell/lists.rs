@@ -56,7 +56,7 @@ fn kind_of_list(input: &mut impl BufRead, read: &mut Vec<u8>) -> io::Result<Opti
             }
             line if is_header(line) => (has_header, is_closed) = (true, line.contains('!')),
             line if is_whole_pattern(line) => has_item = true,
-            // It is a bad item, if two good ones come.
+            // If two patterns still come, this is a list and the line is a bad item in it.
             _ => has_prose = true,
         }
     }

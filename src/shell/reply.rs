@@ -32,7 +32,7 @@ impl Reply {
         Self { fields: Some(fields), ..Self::new() }
     }
 
-    /// Word that a change was made, which only someone at the prompt is shown.
+    /// A status message about a change, which only someone at the prompt is shown.
     pub(super) fn status(text: impl Fn(Style) -> String + Send + 'static) -> Self {
         Self { is_status: true, ..Self::new().text(text) }
     }

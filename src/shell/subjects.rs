@@ -47,7 +47,7 @@ impl Subjects {
         matches.get_raw(self.id()).unwrap_or_default().collect()
     }
 
-    /// The patterns, `--at` and `--rule`.
+    /// The patterns, `--at`, `--rule` and `--states`.
     pub(super) fn arguments(self) -> impl Iterator<Item = Arg> {
         let patterns = Arg::new(self.id()).value_name("PATTERN").num_args(1..).help(match self {
             Self::Asked => "Ask about each of these instead of the universe",

@@ -96,7 +96,7 @@ pub(super) fn call(declaration: &'static Declaration, matches: &ArgMatches) -> R
     Ok(call)
 }
 
-/// `--at` and `--rule`.
+/// `--at`, `--rule` and `--states`.
 pub(super) fn preparation_flags() -> impl Iterator<Item = Arg> {
     arguments(Preparation::PARAMETERS)
 }

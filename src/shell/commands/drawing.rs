@@ -51,7 +51,7 @@ pub(super) fn commands() -> Vec<Command> {
 fn show(shell: &Shell, show: &Show, choice: Option<Choice>) -> Result<Reply> {
     let (universe, is_captured) = (shell.universe(), shell.is_capturing());
     let is_text = is_captured || shell.json || show.blocks || universe.pattern().is_empty();
-    // The variable tells of the terminal, so a pipe gets pixels only by the flag.
+    // LIFELEAP_GRAPHICS describes the terminal, so a pipe gets pixels only with --graphics.
     let is_seen = choice.is_some() || io::stdout().is_terminal();
     let Some(protocol) =
         (is_seen && !is_text).then(|| graphics::protocol(choice)).transpose()?.flatten()

@@ -4,7 +4,7 @@
 //! here is what only a command has: examples, and the text of the reply.
 //!
 //! ```text
-//! Command::query::<Population>(|population, style| style.number(population))
+//! Command::query::<Population>(|population, _, style| style.number(population))
 //!     .examples(&["pop", "pop acorn --at 5206  # a one-shot"])
 //! ```
 //!

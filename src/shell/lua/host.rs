@@ -14,8 +14,10 @@ use crate::shell::failure::ends_everything;
 use crate::shell::session::Shell;
 use crate::universe::Context;
 
-/// Keys in Lua's registry.
+/// The key of the shell in Lua's registry.
 const SHELL: &str = "shell";
+
+/// The key of `io.stdout` in Lua's registry, and what errors call that stream.
 pub(super) const STANDARD_OUTPUT: &str = "standard output";
 
 /// Lua may always have this much more, from the program's own allowance of memory.

@@ -189,7 +189,7 @@ impl Hinter for Helper {
     type Hint = Reminder;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
-        // Without grey, a reminder would style like typed text.
+        // Without grey, a reminder would look like typed text.
         if cursor < line.len() || !line.ends_with(' ') || !wants_colour(&io::stdout()) {
             return None;
         }

@@ -77,7 +77,7 @@ impl Viewer {
         }
     }
 
-    /// Ctrl-C stays, since it is often pressed more than once.
+    /// Answers the question about unsaved edits. Ctrl-C counts as no: it is often pressed twice.
     fn decide(&mut self, key: KeyEvent) {
         self.parting = None;
         match key.code {

@@ -210,7 +210,7 @@ impl<'a> JobRunner<'a> {
             Some(pen) if repaints => before.union(&stroke.painted(pen.colour))?,
             Some(pen) => before.union(&stroke.all_in_state(pen.state))?,
         })?;
-        // An edit forgets the past, which a click that changes nothing should not.
+        // Time cannot go back past an edit, so a click that changes nothing must not be one.
         if repaints || !universe.pattern().same_cells(&before)? {
             self.commit(universe, gesture);
         }

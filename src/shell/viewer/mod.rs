@@ -2,7 +2,8 @@
 //!
 //! Three threads share the work, so that a key never waits for a pattern:
 //!
-//! - this one reads keys (`input`, `selecting`, `answers`), keeps the `state` and writes the screen (`chrome`);
+//! - this one reads keys (`input`, `selecting`, `answers`), keeps the `state` and writes the
+//!   screen (`chrome`);
 //! - the `worker` holds the shell, and does the `jobs` that change the universe;
 //! - the `painter` turns the latest universe into characters or pixels.
 

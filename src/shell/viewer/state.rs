@@ -236,7 +236,7 @@ impl Viewer {
         }
     }
 
-    /// Keeps the pattern fitted if that was asked for, but never moves the paper under the pen.
+    /// Keeps the pattern fitted if that was asked for, but never moves the camera during a drag.
     pub(super) fn follow(&mut self) {
         if self.is_following
             && self.drag.is_none()
@@ -256,7 +256,7 @@ impl Viewer {
         self.worker.drop_frame();
     }
 
-    /// A run would carry the result away before it could be seen.
+    /// Stops the run first, or it would advance past the job's result before that is seen.
     pub(super) fn stop_and_submit(&mut self, job: Job) {
         self.stop();
         self.worker.submit(job);
@@ -325,7 +325,7 @@ impl Viewer {
         if is_quitting {
             self.leave();
         }
-        // The question may have come before the news that it is needless.
+        // If the finished jobs left nothing unsaved, a pending question needs no answer.
         if self.parting.is_some() && !self.worker.is_busy() {
             self.is_leaving |= !self.snapshot.is_unsaved;
             self.parting = self.parting.filter(|parting| *parting == Parting::Asked);
