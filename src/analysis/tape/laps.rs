@@ -143,15 +143,27 @@ impl<'a> Reflections<'a> {
         chains
     }
 
-    /// A chance match is of a run or two, and so is a short lane inside a reflector.
+    /// A chance match is of a run or two, and so is a short lane inside a reflector. So a faint
+    /// match is believed only where it leads from one convincing match to another.
     fn believed_ways(&self) -> Ways<'_> {
         let best = self.seen.values().flat_map(BTreeMap::values).max().copied().unwrap_or(0);
         let needed = CONVINCING_RUNS.min(best / CONVINCING_FRACTION);
-        let mut ways = Ways::new();
-        for (from, seen) in &self.seen {
+        let (mut convincing, mut faint) = (Vec::new(), Vec::new());
+        for (&from, seen) in &self.seen {
             let most = seen.values().max().copied().unwrap_or(0);
-            let believed = seen.iter().filter(|(_, count)| 2 * **count > most && **count >= needed);
-            ways.insert(from, believed.map(|((to, delay), _)| (to, delay)).collect());
+            for ((to, delay), count) in seen.iter().filter(|(_, count)| 2 * **count > most) {
+                if *count >= needed { &mut convincing } else { &mut faint }.push((from, to, delay));
+            }
+        }
+        let joined: BTreeSet<(&Lane, &Lane)> =
+            convincing.iter().map(|&(from, to, _)| (from, to)).collect();
+        let (left, entered): (BTreeSet<&Lane>, BTreeSet<&Lane>) = joined.iter().copied().unzip();
+        faint.retain(|&(from, to, _)| {
+            entered.contains(from) && left.contains(to) && !joined.contains(&(to, from))
+        });
+        let mut ways = Ways::new();
+        for (from, to, delay) in convincing.into_iter().chain(faint) {
+            ways.entry(from).or_default().insert((to, delay));
         }
         ways
     }
@@ -273,5 +285,11 @@ mod tests {
     fn a_chance_match_closes_no_lap_beside_a_reflection_that_is_well_known() {
         assert_eq!(period(&[(0, 3, 1000, 1), (3, 0, 3000, 1)]), Some(4000.into()));
         assert_eq!(period(&[(0, 3, 1000, 50), (3, 0, 3000, 1)]), None);
+    }
+
+    #[test]
+    fn a_faint_match_joins_two_reflections_that_are_well_known() {
+        let seen = [(0, 3, 1000, 50), (3, 4, 7, 1), (4, 0, 3000, 50)];
+        assert_eq!(period(&seen), Some(4007.into()));
     }
 }
