@@ -95,7 +95,11 @@ impl Samples {
 
     fn run_to(&mut self, generation: &Int, work: &mut Work<'_>) -> Result<bool> {
         let jump = generation - self.last.generation();
-        let price = StepCost::of(&self.last).of_jump(jump.to().unwrap_or(u64::MAX));
+        // The start is free, so there is a sample even where one step is past the allowance.
+        let price = match jump.is_zero() {
+            true => 0,
+            false => StepCost::of(&self.last).of_jump(jump.to().unwrap_or(u64::MAX)),
+        };
         let Some(later) = work.advance(&self.last, &jump, price)? else { return Ok(false) };
         self.shapes.push((later.pattern().bounds(), later.pattern().distinct_squares()));
         if later.pattern().population() <= MAX_COUNTED_CELLS {

@@ -149,3 +149,11 @@ fn a_spacefiller_grows_quadratically() {
         (GrowthClass::Quadratic, vec![1074299080i64.into(), 4296081608i64.into()])
     );
 }
+
+#[test]
+fn the_start_is_sampled_even_if_no_step_is_affordable() {
+    let tube = life("x = 1, y = 1, rule = B3/S23:T0,1000\n2o$2o!");
+    let far = tube.pattern().union(&tube.pattern().shift(1_000_000_000, 0)).unwrap();
+    let samples = Universe::new(far, tube.rule().clone()).unwrap().growth(None).unwrap().samples;
+    assert_eq!(samples[0].population, 8);
+}
