@@ -18,7 +18,7 @@ const DRIFT_WORK: u64 = 1 << 25;
 const MAX_DRIFT_PERIOD: u64 = 1 << 12;
 
 /// The hint of an error about a period that the user gave.
-pub(super) const SEARCH_HINT: &str = "leave out the period, and let it be searched for";
+const SEARCH_HINT: &str = "leave out the period, and let it be searched for";
 
 /// A cycle that has been confirmed by comparing cells.
 pub(super) struct Cycle {
@@ -41,6 +41,13 @@ pub(super) fn require_positive_period(claimed: &Int) -> Result<()> {
         return Err(Error::invalid(format!("{claimed} cannot be a period"), "give 1 or more"));
     }
     Ok(())
+}
+
+pub(super) fn still_grows(reached: &Int, claimed: &Int) -> Error {
+    let problem = format!(
+        "the pattern still grows at generation {reached}, so it was not run for {claimed} generations"
+    );
+    Error::invalid(problem, SEARCH_HINT)
 }
 
 pub(super) fn does_not_repeat(claimed: &Int) -> Error {

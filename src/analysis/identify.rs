@@ -3,7 +3,7 @@
 use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 use super::ash::{Census, common_name};
 use super::census::census_of_cycle;
-use super::cycle::{Claim, Cycle, SEARCH_HINT, does_not_repeat, require_positive_period};
+use super::cycle::{Claim, Cycle, does_not_repeat, require_positive_period, still_grows};
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
 };
@@ -22,7 +22,7 @@ use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
 use crate::catalogue;
 use crate::dense::finite_grid;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::event::WarningKind;
 use crate::geometry::Int;
 use crate::phrase::{Term, phrase};
@@ -447,7 +447,6 @@ impl Question<'_> {
 
     fn check_period(&self, claimed: &Int) -> Result<Analysis> {
         require_positive_period(claimed)?;
-        let refusal = |problem: String| Err(Error::invalid(problem, SEARCH_HINT));
         let fails = || Err(does_not_repeat(claimed));
         let has_period = |found: &Analysis| {
             found.starts_at.as_ref().is_none_or(Int::is_zero)
@@ -496,10 +495,9 @@ impl Question<'_> {
         let grows = found.growth.is_some_and(|class| class != GrowthClass::Bounded);
         match claim {
             _ if has_period(&found) && (found.proved || grows) => Ok(found),
-            Claim::Unchecked if !found.proved && grows => refusal(format!(
-                "the pattern still grows at generation {}, so it was not run for {claimed} generations",
-                found.searched_to.unwrap_or_default()
-            )),
+            Claim::Unchecked if !found.proved && grows => {
+                Err(still_grows(&found.searched_to.unwrap_or_default(), claimed))
+            }
             Claim::Unchecked if !found.proved => match run()? {
                 Claim::Holds(cycle) => self.describe_present_cycle(*cycle),
                 _ => fails(),

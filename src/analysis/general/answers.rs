@@ -4,7 +4,7 @@ use super::ash::Separator;
 use super::search::{Fate, STATE_COST, Settled, fate};
 use super::survey::survey;
 use crate::analysis::ash::{Census, common_name};
-use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period};
+use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period, still_grows};
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::numbers::lcm_of;
@@ -26,6 +26,12 @@ const MAX_COUNTED_PERIOD: i64 = 1 << 16;
 
 /// Unless they are asked for, statistics are left out past this period times population.
 const MAX_UNASKED_CELLS: i64 = 1 << 20;
+
+/// Even an explosion is soon run for so many generations.
+const LONGEST_UNSAMPLED_CLAIM: i64 = 1 << 11;
+
+/// A growing pattern with so many times the cells that it began with is not about to come back.
+const RUNAWAY_GROWTH: i64 = 16;
 
 /// Sampling stops at chaos: so many distinct squares, and four times as many as at the start.
 const CHAOS_SQUARES: u64 = 1 << 13;
@@ -86,6 +92,17 @@ pub(in crate::analysis) fn identify(
 
 fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
     require_positive_period(claimed)?;
+    // The jump has no limit of its own, so an explosion is not run.
+    if *claimed > LONGEST_UNSAMPLED_CLAIM && finite_grid(start.rule()).is_none() {
+        let samples = sample(start, Some(claimed))?;
+        if let [first, .., halfway, last] = &samples.all[..]
+            && last.generation < start.generation() + claimed
+            && last.population > &halfway.population * 2
+            && last.population > &first.population * RUNAWAY_GROWTH
+        {
+            return Err(still_grows(&last.generation, claimed));
+        }
+    }
     let equivalence = Equivalence::new(start.rule());
     let moved = equivalence
         .recurrence(start, &start.advanced(claimed)?)?

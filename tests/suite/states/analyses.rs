@@ -100,3 +100,13 @@ fn an_explosion_is_given_up_early() {
     let found = json("rule /2/3; soup --seed a --size 200x200; identify");
     assert!(found["searched_to"].as_str().unwrap().parse::<u64>().unwrap() < 2000, "{found}");
 }
+
+#[test]
+fn an_explosion_is_not_run_for_a_huge_claimed_period() {
+    let said = failure("rule 345/2/4; soup --seed a --size 40; identify --period 10^12");
+    assert!(said.contains("still grows"), "{said}");
+    assert_eq!(
+        output("rule B3/S23Super; paste glider 0 0; speed --period 10^12"),
+        "c/4 diagonal\n"
+    );
+}
