@@ -28,6 +28,10 @@ impl Ranges {
         self.0.len()
     }
 
+    pub(crate) fn contains(&self, number: u64) -> bool {
+        self.0.range(..=number).next_back().is_some_and(|(_, end)| number < *end)
+    }
+
     /// The first numbers of `range` that are here already.
     pub(crate) fn overlap(&self, range: &Range<u64>) -> Option<Range<u64>> {
         let before = self.0.range(..=range.start).next_back();

@@ -190,10 +190,6 @@ impl SavedNumber {
 impl Saved {
     /// The error is the problem alone.
     fn restore(self) -> Result<SearchResult, String> {
-        let soup = |seed: &String| {
-            let foreign = || format!("{} is not one of its seeds", quoted(seed));
-            seed.strip_prefix(&self.seed).and_then(|rest| rest.parse().ok()).ok_or_else(foreign)
-        };
         let mut findings =
             Findings { unsettled_count: self.unsettled_count, ..Findings::default() };
         let mut last_end = 0;
@@ -205,6 +201,12 @@ impl Saved {
             last_end = range.end;
             findings.ranges.insert(range);
         }
+        let ranges = findings.ranges.clone();
+        let soup = |seed: &String| {
+            let number = seed.strip_prefix(&self.seed).and_then(|rest| rest.parse().ok());
+            let foreign = || format!("{} is not one of its seeds", quoted(seed));
+            number.filter(|number| ranges.contains(*number)).ok_or_else(foreign)
+        };
         let counts = |entries: &[SavedObject]| {
             let mut counts = Counts::default();
             for SavedObject { apgcode, count, seeds } in entries {

@@ -376,6 +376,7 @@ fn a_file_that_is_not_this_searchs_checkpoint_is_left_alone() {
     refused(saved, "--range 0..50 --symmetry C2_1", "the soups 10..40");
     refused(saved, "--range 10..20 --symmetry C2_1", "the soups 10..40");
     refused(&saved.replace(r#""checkpoint":1"#, r#""checkpoint":2"#), "", "version 2");
+    refused(&saved.replace(r#""lifeleap1"#, r#""lifeleap991"#), "", "not one of its seeds");
     refused(&saved[..200], "", "cut short");
     refused(&search("0..2").to_string(), "", "not a checkpoint");
     refused("bo$2bo$3o!", "", "kept:1:1");
