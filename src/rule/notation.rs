@@ -8,7 +8,7 @@ use super::definition::{Dynamics, Rule};
 use super::map::HexagonalOrder;
 use super::{birth_survival, generations, grid, map, names, ranged};
 use crate::error::{Error, Result};
-use crate::phrase::{nearest, quoted};
+use crate::phrase::{nearest, printable, quoted};
 
 /// Room for two digits of weight for each cell of a neighbourhood of range 99.
 const MAX_RULE_BYTES: usize = 80_000;
@@ -19,7 +19,7 @@ const RANGED_HINT: &str = "write it as R5,C0,M1,S34..58,B34..45,NM or as R2,C0,S
 impl Rule {
     /// Reads a rule that may also be the name of a rule file, which is left to be found.
     pub(crate) fn parse_or_name(text: &str) -> Result<Self> {
-        parse(text, |word| match word.contains(char::is_whitespace) {
+        parse(text, |word| match word.contains(char::is_whitespace) || printable(word) != word {
             true => names::built_in_table(word),
             false => Some(Self::new(word.to_owned(), Dynamics::Named)),
         })
@@ -28,6 +28,9 @@ impl Rule {
     /// Takes what comes before any grid for the name of a rule file, whatever else it could mean.
     pub(crate) fn named(text: &str) -> Result<Self> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        if printable(name.trim()) != name.trim() {
+            return Err(invalid(text, "its name has a control character", "rename the rule"));
+        }
         on_grid(Self::new(name.trim().to_owned(), Dynamics::Named), suffix.trim(), text)
     }
 }

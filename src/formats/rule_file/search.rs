@@ -103,7 +103,15 @@ impl SearchPath<'_> {
             }
             found = found.map_or_else(|| self.other_rule_at(location, name), |it| Ok(Some(it)))?;
         }
-        let found = found.ok_or_else(|| self.missing(name, &folders.concat()))?;
+        let found =
+            found.ok_or_else(|| match texts.iter().find_map(|text| text.lines.first()) {
+                Some(first) => first.error(
+                    &first.text,
+                    "the rule file has no `@TABLE` or `@TREE`",
+                    "write that heading alone on a line",
+                ),
+                None => self.missing(name, &folders.concat()),
+            })?;
 
         if let Some((family, _)) = name.rsplit_once('-').filter(|_| found.legend().is_some()) {
             let shared =

@@ -291,3 +291,19 @@ fn what_follows_a_second_rule_line_stays_out_of_the_saved_table() {
     universe.write(lifeleap::Format::Rle, &mut saved).unwrap();
     assert_eq!(lifeleap::Universe::read(saved).unwrap().rule(), universe.rule());
 }
+
+#[test]
+fn a_rule_file_with_no_table_is_not_called_missing() {
+    let folder = Folder::new();
+    folder.write("Bare.rule", "@RULE Bare\n@COLORS\n1 255 0 0\n");
+    let said = folder.run(&["--rules", ".", "-c", "rule Bare"]).failure();
+    assert!(said.contains("Bare.rule:1:1: the rule file has no `@TABLE`"), "{said}");
+}
+
+#[test]
+fn a_rules_name_cannot_hold_a_terminals_escape() {
+    let file = |name: &str| format!("x = 1, y = 1, rule = {name}\no!\n@RULE {name}\n{AGEING}");
+    assert!(Universe::read(file("Qc").as_bytes()).is_ok());
+    let said = Universe::read(file("Q\x1bc").as_bytes()).unwrap_err().to_string();
+    assert!(said.contains("invalid rule") && !said.contains('\x1b'), "{said}");
+}
