@@ -1,11 +1,11 @@
 //! Where a format's writer puts its text: a small buffer, and the limits on what is written.
 
 use std::fmt::{self, Write as _};
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::limits::{MAX_FILE_BYTES, MAX_NUMBER_BITS};
 use crate::control::Control;
-use crate::error::{Error, Result, UNNAMED_OUTPUT, format_bytes};
+use crate::error::{Error, Result, format_bytes};
 use crate::geometry::{Int, MAX_TYPED_BITS};
 use crate::phrase::{Phrase, Term, phrase};
 
@@ -14,10 +14,6 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 pub(super) fn smaller_hint() -> Phrase {
     phrase!["save a part with ", Term::Option("region"), ", or use macrocell (.mc)"]
-}
-
-pub(super) fn write_failure(error: io::Error) -> Error {
-    Error::io(UNNAMED_OUTPUT, error)
 }
 
 /// Refuses, before anything is written, a file that would take at least so many bytes.
@@ -76,14 +72,14 @@ impl<'a> Output<'a> {
 
     pub(super) fn finish(mut self) -> Result<()> {
         self.pass_on()?;
-        self.destination.flush().map_err(write_failure)
+        self.destination.flush().map_err(Error::of_output)
     }
 
     fn pass_on(&mut self) -> Result<()> {
         self.control.check()?;
         self.written += self.buffer.len();
         check_size(&self.written.into())?;
-        self.destination.write_all(self.buffer.as_bytes()).map_err(write_failure)?;
+        self.destination.write_all(self.buffer.as_bytes()).map_err(Error::of_output)?;
         self.buffer.clear();
         Ok(())
     }

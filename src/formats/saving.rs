@@ -8,9 +8,9 @@ use flate2::write::GzEncoder;
 
 use super::atomic::write_atomically;
 use super::format::{Format, is_gzipped};
-use super::output::{Output, write_failure};
+use super::output::Output;
 use super::{board_code, cell_list, macrocell, picture, rle};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::rule::{Dynamics, Rule};
 use crate::universe::Universe;
@@ -59,7 +59,7 @@ pub(crate) fn save(
         }
         let mut packer = GzEncoder::new(file, Compression::default());
         let warnings = write(universe, format, &mut packer)?;
-        packer.finish().map_err(write_failure)?;
+        packer.finish().map_err(Error::of_output)?;
         Ok(warnings)
     })
 }
