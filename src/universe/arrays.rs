@@ -47,6 +47,7 @@ impl Pattern {
     ///
     /// let glider = Pattern::from_state_array(&Context::default(), &[0, 1, 0, 0, 0, 1, 1, 1, 1], 3)?;
     /// assert_eq!(glider.state_array(&Rect::new(1, 0, 2, 2))?, [1, 0, 0, 1]);
+    /// assert!(glider.state_array(&Rect::new(0, 0, -1, 5))?.is_empty());
     /// # Ok::<(), lifeleap::Error>(())
     /// ```
     pub fn from_state_array(context: &Context, states: &[u8], width: usize) -> Result<Self> {
@@ -99,6 +100,9 @@ impl Pattern {
 
     /// The width and the area of a region, if an array of it fits the memory limit.
     fn array_size(&self, region: &Rect, bytes_per_cell: usize) -> Result<(usize, usize)> {
+        if region.is_empty() {
+            return Ok((0, 0));
+        }
         let Rect { width, height, .. } = region;
         let fits = |area: &usize| {
             let bytes = (*area as u64).saturating_mul(bytes_per_cell as u64);
