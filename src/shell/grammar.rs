@@ -57,6 +57,10 @@ fn accept_minus_sign(argument: Arg) -> Arg {
 pub(super) fn join_regions<W: AsRef<OsStr> + From<String>>(words: &mut Vec<W>) {
     for at in 0..words.len() {
         let Some([flag, numbers @ ..]) = words.get(at..at + 5) else { break };
+        // A script gets its arguments as they were typed.
+        if flag.as_ref() == "run" {
+            break;
+        }
         if !REGION_FLAGS.iter().any(|known| flag.as_ref() == *known) {
             continue;
         }

@@ -171,7 +171,8 @@ fn run_many(shell: &mut Shell, start: &Start, preparation: &Preparation) -> Resu
         [] if subjects::is_empty(preparation) => {}
         [] => {
             let hint = "name one, or use `goto` and `rule`";
-            return Err(Failure::Usage(Error::invalid("--at and --rule need a PATTERN", hint)));
+            let problem = "--at, --rule and --states need a PATTERN";
+            return Err(Failure::Usage(Error::invalid(problem, hint)));
         }
         [first, ..] if is_script(first.as_ref()) => {
             let problem = format!("{} is a script", quoted(&first.to_string_lossy()));

@@ -225,6 +225,8 @@ fn a_script_gets_its_arguments_and_finds_modules_beside_it() {
     folder.write("tools/main.lua", code);
     let outcome = folder.run(&["run", "tools/main.lua", "a b", "-1"]);
     assert_eq!(outcome.output(), "helped tools/main.lua\t2\ta b\t-1");
+    let outcome = folder.run(&["run", "tools/main.lua", "--region", "1", "2", "3", "4"]);
+    assert_eq!(outcome.output(), "helped tools/main.lua\t5\t--region\t1\t2\t3\t4");
 }
 
 #[test]

@@ -91,6 +91,8 @@ fn a_script_cannot_disturb_the_conversation() {
     session.send(r#"lua io.write("noise\n"):flush() print(io.read())"#);
     assert_eq!(session.ask("pop"), json!({"text": "nil\n"}));
     assert_eq!(session.receive(), json!({"population": "0"}));
+    let refused = session.ask(r#"lua life.search{patterns = "-"}"#);
+    assert!(refused["error"].as_str().unwrap().contains("`serve` is reading"), "{refused}");
     session.end();
 }
 
