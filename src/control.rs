@@ -66,6 +66,11 @@ impl Default for Control {
 }
 
 impl Control {
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// With a budget of its own.
     pub(crate) fn new(options: &Options) -> Self {
         Self(Arc::new(Terms {

@@ -85,6 +85,13 @@ impl Context {
         Self { rule_folders: Some(folders.into_iter().map(Into::into).collect()), ..self.clone() }
     }
 
+    /// Whether one is a clone of the other.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.memory, &other.memory)
+            && self.control.is(&other.control)
+            && self.rule_folders == other.rule_folders
+    }
+
     pub(crate) fn rule_folders(&self) -> &[PathBuf] {
         self.rule_folders.as_deref().unwrap_or_default()
     }

@@ -130,6 +130,9 @@ impl Universe {
     /// The same universe in another context. Its cells are copied if that has other memory.
     pub fn in_context(&self, context: &Context) -> Result<Self> {
         let mut moved = self.clone();
+        if self.context().is(context) && self.earliest.pattern.context().is(context) {
+            return Ok(moved);
+        }
         moved.now.pattern = self.now.pattern.in_context(context)?;
         Arc::make_mut(&mut moved.earliest).pattern =
             if self.earliest.generation == self.now.generation {
@@ -173,7 +176,10 @@ impl Universe {
     /// Replaces the cells, keeping the generation. Gives how many lay outside a bounded grid, and
     /// were dropped.
     pub fn set_pattern(&mut self, pattern: Pattern) -> Result<Int> {
-        self.restart(pattern.in_context(self.pattern().context())?, self.rule.clone())
+        let context = self.context();
+        let pattern =
+            if pattern.context().is(context) { pattern } else { pattern.in_context(context)? };
+        self.restart(pattern, self.rule.clone())
     }
 
     /// Replaces the rule, keeping the generation. Gives how many cells lay outside its bounded
@@ -225,9 +231,13 @@ impl Universe {
 
     /// A copy that is this many generations on.
     pub fn advanced(&self, generations: impl Into<Int>) -> Result<Self> {
-        let mut later = self.clone();
-        later.step(generations)?;
-        Ok(later)
+        let (mut later, target) = (self.clone(), self.generation() + generations);
+        if target < *self.generation() {
+            return later.goto(target).map(|()| later);
+        }
+        // A copy that fails is dropped, so it needs none of the care that `goto` takes.
+        let Moment { pattern, generation } = &mut later.now;
+        stepping::advance(pattern, &self.rule, generation, &target).map(|()| later)
     }
 
     /// Like [`advanced`](Self::advanced), but gives up once the engines have spent `allowance`, which

@@ -114,6 +114,9 @@ impl Pattern {
 
     /// The same pattern in another context. Its cells are copied if that has other memory.
     pub fn in_context(&self, context: &Context) -> Result<Self> {
+        if self.context.is(context) {
+            return Ok(self.clone());
+        }
         let moved = self.map_layers(|layer| layer.in_store(context.store(), context.control()))?;
         Ok(Self { context: context.clone(), ..moved })
     }
