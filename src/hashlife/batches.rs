@@ -7,6 +7,7 @@
 //! The place where a node's result is kept is its *entry*: the node itself, or a record of the side
 //! table. Solving an entry fills that place.
 
+use std::cell::Cell;
 use std::mem::replace;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -32,6 +33,9 @@ const LEAST_SHARE: usize = 32;
 const UNSHARED_LEVELS: u32 = 3;
 /// Above this level the recursion might not fit a worker thread's stack.
 const HIGHEST_SHARED_LEVEL: u32 = 160;
+
+/// The frames of a tree this shallow are small enough to keep outside the memory limit.
+const MOST_SPARE_FRAMES: usize = 8;
 
 /// A narrow batch takes little longer than a look at the clock.
 const BATCHES_PER_REPORT: u64 = 32;
@@ -74,13 +78,17 @@ pub(super) fn result_of<R: LeafRule>(
     let (arena, control) = (writer.arena, writer.control);
     let mut solver = Solver::new(writer, job);
     solver.find_entries(pace, &mut entry)?;
-    let mut frames = frames_for::<R>(level);
+    let mut frames = SPARE_FRAMES.take();
+    frames.resize_with((level - R::LEVEL) as usize, Frame::default);
     let mut solve = || solver.solve(level, pace, &entry, &mut frames, Portion::WHOLE);
     // From outside the pool, each sharing waits for a worker to wake and then for the caller to.
     let starts_on_pool = job.tally.has_shared.load(Relaxed) && level <= HIGHEST_SHARED_LEVEL;
     match starts_on_pool.then(|| control.pool()).flatten() {
         Some(pool) => pool.install(solve)?,
         None => solve()?,
+    }
+    if frames.len() <= MOST_SPARE_FRAMES {
+        SPARE_FRAMES.set(frames);
     }
     Ok(Entries::of(arena, pace).result(entry[0]).get())
 }
@@ -145,6 +153,11 @@ struct Halves {
     first: Vec<Id>,
     /// The four squares of each node.
     second: Vec<Id>,
+}
+
+thread_local! {
+    /// Those of the last small step, which would otherwise spend much of its time allocating.
+    static SPARE_FRAMES: Cell<Vec<Frame>> = const { Cell::new(Vec::new()) };
 }
 
 fn frames_for<R: LeafRule>(level: u32) -> Vec<Frame> {

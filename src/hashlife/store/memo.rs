@@ -10,6 +10,9 @@ use crate::budget::{Budget, Share};
 /// A map this small is not worth counting.
 const UNCOUNTED_BYTES: u64 = 256 << 10;
 
+/// Enough for a walk over a small pattern, which would otherwise double its map three times.
+const FIRST_ENTRIES: usize = 28;
+
 pub(in crate::hashlife) struct Memo<K, V> {
     map: AHashMap<K, V>,
     share: Share,
@@ -46,7 +49,7 @@ impl<K: Eq + Hash, V> Memo<K, V> {
         let old_bytes = (self.map.len() * 8 / 7 * (size_of::<(K, V)>() + 1)) as u64;
         let with_both = 3 * old_bytes;
         if with_both > UNCOUNTED_BYTES && !self.share.resize(with_both)
-            || self.map.try_reserve(1).is_err()
+            || self.map.try_reserve(FIRST_ENTRIES).is_err()
         {
             return Err(Halt::ShortOf(with_both));
         }
