@@ -1,6 +1,7 @@
 //! The operations as data that Python can read, and the one function that runs any of them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use lifeleap::operations::{
     ALL, Argument, Call, Declaration, Operation as _, ParameterKind, Role, Rules, Source, Value,
@@ -39,6 +40,7 @@ pub struct Parameter {
 /// What a call gives before Python has it.
 enum Outcome {
     Value(Box<Value>),
+    Universe(Arc<lifeleap::Universe>),
     Bytes(Vec<u8>),
 }
 
@@ -98,14 +100,16 @@ impl Operation {
         let pace = can_be_done_twice(&call).then_some(&self.pace);
         let universe = subject.map(|subject| subject.universe.clone());
         let work = move |workspace: &Workspace| -> Result<Outcome> {
-            let subject = universe.as_ref().unwrap_or(&workspace.empty);
+            let subject = universe.as_deref().unwrap_or(&workspace.empty);
             Ok(match call.run(&subject.in_context(workspace.context())?)? {
                 Value::Contents(contents) => Outcome::Bytes(contents.to_vec()?),
+                Value::Universe(universe) => Outcome::Universe(universe.into()),
                 value => Outcome::Value(value.into()),
             })
         };
         match run(py, subject.map(|subject| &subject.home), pace, work)? {
             (Outcome::Bytes(bytes), _) => Ok(PyBytes::new(py, &bytes).into_any()),
+            (Outcome::Universe(universe), home) => Universe::pattern(py, (universe, home)),
             (Outcome::Value(value), home) => values::result(py, &value, &home),
         }
     }

@@ -17,7 +17,8 @@ type Object<'py> = Bound<'py, PyAny>;
 
 #[pyclass(frozen, subclass, weakref, module = "lifeleap._native")]
 pub struct Universe {
-    pub universe: lifeleap::Universe,
+    /// Shared, since a call takes several copies, and a clone counts up eight references.
+    pub universe: Arc<lifeleap::Universe>,
     /// Where its cells are.
     pub home: Arc<Workspace>,
 }
@@ -26,10 +27,10 @@ impl Universe {
     /// As an instance of the package's own subclass.
     pub fn pattern(
         py: Python<'_>,
-        (universe, home): (lifeleap::Universe, Arc<Workspace>),
+        (universe, home): (impl Into<Arc<lifeleap::Universe>>, Arc<Workspace>),
     ) -> PyResult<Object<'_>> {
         static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        CLASS.import(py, "lifeleap", "Pattern")?.call1((Self { universe, home },))
+        CLASS.import(py, "lifeleap", "Pattern")?.call1((Self { universe: universe.into(), home },))
     }
 
     /// As [`pattern`](Self::pattern), with a warning if cells fell outside its board.
@@ -56,15 +57,19 @@ impl Universe {
         run(py, Some(&self.home), Some(pace), move |place| work(own.in_context(place.context())?))
     }
 
+    pub fn copy(&self) -> lifeleap::Universe {
+        lifeleap::Universe::clone(&self.universe)
+    }
+
     fn combined<'py>(
         &self,
         other: &Bound<'py, Self>,
         operator: fn(&Pattern, &Pattern) -> Result<Pattern>,
     ) -> PyResult<Object<'py>> {
         static PACE: Pace = Pace::new();
-        let (py, other) = (other.py(), other.get().universe.pattern().clone());
+        let (py, other) = (other.py(), other.get().universe.clone());
         let ((universe, dropped), home) = self.run(py, &PACE, move |mut own| {
-            let dropped = own.set_pattern(operator(own.pattern(), &other)?)?;
+            let dropped = own.set_pattern(operator(own.pattern(), other.pattern())?)?;
             Ok((own.with_description(Description::default()), dropped))
         })?;
         Self::fitted(py, universe, &dropped, home)
@@ -157,14 +162,15 @@ impl Universe {
     /// (dx, dy) if `other` is this pattern moved, and otherwise None.
     fn offset_to(&self, py: Python<'_>, other: &Self) -> PyResult<Option<(Integer, Integer)>> {
         static PACE: Pace = Pace::new();
-        let other = other.universe.pattern().clone();
-        let (offset, _) = self.run(py, &PACE, move |own| own.pattern().displacement_to(&other))?;
+        let other = other.universe.clone();
+        let (offset, _) =
+            self.run(py, &PACE, move |own| own.pattern().displacement_to(other.pattern()))?;
         Ok(offset.map(|Point { x, y }| (Integer(x), Integer(y))))
     }
 
     /// The same cells, called by another generation.
     fn with_generation<'py>(&self, py: Python<'py>, generation: Integer) -> PyResult<Object<'py>> {
-        Self::pattern(py, (self.universe.clone().with_generation(generation.0), self.home.clone()))
+        Self::pattern(py, (self.copy().with_generation(generation.0), self.home.clone()))
     }
 
     /// With this name, author and comments, in place of all that it had.
@@ -178,7 +184,7 @@ impl Universe {
     ) -> PyResult<Object<'py>> {
         let mut description = Description::default();
         (description.name, description.author, description.comments) = (name, author, comments);
-        Self::pattern(py, (self.universe.clone().with_description(description), self.home.clone()))
+        Self::pattern(py, (self.copy().with_description(description), self.home.clone()))
     }
 
     /// A file that holds all of it, with no warning of what other programs would make of that.
@@ -217,8 +223,8 @@ impl Universe {
 
     fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
         static PACE: Pace = Pace::new();
-        let other = other.universe.pattern().clone();
-        Ok(self.run(py, &PACE, move |own| own.pattern().same_cells(&other))?.0)
+        let other = other.universe.clone();
+        Ok(self.run(py, &PACE, move |own| own.pattern().same_cells(other.pattern()))?.0)
     }
 
     fn __hash__(&self, py: Python<'_>) -> u64 {

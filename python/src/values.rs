@@ -87,7 +87,7 @@ pub fn argument(kind: ParameterKind, given: &Bound<'_, PyAny>) -> PyResult<Argum
     };
     Ok(match kind {
         ParameterKind::Pattern => Argument::Pattern(match given.cast::<Universe>() {
-            Ok(pattern) => pattern.get().universe.clone().into(),
+            Ok(pattern) => pattern.get().copy().into(),
             Err(_) if is_text => path(given, "text")?.as_os_str().into(),
             Err(_) => Source::File(path(given, "a Pattern, text or a path")?),
         }),
