@@ -105,8 +105,7 @@ fn an_explosion_is_given_up_early() {
 fn an_explosion_is_not_run_for_a_huge_claimed_period() {
     let said = failure("rule 345/2/4; soup --seed a --size 40; identify --period 10^12");
     assert!(said.contains("still grows"), "{said}");
-    assert_eq!(
-        output("rule B3/S23Super; paste glider 0 0; speed --period 10^12"),
-        "c/4 diagonal\n"
-    );
+    let ship =
+        Folder::new().pipe(&["speed", "-", "--period", "10^12"], "x=2,y=2,rule=/2/3\n2A$2B!");
+    assert_eq!(ship.output(), "c orthogonal");
 }
