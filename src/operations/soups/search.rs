@@ -66,6 +66,15 @@ impl Search {
         self.run_with(current, || Ok(Box::new(io::stdin())))
     }
 
+    /// Whether its patterns come from standard input.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reads_standard_input(&self) -> bool {
+        match &self.patterns {
+            Some(path) => path == "-",
+            None => matches!(Supply::named(&self.symmetry), Ok(Supply::List(_))),
+        }
+    }
+
     /// Runs with the caller's way to standard input.
     pub(crate) fn run_with(
         &self,

@@ -8,7 +8,6 @@ use super::host;
 use super::integer::Integer;
 use super::types::mismatch;
 use super::values::{Pattern, region_of, to_lua};
-use crate::analysis::Supply;
 use crate::error::{Error, Result};
 use crate::operations::{
     Argument, Call, Declaration, Operation, Parameter, ParameterKind, Plot, Search, Show, Source,
@@ -137,16 +136,18 @@ fn wanted(kind: ParameterKind) -> &'static str {
 /// Runs the call on `subject`, or else on the shell's universe, and changes neither.
 pub(super) fn run(lua: &Lua, mut call: Call, subject: Option<&Universe>) -> mlua::Result<Value> {
     fit_to_screen(&mut call)?;
+    let searches_standard_input = call.declaration().name == Search::DECLARATION.name
+        && call.options().is_ok_and(|search: Search| search.reads_standard_input());
     let work = |shell: &mut Shell| {
         let subject = subject.unwrap_or(shell.universe());
-        if searches_standard_input(&call) {
+        if searches_standard_input {
             shell.standard_input("give the patterns in a file, with `patterns`")?;
         }
         let value = shell.open_patterns(&call, subject)?.run(subject)?;
         // A search that is interrupted gives what it has, but the script must stop.
         shell.control().check().map(|()| value)
     };
-    let value = match reads_standard_input(&call) || searches_standard_input(&call) {
+    let value = match reads_standard_input(&call) || searches_standard_input {
         true => host::with_shell(lua, work)?,
         false => host::compute(lua, work)?,
     };
@@ -159,17 +160,6 @@ fn reads_standard_input(call: &Call) -> bool {
         call.declaration().parameters.iter().filter(|it| it.kind == ParameterKind::Pattern);
     let mut given = patterns.filter_map(|parameter| call.get(parameter.name));
     given.any(|argument| matches!(argument, Argument::Pattern(Source::Text(text)) if text == "-"))
-}
-
-fn searches_standard_input(call: &Call) -> bool {
-    call.declaration().name == Search::DECLARATION.name
-        && match (call.get("patterns"), call.get("symmetry")) {
-            (Some(Argument::Path(path)), _) => path == "-",
-            (None, Some(Argument::Text(name))) => {
-                matches!(Supply::named(name), Ok(Supply::List(_)))
-            }
-            _ => false,
-        }
 }
 
 /// A drawing in characters that is given no size fits the terminal, as a command's does.
