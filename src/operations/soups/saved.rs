@@ -201,11 +201,10 @@ impl Saved {
             last_end = range.end;
             findings.ranges.insert(range);
         }
-        let ranges = findings.ranges.clone();
         let soup = |seed: &String| {
             let number = seed.strip_prefix(&self.seed).and_then(|rest| rest.parse().ok());
             let foreign = || format!("{} is not one of its seeds", quoted(seed));
-            number.filter(|number| ranges.contains(*number)).ok_or_else(foreign)
+            number.filter(|number| findings.ranges.contains(*number)).ok_or_else(foreign)
         };
         let counts = |entries: &[SavedObject]| {
             let mut counts = Counts::default();
