@@ -1,8 +1,6 @@
 //! Runs a pattern until its fate is known, or the work or the generations run out.
 //!
-//! A period p is found in a few times √p steps, by baby steps and giant steps. Each round takes
-//! `stride` single steps, and then strides on to generation `stride`². Within a cycle, some single
-//! step and some stride must land on the same phase, and their hashes then suggest the period.
+//! A period is found by baby steps and giant steps, on the schedule in `strides`.
 //!
 //! Along the way, the pattern is inspected for the two fates that never repeat: ash with escaping
 //! ships, and steady growth.
@@ -17,13 +15,12 @@ use super::emitter::{Core, Emitter, MAX_WINDOW, Window, probation};
 use super::equivalence::Equivalence;
 use super::lookahead::Lookahead;
 use super::memory::{LazyReservation, if_it_fits};
+use super::strides::{BYTES_PER_SEEN, FIRST_STRIDE, step_at, stride_at};
 use super::universes::{report, width};
 use super::work::{DEFAULT_WORK, StepCost, Work};
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
-
-const FIRST_STRIDE: u64 = 16;
 
 const GLANCE_WORK: u64 = DEFAULT_WORK / 32;
 
@@ -61,9 +58,6 @@ const CHECKS_PER_PROBATION: i64 = 128;
 /// Growth that lasts longer than this and then changes is leapt over, up to so many times.
 const MIN_LEAP_OVER_GROWTH: i64 = 1 << 17;
 const MAX_LEAPS_OVER_GROWTH: u32 = 4;
-
-/// A remembered generation, with the room that its table keeps spare.
-const BYTES_PER_SEEN: u64 = 96;
 
 pub(super) enum Fate {
     Cycle(Box<Cycle>),
@@ -190,7 +184,7 @@ impl<'a> Explorer<'a> {
                     return Ok(Some(fate));
                 }
                 if self.age.is_power_of_two() && self.is_outrun_by_chaos() {
-                    return self.finish(stride_at(self.age)).map(Some);
+                    return self.finish().map(Some);
                 }
                 // There are four checkpoints in each doubling of the age.
                 self.next_checkpoint =
@@ -199,15 +193,13 @@ impl<'a> Explorer<'a> {
             if let Some(cycle) = self.look_for_cycle()? {
                 return Ok(Some(Fate::Cycle(Box::new(cycle))));
             }
-            let stride = stride_at(self.age);
-            let round_start = if stride == FIRST_STRIDE { 0 } else { stride * stride / 4 };
-            let step = if self.age < round_start + stride { 1 } else { stride };
+            let step = step_at(self.age);
             let step = self
                 .generations_left()
                 .and_then(|left| left.to())
                 .map_or(step, |left| step.min(left));
             if step == 0 || !self.advance(&step.into(), self.cost.of_repeated(step))? {
-                return self.finish(stride).map(Some);
+                return self.finish().map(Some);
             }
             self.age += step;
         }
@@ -396,7 +388,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Takes a last look. Single steps from here meet the strides of any cycle that is complete.
-    fn finish(&mut self, stride: u64) -> Result<Fate> {
+    fn finish(&mut self) -> Result<Fate> {
         let reached = self.state.generation().clone();
         self.reached = Some(reached.clone());
         if self.end.is_some() {
@@ -411,7 +403,7 @@ impl<'a> Explorer<'a> {
                     return Ok(self.settled(ash));
                 }
             }
-            for _ in 0..if self.age > FIRST_STRIDE { stride } else { 0 } {
+            for _ in 0..if self.age > FIRST_STRIDE { stride_at(self.age) } else { 0 } {
                 if !self.advance(&Int::ONE, self.cost.of_repeated(1))? {
                     break;
                 }
@@ -426,9 +418,4 @@ impl<'a> Explorer<'a> {
         }
         Ok(self.suspected_growth.take().map(Box::new).map_or(Fate::Unknown, Fate::Growth))
     }
-}
-
-/// The stride of the round that an age falls in: the least power of two whose square is greater.
-fn stride_at(age: u64) -> u64 {
-    (age.isqrt() + 1).next_power_of_two().max(FIRST_STRIDE)
 }

@@ -46,6 +46,7 @@ mod settle;
 mod soups;
 mod split;
 mod statistics;
+mod strides;
 mod tape;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,6 @@
 //! Runs a pattern until it recurs or is ash, or the work or the generations run out.
 //!
-//! A period is found by baby steps and giant steps, as in `explore`: each round takes `stride` single
-//! steps, and then strides on to the age of `stride`².
+//! A period is found by baby steps and giant steps, on the schedule in `strides`.
 
 use ahash::AHashMap;
 
@@ -11,14 +10,13 @@ use crate::analysis::cycle::Cycle;
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::numbers::common_motion;
+use crate::analysis::strides::{BYTES_PER_SEEN, FIRST_STRIDE, step_at, stride_at};
 use crate::analysis::work::{StepCost, Work};
 use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::event::Progress;
 use crate::geometry::{Int, Point};
 use crate::universe::Universe;
-
-const FIRST_STRIDE: u64 = 16;
 
 /// A larger pattern is not listed, and so is found to settle only if it recurs as a whole.
 pub(super) const MAX_LISTED_CELLS: i64 = 1 << 16;
@@ -28,9 +26,6 @@ const HORIZONS: [usize; 2] = [32, 4096];
 
 /// Stepping a tree with states costs about this many times as much as one of bits.
 pub(super) const STATE_COST: u64 = 4;
-
-/// A remembered generation, with the room that its table keeps spare.
-const BYTES_PER_SEEN: u64 = 96;
 
 pub(super) enum Fate {
     Cycle(Box<Cycle>),
@@ -91,7 +86,7 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
     let mut separator = Separator::new(start.rule());
     let (mut seen, mut memory) = (AHashMap::<u64, u64>::new(), LazyReservation::default());
     let (mut state, mut checkpoints) = (start.clone(), vec![start.clone()]);
-    let (mut age, mut stride, mut next_look) = (0, FIRST_STRIDE, 0);
+    let (mut age, mut next_look) = (0, 0);
     let mut cost = StepCost::of(start);
     loop {
         memory.cover(seen.len() + 1, BYTES_PER_SEEN, control)?;
@@ -122,13 +117,8 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
                 };
             }
         }
-        if age >= stride * stride {
-            stride *= 2;
-        }
-        let round_start = if stride == FIRST_STRIDE { 0 } else { stride * stride / 4 };
         // The last generations are taken singly, so that a short cycle that ends by then is found.
-        let is_single = age < round_start + stride || left < 2 * stride;
-        let step = if is_single { 1 } else { stride };
+        let step = if left < 2 * stride_at(age) { 1 } else { step_at(age) };
         let price = STATE_COST * cost.of_repeated(step);
         match (left > 0).then(|| work.advance(&state, &step.into(), price)).transpose()?.flatten() {
             Some(later) => (state, age) = (later, age + step),
