@@ -3,11 +3,10 @@
 //! Like `explore`, this takes baby steps and giant steps, but the giant ones are macro steps, which
 //! cost a counter the same at any length.
 
-use ahash::AHashMap;
-
 use super::cells::{Bitmap, Listing, MacroStepper};
 use super::cycle::{Cycle, least_period};
 use super::memory::LazyReservation;
+use super::strides::times_of_equal_key;
 use super::universes::width;
 use super::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
@@ -19,8 +18,6 @@ const MAX_CELLS: u64 = 1 << 16;
 
 /// With more births and deaths in a generation, too many signals are under way for a step to recur.
 const MAX_HEAT: usize = 1 << 9;
-
-const FIRST_STRIDE: u64 = 1 << 6;
 
 /// The search may spend `FREE_WORK`, plus a unit for each generation that it has covered, and
 /// `MAX_WORK` at most. So it soon ends where macro steps are seldom found in the cache.
@@ -68,33 +65,21 @@ pub(super) fn counter_cycle(universe: &Universe) -> Result<Option<Cycle>> {
 }
 
 impl Counter<'_> {
-    /// Baby steps cover every generation up to the stride, and giant steps go on to its square.
     fn generations_of_equal_hash(&mut self) -> Result<Option<[u64; 2]>> {
-        let (mut baby, mut giant) = (self.start.clone(), self.start.clone());
-        let (mut seen, mut memory) = (AHashMap::new(), LazyReservation::default());
-        let (mut time, mut stride) = (0, FIRST_STRIDE);
-        while self.work.spent() < FREE_WORK + time {
-            memory.cover(stride as usize, BYTES_PER_BABY_STEP, self.work.control())?;
-            for now in seen.len() as u64..stride {
-                if let Some(then) = seen.insert(baby.hash, now) {
-                    return Ok(Some([then, now]));
+        let mut memory = LazyReservation::default();
+        times_of_equal_key(
+            &self.start,
+            |bitmap| Ok(bitmap.hash),
+            |bitmap, generations, work| self.stepper.advance(bitmap, generations, work),
+            |time, stride, work| {
+                if work.spent() >= FREE_WORK + time {
+                    return Ok(false);
                 }
-                if !self.stepper.advance(&mut baby, 1, &mut self.work)? {
-                    return Ok(None);
-                }
-            }
-            if !self.stepper.advance(&mut giant, stride, &mut self.work)? {
-                break;
-            }
-            time += stride;
-            if let Some(then) = seen.get(&giant.hash) {
-                return Ok(Some([*then, time]));
-            }
-            if time >= stride * stride {
-                stride *= 2;
-            }
-        }
-        Ok(None)
+                memory.cover(stride as usize, BYTES_PER_BABY_STEP, work.control())?;
+                Ok(true)
+            },
+            &mut self.work,
+        )
     }
 
     /// Whether generation `from` is back `time` generations later. This compares cells.

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use ahash::AHashMap;
 use num_integer::Integer;
 
 use super::ash::{Census, Placed, Separation, Separator};
@@ -14,6 +13,7 @@ use super::cells::{Cell, Listing};
 use super::emitter::{HORIZONS, probation};
 use super::numbers::{lcm, quotient};
 use super::split::Split;
+use super::strides::times_of_equal_key;
 use super::work::{StepCost, Work};
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -26,8 +26,6 @@ const VELOCITY_HORIZON: usize = 16;
 
 /// Room round the first generation, for the core's other phases.
 const MARGIN: i64 = 128;
-
-const FIRST_STRIDE: u64 = 64;
 
 /// A long jump is priced as one of this length, since a gun or rake soon has nothing new to solve.
 const PRICED_JUMP: u64 = 1 << 10;
@@ -130,37 +128,24 @@ impl Frame {
         state.with_cells(state.pattern().erase(&place)?.shift(-place.x, -place.y))
     }
 
-    /// The `first` generation, and the next that has the same in the box. Baby steps cover every tick
-    /// up to the stride, and giant steps go on to its square.
+    /// The `first` generation, and the next that has the same in the box.
     fn recurrence(&self, first: &Universe, work: &mut Work<'_>) -> Result<Option<[Universe; 2]>> {
         let cost = StepCost::of(first);
-        let mut advance = |state: &Universe, ticks: u64| {
+        let advance = |state: &mut Universe, ticks: u64, work: &mut Work<'_>| {
             let generations = ticks * self.tick;
-            work.advance(state, &generations.into(), cost.of_repeated(generations))
+            let later = work.advance(state, &generations.into(), cost.of_repeated(generations))?;
+            Result::Ok(later.map(|later| *state = later).is_some())
         };
         let key = |state: &Universe| {
             let inside = self.inside(state)?;
             Result::Ok((inside.fingerprint(), inside.bounds().map(|bounds| bounds.corner())))
         };
-        let (mut baby, mut giant, mut seen) = (first.clone(), first.clone(), AHashMap::new());
-        let (mut time, mut stride) = (0, FIRST_STRIDE);
-        let ticks = 'search: loop {
-            for now in seen.len() as u64..stride {
-                if let Some(then) = seen.insert(key(&baby)?, now) {
-                    break 'search now - then;
-                }
-                let Some(next) = advance(&baby, 1)? else { return Ok(None) };
-                baby = next;
-            }
-            let Some(next) = advance(&giant, stride)? else { return Ok(None) };
-            (giant, time) = (next, time + stride);
-            match seen.get(&key(&giant)?) {
-                Some(then) => break time - then,
-                None if time >= stride * stride => stride *= 2,
-                None => {}
-            }
-        };
-        let Some(later) = advance(first, ticks)? else { return Ok(None) };
+        let found = times_of_equal_key(first, key, advance, |_, _, _| Ok(true), work)?;
+        let Some([then, now]) = found else { return Ok(None) };
+        let mut later = first.clone();
+        if !advance(&mut later, now - then, work)? {
+            return Ok(None);
+        }
         Ok(self.inside(first)?.same_cells(&self.inside(&later)?)?.then(|| [first.clone(), later]))
     }
 
