@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use super::orbit::Orbit;
 use super::shape::{Shape, ShapeStepper};
-use crate::analysis::ash::{Census, Object};
+use crate::analysis::ash::{Census, MovingBox, Object};
 use crate::analysis::cells::Cell;
 use crate::control::Control;
 use crate::error::Result;
@@ -70,7 +70,8 @@ impl Part {
         [0, 1].map(|axis| scaled(self, other, axis) - scaled(other, self, axis))
     }
 
-    /// Whether their boxes are ever within `gap` of each other.
+    /// Whether their boxes are ever within `gap` of each other from now on, even between two
+    /// generations. Unlike `ash::paths` it does not say when, and so needs no division or big integers.
     fn may_meet(&self, other: &Self, gap: i64) -> bool {
         let least = (other.corners[0] - self.corners[1]).coordinates();
         let most = (other.corners[1] - self.corners[0]).coordinates();
@@ -186,7 +187,9 @@ impl Separator {
                 None => return Ok(None),
             },
         };
-        Ok(Some(Part { corners: moving_box(&orbit).map(|corner| corner + offset), orbit, offset }))
+        let phases = orbit.phases.iter().map(Shape::corners);
+        let bounds = MovingBox::around(phases, orbit.period(), orbit.displacement);
+        Ok(Some(Part { corners: bounds.corners().map(|corner| corner + offset), orbit, offset }))
     }
 
     fn remember(&mut self, first: Shape, orbit: Orbit) -> Arc<Orbit> {
@@ -227,17 +230,4 @@ impl Separator {
         }
         Ok(vec![whole.clone()])
     }
-}
-
-fn moving_box(orbit: &Orbit) -> [Cell; 2] {
-    let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
-    for (time, phase) in (0..).zip(&orbit.phases) {
-        let [first, last] = phase.corners().map(Cell::coordinates);
-        for (axis, moved) in orbit.displacement.coordinates().into_iter().enumerate() {
-            // The box has moved by a fraction, which is rounded outward.
-            least[axis] = least[axis].min(first[axis] + (-moved * time).div_euclid(orbit.period()));
-            most[axis] = most[axis].max(last[axis] - (moved * time).div_euclid(orbit.period()));
-        }
-    }
-    [least, most].map(|[x, y]| Cell::new(x, y))
 }

@@ -1,4 +1,6 @@
 //! Where a periodic part is at any time, as a moving box in machine words.
+//!
+//! `ash::paths` finds meetings at any distance, in big integers, which would be too slow for soups.
 
 use crate::analysis::ash::PeriodicPart;
 use crate::analysis::cells::Cell;
