@@ -7,6 +7,13 @@ pub(super) fn quotient(dividend: &Int, divisor: &Int) -> Int {
     dividend.div_mod_floor(divisor).expect("the divisor is not zero").0
 }
 
+/// The phase that a cycle has at any time, and how far the whole periods before it have moved it.
+pub(super) fn phase_at(time: &Int, period: usize, displacement: &Point) -> (usize, Point) {
+    let (periods, phase) = time.div_mod_floor(&period.into()).expect("a period is not 0");
+    let phase = phase.to().expect("a phase is less than the period");
+    (phase, displacement.map(|moved| moved * &periods))
+}
+
 /// The least common multiple of two positive numbers.
 pub(super) fn lcm(one: &Int, other: &Int) -> Int {
     one * quotient(other, &one.gcd(other))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::separator::PeriodicPart;
 use crate::analysis::cells::{Cell, Listing};
+use crate::analysis::numbers::phase_at;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
 use crate::universe::{Builder, Context, Pattern};
@@ -52,9 +53,7 @@ impl Placed {
     /// The phase at a time, and how far the whole periods before it have moved the part.
     pub(super) fn at(&self, time: &Int) -> (&[Cell], Point) {
         let orbit = &self.part.orbit;
-        let (periods, phase) =
-            time.div_mod_floor(&orbit.period().into()).expect("a period is not 0");
-        let phase: usize = phase.to().expect("a phase is less than the period");
-        (&orbit.phases[phase], orbit.displacement.to_point().map(|moved| moved * &periods))
+        let (phase, moved) = phase_at(time, orbit.period(), &orbit.displacement.to_point());
+        (&orbit.phases[phase], moved)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::analysis::cells::Cell;
 use crate::analysis::general::Orbit;
+use crate::analysis::numbers::phase_at;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
 use crate::rule::State;
@@ -34,9 +35,8 @@ impl Piece {
     }
 
     pub(super) fn cells_at(&self, time: &Int) -> impl Iterator<Item = (Point, State)> + use<'_> {
-        let (periods, phase) = time.div_mod_floor(&self.period()).expect("a period is not 0");
-        let phase: usize = phase.to().expect("a phase is less than the period");
-        let origin = &self.origin + &self.displacement().map(|moved| moved * &periods);
+        let (phase, moved) = phase_at(time, self.orbit.phases.len(), &self.displacement());
+        let origin = &self.origin + &moved;
         let cells = self.orbit.phases[phase].0.iter();
         cells.map(move |(cell, state)| (&origin + &cell.to_point(), *state))
     }
