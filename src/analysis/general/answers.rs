@@ -1,18 +1,19 @@
 //! Puts a fate into the terms of `identify`, `settle` and `growth`.
 
-use super::ash::Separator;
-use super::search::{Fate, STATE_COST, Settled, fate};
+use super::ash::ShapeSeparator;
+use super::search::{GeneralFate, ListedAsh, STATE_COST, fate};
 use super::survey::survey;
 use crate::analysis::ash::{Census, common_name};
 use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period, still_grows};
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
+use crate::analysis::explore::Fate;
 use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
 use crate::analysis::samples::Samples;
 use crate::analysis::trend::{Fit, GrowthClass};
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
-use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement, explore};
+use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement};
 use crate::dense::finite_grid;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
@@ -40,10 +41,10 @@ fn sample(universe: &Universe, max: Option<&Int>) -> Result<Samples> {
     let mut work = Work::new(universe.pattern().control(), DEFAULT_WORK / 2 / STATE_COST);
     let most = CHAOS_SQUARES.max(4 * universe.pattern().distinct_squares());
     let enough = |samples: &Samples| samples.explodes() || samples.last_squares() > most;
-    Samples::take(universe, max, &explore::Fate::Unknown, enough, &mut work)
+    Samples::take(universe, max, &Fate::Unknown, enough, &mut work)
 }
 
-fn search(universe: &Universe, max: Option<&Int>) -> Result<Fate> {
+fn search(universe: &Universe, max: Option<&Int>) -> Result<GeneralFate> {
     fate(universe, max, &mut Work::for_search(universe.pattern().control(), max)?)
 }
 
@@ -53,11 +54,11 @@ pub(in crate::analysis) fn identify(
 ) -> Result<Analysis> {
     let (rule, max) = (universe.rule(), options.max.as_ref());
     let found = match &options.period {
-        Some(claimed) => Fate::Cycle(Box::new(check_period(universe, claimed)?)),
+        Some(claimed) => GeneralFate::Cycle(Box::new(check_period(universe, claimed)?)),
         None => search(universe, max)?,
     };
     match found {
-        Fate::Cycle(cycle) => {
+        GeneralFate::Cycle(cycle) => {
             let starts_at = cycle.first.generation() - universe.generation();
             // A look for ash sees past the limit, but the answer should not hang on how far.
             match max.filter(|max| &starts_at + &cycle.period > **max && options.period.is_none()) {
@@ -71,14 +72,14 @@ pub(in crate::analysis) fn identify(
                 }),
             }
         }
-        Fate::Ash(settled) => Ok(Analysis {
+        GeneralFate::Ash(settled) => Ok(Analysis {
             growth: Some(GrowthClass::Bounded),
             parts: parts_of_census(&census(universe, &settled)?, rule),
             moves_apart: true,
             proved: true,
             ..Analysis::default()
         }),
-        Fate::Unknown(reached) => {
+        GeneralFate::Unknown(reached) => {
             let (growth, trend) = match finite_grid(rule) {
                 Some(_) => (Some(GrowthClass::Bounded), None),
                 None => sample(universe, max)?
@@ -145,14 +146,14 @@ fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
     Ok(analysis)
 }
 
-fn census(universe: &Universe, settled: &Settled) -> Result<Census> {
-    let mut separator = Separator::new(universe.rule()).expect("ash was found in this rule");
+fn census(universe: &Universe, settled: &ListedAsh) -> Result<Census> {
+    let mut separator = ShapeSeparator::new(universe.rule()).expect("ash was found in this rule");
     separator.census(&settled.ash, universe.pattern().control())
 }
 
-fn settled_cycle(cycle: &Cycle) -> Result<Option<Settled>> {
-    let Some(mut separator) = Separator::new(cycle.first.rule()) else { return Ok(None) };
-    Settled::find(&cycle.first, cycle.period.to().unwrap_or(u64::MAX), &mut separator)
+fn settled_cycle(cycle: &Cycle) -> Result<Option<ListedAsh>> {
+    let Some(mut separator) = ShapeSeparator::new(cycle.first.rule()) else { return Ok(None) };
+    ListedAsh::find(&cycle.first, cycle.period.to().unwrap_or(u64::MAX), &mut separator)
 }
 
 fn census_of_cycle(cycle: &Cycle) -> Result<Option<Census>> {
@@ -165,7 +166,7 @@ fn census_of_cycle(cycle: &Cycle) -> Result<Option<Census>> {
 pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Result<Settlement> {
     let mut early = Extremes::default();
     let (birth, late, census) = match search(universe, max)? {
-        Fate::Cycle(cycle) => {
+        GeneralFate::Cycle(cycle) => {
             let lifespan = cycle.first.generation() - universe.generation();
             early = Extremes::over(universe, &lifespan)?;
             (
@@ -174,14 +175,14 @@ pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Res
                 census_of_cycle(&cycle)?,
             )
         }
-        Fate::Ash(settled) => {
+        GeneralFate::Ash(settled) => {
             let note =
                 |state: &Universe| early.note(state.generation(), state.pattern().population());
             let birth = universe.advanced(settled.lifespan(universe, note)?)?;
             let late = Extremes::of_ash(&settled, birth.generation())?;
             (birth, late, Some(census(universe, &settled)?))
         }
-        Fate::Unknown(reached) => {
+        GeneralFate::Unknown(reached) => {
             let is_bounded = finite_grid(universe.rule()).is_some();
             let estimate = (!is_bounded).then(|| sample(universe, max)).transpose()?;
             let class = estimate.and_then(|samples| samples.estimate()).map(|it| it.class);
@@ -201,7 +202,7 @@ pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Res
         population_range: late.0.map(|(least, greatest)| least..=greatest.population),
         peak,
         census_left_out: census.is_none(),
-        rule_has_no_census: Separator::new(universe.rule()).is_none(),
+        rule_has_no_census: ShapeSeparator::new(universe.rule()).is_none(),
         census: census.unwrap_or_default().tallies(universe.rule()),
         proved: true,
         ..Settlement::default()
@@ -224,7 +225,7 @@ impl Extremes {
     }
 
     /// Over the common period of its parts, from the generation of its birth.
-    fn of_ash(Settled { ash, generation, .. }: &Settled, birth: &Int) -> Result<Self> {
+    fn of_ash(ListedAsh { ash, generation, .. }: &ListedAsh, birth: &Int) -> Result<Self> {
         let period = lcm_of(ash.motions().map(|(period, _)| period));
         let (mut extremes, first) = (Self::default(), i64::try_from(&(birth - generation))?);
         for time in 0..period.to_i64().filter(|period| *period <= MAX_COUNTED_PERIOD).unwrap_or(0) {
@@ -238,10 +239,11 @@ pub(in crate::analysis) fn growth(universe: &Universe, max: Option<&Int>) -> Res
     let control = universe.pattern().control();
     let mut work = Work::for_search(control, max)?;
     let found = fate(universe, max, &mut Work::new(control, DEFAULT_WORK / 16))?;
-    let proved = !matches!(found, Fate::Unknown(_)) || finite_grid(universe.rule()).is_some();
+    let proved =
+        !matches!(found, GeneralFate::Unknown(_)) || finite_grid(universe.rule()).is_some();
     let known = match found {
-        Fate::Cycle(cycle) => explore::Fate::Cycle(cycle),
-        _ => explore::Fate::Unknown,
+        GeneralFate::Cycle(cycle) => Fate::Cycle(cycle),
+        _ => Fate::Unknown,
     };
     let take = |work: &mut Work<'_>| Samples::take(universe, max, &known, |_| false, work);
     let samples = work.within(work.left() / if max.is_some() { 1 } else { STATE_COST }, take)?.all;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::orbit::Orbit;
+use super::orbit::ShapeOrbit;
 use super::shape::{Shape, ShapeStepper};
 use crate::analysis::ash::{Census, MovingBox, Object};
 use crate::analysis::cells::Cell;
@@ -31,23 +31,24 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 
 /// An orbit at a place.
 #[derive(Clone)]
-pub(super) struct Part {
-    pub(super) orbit: Arc<Orbit>,
+pub(super) struct PlacedPart {
+    pub(super) orbit: Arc<ShapeOrbit>,
     pub(super) offset: Cell,
     /// The corners of a box that holds it, while the box moves at its mean velocity.
     corners: [Cell; 2],
 }
 
-pub(super) struct Ash(pub(super) Vec<Part>);
+pub(super) struct AshParts(pub(super) Vec<PlacedPart>);
 
-impl Ash {
+impl AshParts {
     /// So many generations from when it was found, as each part runs alone.
     pub(super) fn at(&self, time: i64) -> Shape {
         self.0.iter().flat_map(|part| part.at(time).0).collect()
     }
 
     pub(super) fn population_at(&self, time: i64) -> usize {
-        let of = |orbit: &Orbit| orbit.phases[time.rem_euclid(orbit.period()) as usize].0.len();
+        let of =
+            |orbit: &ShapeOrbit| orbit.phases[time.rem_euclid(orbit.period()) as usize].0.len();
         self.0.iter().map(|part| of(&part.orbit)).sum()
     }
 
@@ -57,7 +58,7 @@ impl Ash {
     }
 }
 
-impl Part {
+impl PlacedPart {
     pub(super) fn at(&self, time: i64) -> Shape {
         self.orbit.at(time).moved(self.offset)
     }
@@ -93,15 +94,15 @@ impl Part {
 }
 
 /// Splits patterns into parts, and remembers those that it has seen.
-pub(super) struct Separator {
+pub(super) struct ShapeSeparator {
     rule: Rule,
     pub(super) stepper: ShapeStepper,
     /// By the first phase, moved to the origin.
-    orbits: AHashMap<Shape, Arc<Orbit>>,
+    orbits: AHashMap<Shape, Arc<ShapeOrbit>>,
     remembered_cells: usize,
 }
 
-impl Separator {
+impl ShapeSeparator {
     /// `None` if parts cannot be run alone: on a grid, or with B0.
     pub(super) fn new(rule: &Rule) -> Option<Self> {
         (rule.grid().is_none() && !rule.has_b0()).then(|| Self {
@@ -118,7 +119,7 @@ impl Separator {
         cells: &Shape,
         horizon: usize,
         control: &Control,
-    ) -> Result<Option<Ash>> {
+    ) -> Result<Option<AshParts>> {
         let reach = self.rule.reach() as i64;
         for gap in GAPS {
             if let Some(parts) = self.parts(cells, gap * reach, horizon, control)? {
@@ -131,11 +132,11 @@ impl Separator {
     /// Parts that move alike and whose boxes touch are made one.
     fn kept_apart(
         &mut self,
-        mut waiting: Vec<Part>,
+        mut waiting: Vec<PlacedPart>,
         horizon: usize,
         control: &Control,
-    ) -> Result<Option<Ash>> {
-        let (gap, mut apart): (i64, Vec<Part>) = (2 * self.rule.reach() as i64, Vec::new());
+    ) -> Result<Option<AshParts>> {
+        let (gap, mut apart): (i64, Vec<PlacedPart>) = (2 * self.rule.reach() as i64, Vec::new());
         while let Some(part) = waiting.pop() {
             let Some(place) = apart.iter().position(|other| part.may_meet(other, gap)) else {
                 apart.push(part);
@@ -149,7 +150,7 @@ impl Separator {
             let Some(joint) = self.part(&both, horizon, control)? else { return Ok(None) };
             waiting.push(joint);
         }
-        Ok(Some(Ash(apart)))
+        Ok(Some(AshParts(apart)))
     }
 
     /// The clusters, if each is periodic.
@@ -159,7 +160,7 @@ impl Separator {
         gap: i64,
         horizon: usize,
         control: &Control,
-    ) -> Result<Option<Vec<Part>>> {
+    ) -> Result<Option<Vec<PlacedPart>>> {
         let mut clusters = cells.clusters(gap);
         if clusters.len() > MAX_PARTS {
             return Ok(None);
@@ -174,7 +175,7 @@ impl Separator {
         cells: &Shape,
         horizon: usize,
         control: &Control,
-    ) -> Result<Option<Part>> {
+    ) -> Result<Option<PlacedPart>> {
         let [corner, _] = cells.corners();
         let evenness = i64::from(self.rule.is_triangular() && (corner.x() + corner.y()) % 2 != 0);
         let offset = corner - Cell::new(evenness, 0);
@@ -182,17 +183,23 @@ impl Separator {
         let orbit = match self.orbits.get(&first) {
             Some(known) if known.phases.len() <= horizon => known.clone(),
             Some(_) => return Ok(None),
-            None => match Orbit::find(&first, horizon, (&mut self.stepper, &self.rule), control)? {
-                Some(orbit) => self.remember(first, orbit),
-                None => return Ok(None),
-            },
+            None => {
+                match ShapeOrbit::find(&first, horizon, (&mut self.stepper, &self.rule), control)? {
+                    Some(orbit) => self.remember(first, orbit),
+                    None => return Ok(None),
+                }
+            }
         };
         let phases = orbit.phases.iter().map(Shape::corners);
         let bounds = MovingBox::around(phases, orbit.period(), orbit.displacement);
-        Ok(Some(Part { corners: bounds.corners().map(|corner| corner + offset), orbit, offset }))
+        Ok(Some(PlacedPart {
+            corners: bounds.corners().map(|corner| corner + offset),
+            orbit,
+            offset,
+        }))
     }
 
-    fn remember(&mut self, first: Shape, orbit: Orbit) -> Arc<Orbit> {
+    fn remember(&mut self, first: Shape, orbit: ShapeOrbit) -> Arc<ShapeOrbit> {
         if self.remembered_cells > MAX_REMEMBERED_CELLS {
             (self.orbits, self.remembered_cells) = Default::default();
         }
@@ -201,10 +208,14 @@ impl Separator {
     }
 
     /// Counts each part as the smallest pieces that run alone just as they do within it.
-    pub(super) fn census(&mut self, Ash(parts): &Ash, control: &Control) -> Result<Census> {
+    pub(super) fn census(
+        &mut self,
+        AshParts(parts): &AshParts,
+        control: &Control,
+    ) -> Result<Census> {
         let mut census = Census::default();
         for part in parts {
-            for Part { orbit, .. } in self.pieces(part, control)? {
+            for PlacedPart { orbit, .. } in self.pieces(part, control)? {
                 let (apgcode, cells) =
                     (orbit.apgcode(&self.rule), orbit.phases.iter().map(|it| it.0.len()));
                 census.add(
@@ -216,15 +227,20 @@ impl Separator {
         Ok(census)
     }
 
-    pub(super) fn pieces(&mut self, whole: &Part, control: &Control) -> Result<Vec<Part>> {
+    pub(super) fn pieces(
+        &mut self,
+        whole: &PlacedPart,
+        control: &Control,
+    ) -> Result<Vec<PlacedPart>> {
         let (period, reach) = (whole.orbit.period(), self.rule.reach() as i64);
         for gap in FINER_GAPS {
-            let pieces = self.parts(&whole.at(0), gap * reach, period as usize, control)?.map(Ash);
-            let add_up = |pieces: &Ash| {
+            let pieces =
+                self.parts(&whole.at(0), gap * reach, period as usize, control)?.map(AshParts);
+            let add_up = |pieces: &AshParts| {
                 pieces.0.iter().all(|piece| period % piece.orbit.period() == 0)
                     && (1..=period).all(|time| pieces.at(time) == whole.at(time))
             };
-            if let Some(Ash(pieces)) = pieces.filter(add_up) {
+            if let Some(AshParts(pieces)) = pieces.filter(add_up) {
                 return Ok(pieces);
             }
         }

@@ -15,6 +15,6 @@ mod survey;
 
 pub(super) use answers::{growth, identify, settle};
 pub(super) use objects::{PlacedOrbit, parts_of_ash, periodic_objects};
-pub(super) use orbit::Orbit;
+pub(super) use orbit::ShapeOrbit;
 pub(super) use shape::Shape;
 pub(super) use soups::{SoupEnding, SoupRunner};

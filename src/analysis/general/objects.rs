@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ahash::AHashSet;
 
-use super::ash::{Part, Separator};
-use super::orbit::Orbit;
+use super::ash::{PlacedPart, ShapeSeparator};
+use super::orbit::ShapeOrbit;
 use super::shape::Shape;
 use crate::analysis::cells::Cell;
 use crate::analysis::work::Work;
@@ -20,7 +20,7 @@ const ROUNDS: [(i64, usize); 4] = [(2, 32), (2, 256), (4, 256), (8, 256)];
 const LAST_ROUND: (i64, usize) = (1, 32);
 
 /// An orbit, and how far it lies from the origin.
-pub(in crate::analysis) type PlacedOrbit = (Cell, Arc<Orbit>);
+pub(in crate::analysis) type PlacedOrbit = (Cell, Arc<ShapeOrbit>);
 
 /// The clusters that are periodic when run alone, and the other cells. It stops looking when the
 /// work runs out. `None` if empty space does not stay empty.
@@ -29,9 +29,9 @@ pub(in crate::analysis) fn periodic_objects(
     rule: &Rule,
     work: &mut Work<'_>,
 ) -> Result<Option<(Vec<PlacedOrbit>, Shape)>> {
-    let Some(mut separator) = Separator::new(rule) else { return Ok(None) };
-    let (mut found, mut rest) = (Vec::<Part>::new(), cells.clone());
-    let cells_of = |part: &Part| part.at(0).0.into_iter().map(|(cell, _)| cell);
+    let Some(mut separator) = ShapeSeparator::new(rule) else { return Ok(None) };
+    let (mut found, mut rest) = (Vec::<PlacedPart>::new(), cells.clone());
+    let cells_of = |part: &PlacedPart| part.at(0).0.into_iter().map(|(cell, _)| cell);
     for round @ (gap, horizon) in ROUNDS.into_iter().chain([LAST_ROUND]) {
         let unclaimed: AHashSet<Cell> = rest.0.iter().map(|(cell, _)| *cell).collect();
         let searched = if round == LAST_ROUND { &rest } else { cells };
@@ -68,7 +68,7 @@ pub(in crate::analysis) fn parts_of_ash(
     horizon: usize,
     work: &Work<'_>,
 ) -> Result<Option<Vec<PlacedOrbit>>> {
-    let Some(mut separator) = Separator::new(rule) else { return Ok(None) };
+    let Some(mut separator) = ShapeSeparator::new(rule) else { return Ok(None) };
     let ash = separator.ash(cells, horizon, work.control())?;
     Ok(ash.map(|ash| ash.0.into_iter().map(|part| (part.offset, part.orbit)).collect()))
 }

@@ -14,13 +14,13 @@ const MAX_CELLS_IN_ALL_PHASES: usize = 1 << 20;
 /// Or once a phase has this many times the cells of the first, and some more.
 const MAX_SWELLING: usize = 16;
 
-pub(in crate::analysis) struct Orbit {
+pub(in crate::analysis) struct ShapeOrbit {
     /// One period, each phase where it lies.
     pub(in crate::analysis) phases: Vec<Shape>,
     pub(in crate::analysis) displacement: Cell,
 }
 
-impl Orbit {
+impl ShapeOrbit {
     /// If the shape, run alone, comes back within `horizon` generations.
     pub(super) fn find(
         first: &Shape,

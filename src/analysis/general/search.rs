@@ -4,7 +4,7 @@
 
 use ahash::AHashMap;
 
-use super::ash::{Ash, Separator};
+use super::ash::{AshParts, ShapeSeparator};
 use super::shape::Shape;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::equivalence::Equivalence;
@@ -27,27 +27,27 @@ const HORIZONS: [usize; 2] = [32, 4096];
 /// Stepping a tree with states costs about this many times as much as one of bits.
 pub(super) const STATE_COST: u64 = 4;
 
-pub(super) enum Fate {
+pub(super) enum GeneralFate {
     Cycle(Box<Cycle>),
     /// Ash whose parts move apart.
-    Ash(Settled),
+    Ash(ListedAsh),
     /// Nothing was found up to this generation.
     Unknown(Int),
 }
 
 /// Ash, and when and where it was listed.
-pub(super) struct Settled {
-    pub(super) ash: Ash,
+pub(super) struct ListedAsh {
+    pub(super) ash: AshParts,
     pub(super) generation: Int,
     pub(super) origin: Point,
 }
 
-impl Settled {
+impl ListedAsh {
     /// If the pattern is ash. Its parts' periods are sought up to about `horizon`.
     pub(super) fn find(
         state: &Universe,
         horizon: u64,
-        separator: &mut Separator,
+        separator: &mut ShapeSeparator,
     ) -> Result<Option<Self>> {
         let (pattern, [least, most]) = (state.pattern(), HORIZONS);
         let origin = Shape::origin_for(pattern);
@@ -81,9 +81,13 @@ impl Settled {
 }
 
 /// Looks `max` generations ahead, or as far as the work allows.
-pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> Result<Fate> {
+pub(super) fn fate(
+    start: &Universe,
+    max: Option<&Int>,
+    work: &mut Work<'_>,
+) -> Result<GeneralFate> {
     let (control, equivalence) = (work.control(), Equivalence::new(start.rule()));
-    let mut separator = Separator::new(start.rule());
+    let mut separator = ShapeSeparator::new(start.rule());
     let (mut seen, mut memory) = (AHashMap::<u64, u64>::new(), LazyReservation::default());
     let (mut state, mut checkpoints) = (start.clone(), vec![start.clone()]);
     let (mut age, mut next_look) = (0, 0);
@@ -95,13 +99,13 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
             if let Some(moved) = equivalence.recurrence(&state, &state.advanced(&period)?)? {
                 checkpoints.push(state);
                 return Cycle::reached_by(&checkpoints, None, period, moved, &equivalence)
-                    .map(|cycle| Fate::Cycle(Box::new(cycle)));
+                    .map(|cycle| GeneralFate::Cycle(Box::new(cycle)));
             }
         }
         let left = max.map_or(u64::MAX, |max| (max - age).to().unwrap_or(u64::MAX));
         if age >= next_look || left == 0 {
             if max.is_none() && is_runaway(start, &state) {
-                return Ok(Fate::Unknown(state.generation().clone()));
+                return Ok(GeneralFate::Unknown(state.generation().clone()));
             }
             (next_look, cost) = (age + (age / 4).max(FIRST_STRIDE), StepCost::of(&state));
             checkpoints.extend((age > 0).then(|| state.clone()));
@@ -111,9 +115,9 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
                 return match common_motion(settled.ash.motions()) {
                     Some((period, moved)) => {
                         Cycle::reached_by(&checkpoints, None, period, moved, &equivalence)
-                            .map(|cycle| Fate::Cycle(Box::new(cycle)))
+                            .map(|cycle| GeneralFate::Cycle(Box::new(cycle)))
                     }
-                    None => Ok(Fate::Ash(settled)),
+                    None => Ok(GeneralFate::Ash(settled)),
                 };
             }
         }
@@ -122,7 +126,7 @@ pub(super) fn fate(start: &Universe, max: Option<&Int>, work: &mut Work<'_>) -> 
         let price = STATE_COST * cost.of_repeated(step);
         match (left > 0).then(|| work.advance(&state, &step.into(), price)).transpose()?.flatten() {
             Some(later) => (state, age) = (later, age + step),
-            None => return Ok(Fate::Unknown(state.generation().clone())),
+            None => return Ok(GeneralFate::Unknown(state.generation().clone())),
         }
         control.report(|| Progress {
             generation: Some(state.generation().clone()),
@@ -144,11 +148,11 @@ fn is_runaway(start: &Universe, state: &Universe) -> bool {
 fn look_for_ash(
     state: &Universe,
     horizon: u64,
-    separator: &mut Separator,
+    separator: &mut ShapeSeparator,
     work: &mut Work<'_>,
-) -> Result<Option<Settled>> {
+) -> Result<Option<ListedAsh>> {
     let before = separator.stepper.cells_stepped;
-    let settled = Settled::find(state, horizon, separator)?;
+    let settled = ListedAsh::find(state, horizon, separator)?;
     work.spend((separator.stepper.cells_stepped - before) / 4)?;
     Ok(settled.filter(|_| !state.pattern().is_empty()))
 }

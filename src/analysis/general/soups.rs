@@ -1,7 +1,7 @@
 //! Runs one soup after another until each is ash, for a search.
 
-use super::ash::Separator;
-use super::search::Settled;
+use super::ash::ShapeSeparator;
+use super::search::ListedAsh;
 use crate::analysis::ash::Census;
 use crate::control::{Control, Options, Reservation};
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub(in crate::analysis) struct SoupRunner {
     rule: Rule,
     max: u64,
     context: Context,
-    separator: Separator,
+    separator: ShapeSeparator,
     _memory: Reservation,
 }
 
@@ -45,7 +45,7 @@ impl SoupRunner {
             rule: rule.clone(),
             max,
             context: Context::new(&options),
-            separator: Separator::new(rule).expect("the search has checked its rule"),
+            separator: ShapeSeparator::new(rule).expect("the search has checked its rule"),
             _memory: control.reserve(bytes)?,
         })
     }
@@ -61,7 +61,7 @@ impl SoupRunner {
     ) -> Result<SoupEnding> {
         let mut populations = Vec::new();
         Ok(match self.settle(&self.start(soup)?, &mut populations, control)? {
-            Some(Settled { ash, generation, .. }) => {
+            Some(ListedAsh { ash, generation, .. }) => {
                 SoupEnding::Ash(self.separator.census(&ash, control)?, (&generation).try_into()?)
             }
             None if self.max < LEAST_AGE_OF_GROWTH && populations.last() <= Some(&MAX_CELLS) => {
@@ -90,7 +90,7 @@ impl SoupRunner {
         start: &Universe,
         populations: &mut Vec<f64>,
         control: &Control,
-    ) -> Result<Option<Settled>> {
+    ) -> Result<Option<ListedAsh>> {
         let (mut state, mut age, mut next_look, mut sampled) = (start.clone(), 0, 0, 0.0);
         loop {
             control.check()?;
@@ -102,7 +102,7 @@ impl SoupRunner {
             let is_last = age == self.max || population > MAX_CELLS || sampled > MAX_SAMPLED_CELLS;
             if age >= next_look || is_last {
                 next_look = age + age / 4;
-                let settled = Settled::find(&state, age / 4, &mut self.separator)?;
+                let settled = ListedAsh::find(&state, age / 4, &mut self.separator)?;
                 if settled.is_some() || is_last {
                     return Ok(settled);
                 }

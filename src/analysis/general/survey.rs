@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::orbit::Orbit;
+use super::orbit::ShapeOrbit;
 use super::shape::Shape;
 use crate::analysis::cells::Cell;
 use crate::analysis::cycle::{Cycle, prime_factors};
@@ -19,7 +19,7 @@ const MAX_CELLS: i64 = 1 << 24;
 const BYTES_PER_CELL: u64 = 64;
 
 /// The statistics, and the phases.
-pub(super) fn survey(cycle: &Cycle) -> Result<(Statistics, Orbit)> {
+pub(super) fn survey(cycle: &Cycle) -> Result<(Statistics, ShapeOrbit)> {
     let (mut state, control) = (cycle.first.clone(), cycle.first.pattern().control());
     let too_large = || {
         let problem =
@@ -40,7 +40,7 @@ pub(super) fn survey(cycle: &Cycle) -> Result<(Statistics, Orbit)> {
     let changes = changes(&phases);
     phases.pop();
     let Point { x, y } = &cycle.displacement;
-    let orbit = Orbit { phases, displacement: Cell::new(x.try_into()?, y.try_into()?) };
+    let orbit = ShapeOrbit { phases, displacement: Cell::new(x.try_into()?, y.try_into()?) };
 
     let oscillates = !orbit.moves() && period > 1;
     let rotor = changes.len() as u64;

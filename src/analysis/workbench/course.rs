@@ -2,7 +2,7 @@
 
 use super::piece::Piece;
 use crate::analysis::ash::heading_of;
-use crate::analysis::general::{Orbit, Shape};
+use crate::analysis::general::{Shape, ShapeOrbit};
 use crate::analysis::numbers::quotient;
 use crate::geometry::{Int, Point, Symmetry};
 use crate::rule::Rule;
@@ -40,7 +40,7 @@ const TURNS: [[Symmetry; 2]; 4] = [
 impl Marker {
     /// The choice is made with the ship turned to fly between E and S, so that a marker turns with
     /// its ship. `None` if the orbit stands still.
-    pub(super) fn of(orbit: &Orbit, rule: &Rule, generation: &Int) -> Option<Self> {
+    pub(super) fn of(orbit: &ShapeOrbit, rule: &Rule, generation: &Int) -> Option<Self> {
         let flies_east = |[turn, _]: &[Symmetry; 2]| {
             let Point { x, y } = turn.apply(&orbit.displacement.to_point());
             x > 0 && y >= 0

@@ -10,7 +10,7 @@ use super::survey::Survey;
 use crate::analysis::answer::Kind;
 use crate::analysis::ash::common_name;
 use crate::analysis::cells::{ApgcodeFinder, Cell, ListStepper, Orientation};
-use crate::analysis::general::Orbit;
+use crate::analysis::general::ShapeOrbit;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
 use crate::universe::Universe;
@@ -73,7 +73,7 @@ pub(super) fn describe(objects: &[Piece], universe: &Universe) -> Result<Vec<Obj
     objects.iter().map(describe).collect()
 }
 
-fn apgcode(orbit: &Orbit, universe: &Universe) -> String {
+fn apgcode(orbit: &ShapeOrbit, universe: &Universe) -> String {
     let rule = universe.rule().with_grid(None);
     if !rule.is_basic() {
         return orbit.apgcode(&rule);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::analysis::cells::Cell;
-use crate::analysis::general::Orbit;
+use crate::analysis::general::ShapeOrbit;
 use crate::analysis::numbers::phase_at;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -14,7 +14,7 @@ use crate::universe::{Builder, Context, Pattern};
 #[derive(Clone)]
 pub(super) struct Piece {
     /// Shared with the other copies of the object.
-    pub(super) orbit: Arc<Orbit>,
+    pub(super) orbit: Arc<ShapeOrbit>,
     /// Where the orbit's origin lies.
     pub(super) origin: Point,
 }

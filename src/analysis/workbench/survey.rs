@@ -11,7 +11,7 @@ use ahash::{AHashMap, AHashSet};
 use super::piece::Piece;
 use crate::analysis::ash::{PeriodicPart, Separator};
 use crate::analysis::cells::{Cell, Listing, Orbit, touching_groups};
-use crate::analysis::general::{self, PlacedOrbit, Shape, periodic_objects};
+use crate::analysis::general::{PlacedOrbit, Shape, ShapeOrbit, periodic_objects};
 use crate::analysis::work::{DEFAULT_WORK, Work};
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
@@ -108,7 +108,7 @@ pub(super) fn orbits_of(parts: &[Found]) -> Vec<PlacedOrbit> {
         let orbit = known.entry(Arc::as_ptr(part)).or_insert_with(|| {
             let shape = |cells: &Vec<Cell>| cells.iter().map(|it| (*it, State::ALIVE)).collect();
             let phases = part.orbit.phases.iter().map(shape).collect();
-            Arc::new(general::Orbit { phases, displacement: part.orbit.displacement })
+            Arc::new(ShapeOrbit { phases, displacement: part.orbit.displacement })
         });
         (*first, orbit.clone())
     };
