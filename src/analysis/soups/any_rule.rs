@@ -1,11 +1,11 @@
-//! A worker for any rule: a `Worker` if the rule is basic, and otherwise `general`'s `SoupRunner`.
+//! A worker for any rule: a `SoupWorker` if the rule is basic, and otherwise `general`'s `SoupRunner`.
 
 use std::ops::Range;
 
 use super::findings::Findings;
 use super::growing::power_law_code;
 use super::search::{Search, Soups};
-use super::worker::{Contender, Worker};
+use super::worker::{Contender, SoupWorker};
 use crate::analysis::cells::{Cell, Listing};
 use crate::analysis::general::{SoupEnding, SoupRunner};
 use crate::control::Control;
@@ -18,7 +18,7 @@ pub(super) struct AnyWorker<'a> {
 }
 
 enum Backend<'a> {
-    Basic(Box<Worker<'a>>),
+    Basic(Box<SoupWorker<'a>>),
     General(Box<SoupRunner>),
 }
 
@@ -51,13 +51,13 @@ impl<'a> AnyWorker<'a> {
     pub(super) fn new(search: &'a Search, soups: &'a Soups<'a>, control: &Control) -> Result<Self> {
         let (rule, max) = (&search.rule, search.max_generations);
         let backend = match rule.is_basic() {
-            true => Backend::Basic(Box::new(Worker::new(rule, max, control)?)),
+            true => Backend::Basic(Box::new(SoupWorker::new(rule, max, control)?)),
             false => Backend::General(Box::new(SoupRunner::new(rule, max, control)?)),
         };
         Ok(Self { supply: Supplier { search, soups }, backend })
     }
 
-    /// As [`Worker::run`].
+    /// As [`SoupWorker::run`].
     pub(super) fn run(
         &mut self,
         numbers: Range<u64>,
@@ -96,7 +96,7 @@ impl<'a> AnyWorker<'a> {
         Ok(())
     }
 
-    /// As [`Worker::lifespan`].
+    /// As [`SoupWorker::lifespan`].
     pub(super) fn lifespan(
         &mut self,
         contender: &Contender,

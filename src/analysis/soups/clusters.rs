@@ -3,7 +3,7 @@
 //! It takes the present cells together with those of one step before. For ash of period 1 or 2,
 //! that is every cell that is ever alive, so such clusters can never touch each other.
 
-use super::plot::Plot;
+use super::plot::SoupPlot;
 use crate::analysis::cells::Cell;
 use crate::kernel::{Core, set_bits};
 use crate::tiles::{Field, Position};
@@ -52,7 +52,7 @@ pub(super) struct Clusters {
 
 impl Clusters {
     /// Takes the plot's cells, unless they are too far apart.
-    pub(super) fn load(&mut self, field: &Field, plot: &Plot) -> bool {
+    pub(super) fn load(&mut self, field: &Field, plot: &SoupPlot) -> bool {
         for place in self.anchors.drain(..) {
             self.canvas[place as usize] = 0;
         }

@@ -5,12 +5,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::known::Known;
+use super::known::KnownPart;
 use super::period::PeriodDetector;
-use super::plot::{PLOTS, Plot};
+use super::plot::{PLOTS, SoupPlot};
 use super::ships::{ShipShapes, Ships};
 use super::slow::Effort;
-use super::table::{Table, Verdict};
+use super::table::{ClusterTable, SoupVerdict};
 use crate::analysis::cells::Cell;
 use crate::control::Control;
 use crate::error::Result;
@@ -35,15 +35,15 @@ const MAX_TILES: usize = 1 << 12;
 /// The horizons of the looks at a soup that seems to have settled. It gives up after the last.
 const HORIZONS: [usize; 8] = [16, 64, 256, 256, 256, 256, 256, 256];
 
-pub(super) enum Ending {
-    Settled(Settled),
+pub(super) enum FastEnding {
+    Settled(SettledSoup),
     /// Its population repeats, but it has parts that are beyond the table. Or it is too large.
     Unproved,
     StillActive,
 }
 
-pub(super) struct Settled {
-    pub(super) parts: Vec<Rc<Known>>,
+pub(super) struct SettledSoup {
+    pub(super) parts: Vec<Rc<KnownPart>>,
     pub(super) effort: Effort,
     /// About when it settled. This is a guess, which may be too early or too late.
     pub(super) quiet_from: u64,
@@ -53,13 +53,13 @@ pub(super) struct Settled {
 pub(super) struct FastPath {
     field: Field,
     /// Each in its plot. Those that are not running are only kept for their memory.
-    runs: [Run; PLOTS],
+    runs: [SoupRun; PLOTS],
     shapes: ShipShapes,
-    table: Table,
+    table: ClusterTable,
 }
 
-struct Run {
-    plot: Plot,
+struct SoupRun {
+    plot: SoupPlot,
     ships: Ships,
     progress: Option<SoupProgress>,
 }
@@ -85,12 +85,13 @@ impl FastPath {
         let background_period = if rule.alternates() { 2 } else { 1 };
         let mut field = Field::new([false, true].map(|is_odd| rule.transition(is_odd)), control)?;
         field.keep_empty_tiles();
-        let run = |place| Run { plot: Plot::new(place), ships: Ships::default(), progress: None };
+        let run =
+            |place| SoupRun { plot: SoupPlot::new(place), ships: Ships::default(), progress: None };
         Ok(Self {
             field,
             runs: std::array::from_fn(run),
             shapes: ShipShapes::new(background_period),
-            table: Table::new(rule, background_period),
+            table: ClusterTable::new(rule, background_period),
         })
     }
 
@@ -100,8 +101,8 @@ impl FastPath {
         numbers: Range<u64>,
         soup: impl Fn(u64) -> Result<Vec<Cell>>,
         control: &Control,
-    ) -> Result<Vec<Ending>> {
-        let mut endings: Vec<Ending> = numbers.clone().map(|_| Ending::Unproved).collect();
+    ) -> Result<Vec<FastEnding>> {
+        let mut endings: Vec<FastEnding> = numbers.clone().map(|_| FastEnding::Unproved).collect();
         let mut waiting = numbers.clone();
         self.clear();
         loop {
@@ -123,7 +124,7 @@ impl FastPath {
             self.step(control)?;
             for place in 0..PLOTS {
                 let ending = self.ending(place, control)?;
-                let Run { plot, ships, progress } = &mut self.runs[place];
+                let SoupRun { plot, ships, progress } = &mut self.runs[place];
                 if let Some(ending) = ending
                     && let Some(SoupProgress { number, .. }) = progress.take()
                 {
@@ -146,7 +147,7 @@ impl FastPath {
         if !self.run_alone(soup, limit, control)? {
             return Ok((0, soup.to_vec()));
         }
-        let (now, Run { plot, ships, .. }) = (self.field.time(), &self.runs[0]);
+        let (now, SoupRun { plot, ships, .. }) = (self.field.time(), &self.runs[0]);
         let lifted = ships.lifted().flat_map(|ship| ship.cells_at(now as i64));
         let cells = self.field.cells().map(Cell::from).chain(lifted);
         let mut cells: Vec<Cell> = cells.map(|cell| cell - plot.origin()).collect();
@@ -163,7 +164,7 @@ impl FastPath {
         control: &Control,
     ) -> Result<bool> {
         Ok(self.run_alone(soup, limit, control)?
-            && matches!(self.look(0, longest_period as usize, control)?, Verdict::Settled))
+            && matches!(self.look(0, longest_period as usize, control)?, SoupVerdict::Settled))
     }
 
     #[cfg(test)]
@@ -179,7 +180,7 @@ impl FastPath {
             return Ok(false);
         }
         for _ in 0..limit / STRIDE {
-            let Run { plot, ships, .. } = &mut self.runs[0];
+            let SoupRun { plot, ships, .. } = &mut self.runs[0];
             ships.exchange(&mut self.field, plot, STRIDE as i64)?;
             self.step(control)?;
         }
@@ -202,7 +203,7 @@ impl FastPath {
     /// Puts a soup in an empty plot, unless it is too large.
     fn start(&mut self, place: usize, number: u64, soup: &[Cell]) -> Result<()> {
         if soup.len() <= MAX_TILES {
-            let Run { plot, ships, progress } = &mut self.runs[place];
+            let SoupRun { plot, ships, progress } = &mut self.runs[place];
             let origin = plot.origin();
             plot.flip(soup.iter().map(|cell| *cell + origin), &mut self.field)?;
             ships.clear();
@@ -218,7 +219,7 @@ impl FastPath {
         self.field.advance(STRIDE, control)?;
         let now = self.field.time() as i64;
         self.field.take_changed(|tile, corner, core| {
-            let Run { plot, ships, .. } = &mut self.runs[Plot::place_of(corner)];
+            let SoupRun { plot, ships, .. } = &mut self.runs[SoupPlot::place_of(corner)];
             if !core.is_empty() {
                 plot.note(tile);
                 ships.sweep(tile, corner, core, &self.shapes, now);
@@ -231,15 +232,15 @@ impl FastPath {
     fn note_earlier_changes(&mut self) {
         self.field.take_changed_earlier(|tile, corner, core| {
             if !core.is_empty() {
-                self.runs[Plot::place_of(corner)].plot.note(tile);
+                self.runs[SoupPlot::place_of(corner)].plot.note(tile);
             }
         });
     }
 
     /// How the soup in a plot has ended, if the latest sweep shows that it has.
     #[inline]
-    fn ending(&mut self, place: usize, control: &Control) -> Result<Option<Ending>> {
-        let Run { plot, ships, progress: Some(progress) } = &mut self.runs[place] else {
+    fn ending(&mut self, place: usize, control: &Control) -> Result<Option<FastEnding>> {
+        let SoupRun { plot, ships, progress: Some(progress) } = &mut self.runs[place] else {
             return Ok(None);
         };
         let (now, age) = (self.field.time(), self.field.time() - progress.start);
@@ -252,7 +253,7 @@ impl FastPath {
             || progress.work > MAX_WORK
             || plot.tiles().len() > MAX_TILES
         {
-            return Ok(Some(Ending::StillActive));
+            return Ok(Some(FastEnding::StillActive));
         }
         if !ships.are_all_that_changed() && !progress.repeats {
             progress.failures = 0;
@@ -262,23 +263,23 @@ impl FastPath {
             return Ok(None);
         }
         let Some(horizon) = HORIZONS.get(progress.failures) else {
-            return Ok(Some(Ending::Unproved));
+            return Ok(Some(FastEnding::Unproved));
         };
         let verdict = self.look(place, *horizon, control)?;
         let progress = self.runs[place].progress.as_mut().expect("it is still running");
         match verdict {
-            Verdict::Settled => {
-                return Ok(Some(Ending::Settled(progress.settled(age, &mut self.table))));
+            SoupVerdict::Settled => {
+                return Ok(Some(FastEnding::Settled(progress.settled(age, &mut self.table))));
             }
-            Verdict::Meeting(time) => progress.next_look = time,
-            Verdict::Unproved => progress.failures += 1,
+            SoupVerdict::Meeting(time) => progress.next_look = time,
+            SoupVerdict::Unproved => progress.failures += 1,
         }
         Ok(None)
     }
 
-    fn look(&mut self, place: usize, horizon: usize, control: &Control) -> Result<Verdict> {
+    fn look(&mut self, place: usize, horizon: usize, control: &Control) -> Result<SoupVerdict> {
         self.note_earlier_changes();
-        let Run { plot, ships, .. } = &self.runs[place];
+        let SoupRun { plot, ships, .. } = &self.runs[place];
         let verdict = self.table.inspect(&self.field, plot, ships.lifted(), horizon, control)?;
         self.table.new_ships().for_each(|ship| self.shapes.learn(&ship));
         Ok(verdict)
@@ -287,7 +288,7 @@ impl FastPath {
 
 impl SoupProgress {
     /// Takes the parts from a table that has just proved the soup settled.
-    fn settled(&self, generations: u64, table: &mut Table) -> Settled {
+    fn settled(&self, generations: u64, table: &mut ClusterTable) -> SettledSoup {
         let parts = table.take_parts();
         let mut effort =
             Effort { generations, tiles: self.work, ships: 0, cells: 0, longest_period: 0 };
@@ -297,6 +298,6 @@ impl SoupProgress {
             effort.longest_period = effort.longest_period.max(known.part.orbit.period() as u64);
         }
         let quiet_for = 2 * STRIDE * self.detector.periodic_samples();
-        Settled { parts, effort, quiet_from: generations.saturating_sub(quiet_for) }
+        SettledSoup { parts, effort, quiet_from: generations.saturating_sub(quiet_for) }
     }
 }

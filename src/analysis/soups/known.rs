@@ -8,14 +8,14 @@ use crate::analysis::ash::PeriodicPart;
 use crate::analysis::cells::Cell;
 
 /// Cells that are periodic when they run alone.
-pub(super) struct Known {
+pub(super) struct KnownPart {
     pub(super) part: Arc<PeriodicPart>,
     pub(super) apgcodes: Vec<String>,
     /// Unless it moves, the cells that are alive in any phase, in reading order.
     pub(super) envelope: Vec<Cell>,
 }
 
-impl Known {
+impl KnownPart {
     pub(super) fn new(part: Arc<PeriodicPart>, apgcodes: Vec<String>) -> Self {
         let mut known = Self { part, apgcodes, envelope: Vec::new() };
         if !known.moves() {
@@ -35,7 +35,7 @@ impl Known {
 /// A shape that has been recognised as one phase of a part.
 #[derive(Clone)]
 pub(super) struct Phase {
-    pub(super) known: Rc<Known>,
+    pub(super) known: Rc<KnownPart>,
     /// Generations since the first phase.
     pub(super) age: i64,
     /// From the shape's anchor to the origin of the first phase.
@@ -44,8 +44,8 @@ pub(super) struct Phase {
 
 impl Phase {
     #[inline]
-    pub(super) fn seen_at(&self, anchor: Cell, now: i64) -> Sighting {
-        Sighting {
+    pub(super) fn seen_at(&self, anchor: Cell, now: i64) -> PartSighting {
+        PartSighting {
             known: self.known.clone(),
             origin: anchor + self.to_origin,
             time: now - self.age,
@@ -55,13 +55,13 @@ impl Phase {
 
 /// A part, with a place and a time at which it has its first phase.
 #[derive(Clone)]
-pub(super) struct Sighting {
-    pub(super) known: Rc<Known>,
+pub(super) struct PartSighting {
+    pub(super) known: Rc<KnownPart>,
     pub(super) origin: Cell,
     pub(super) time: i64,
 }
 
-impl Sighting {
+impl PartSighting {
     #[inline]
     pub(super) fn track(&self) -> Track {
         Track::new(&self.known.part, self.origin, self.time)

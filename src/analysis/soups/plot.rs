@@ -16,13 +16,13 @@ pub(super) const PLOTS: usize = 8;
 const WIDTH_BITS: u32 = 26;
 
 /// The tiles in which a soup has been seen to have cells.
-pub(super) struct Plot {
+pub(super) struct SoupPlot {
     origin: Cell,
     tiles: Vec<u32>,
     is_listed: Vec<bool>,
 }
 
-impl Plot {
+impl SoupPlot {
     /// The plot at this place in the row.
     pub(super) fn new(place: usize) -> Self {
         // A 16x16 soup starts in the middle of a tile, where it wakes the fewest.

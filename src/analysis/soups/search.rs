@@ -73,7 +73,7 @@ pub(crate) enum Soups<'a> {
 }
 
 /// Is shown the totals from time to time, and may add to their patterns.
-type Save<'a> = &'a mut (dyn FnMut(&mut Findings) + Send);
+type SaveFindings<'a> = &'a mut (dyn FnMut(&mut Findings) + Send);
 
 #[derive(Default)]
 struct Batch {
@@ -82,7 +82,7 @@ struct Batch {
 }
 
 /// A search that is under way.
-struct Run<'a, 'b> {
+struct RunningSearch<'a, 'b> {
     search: &'a Search,
     soups: &'a Soups<'a>,
     control: &'a Control,
@@ -102,7 +102,7 @@ struct Schedule<'a, 'b> {
     summed_to: u64,
     /// Batches that wait for an earlier one, by their first soup.
     waiting: BTreeMap<u64, Batch>,
-    save: Option<Save<'b>>,
+    save: Option<SaveFindings<'b>>,
     /// Counted from the start of the run.
     next_save: Duration,
 }
@@ -147,7 +147,7 @@ impl Search {
         &self,
         soups: &Soups<'_>,
         total: &mut Findings,
-        save: Option<Save<'_>>,
+        save: Option<SaveFindings<'_>>,
         control: &Control,
     ) -> Result<()> {
         let workers =
@@ -163,7 +163,7 @@ impl Search {
             next_save: MIN_SAVE_INTERVAL,
         });
         let (started, soups_run) = (Instant::now(), AtomicU64::new(0));
-        let run = Run {
+        let run = RunningSearch {
             search: self,
             soups,
             control,
@@ -198,7 +198,7 @@ impl Soups<'_> {
     }
 }
 
-impl Run<'_, '_> {
+impl RunningSearch<'_, '_> {
     /// One thread's share.
     fn work(&self) -> Result<()> {
         let mut worker = AnyWorker::new(self.search, self.soups, self.control)?;

@@ -10,8 +10,8 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::known::{Known, Phase, Sighting};
-use super::plot::Plot;
+use super::known::{KnownPart, PartSighting, Phase};
+use super::plot::SoupPlot;
 use super::track::{Spans, Target, Track};
 use crate::analysis::cells::{Cell, corners};
 use crate::error::Result;
@@ -31,7 +31,7 @@ const MAX_SAFETY_AMONG_CELLS: i64 = 144;
 const NO_SPANS: Spans = [[i32::MAX as i64, i32::MIN as i64]; 2];
 
 struct Lifted {
-    ship: Sighting,
+    ship: PartSighting,
     track: Track,
     /// Nothing can touch it up to this time.
     safe_until: i64,
@@ -50,7 +50,7 @@ pub(super) struct ShipShapes {
 pub(super) struct Ships {
     lifted: Vec<Lifted>,
     /// The ships that the latest sweep found alone in a core, each with the core's corner.
-    found: Vec<(Sighting, Position)>,
+    found: Vec<(PartSighting, Position)>,
     /// The other tiles that it found changed, and not empty.
     active: Vec<u32>,
     /// It holds every core that has had cells at a sweep.
@@ -62,7 +62,7 @@ impl ShipShapes {
         Self { phases: AHashMap::new(), stride }
     }
 
-    pub(super) fn learn(&mut self, known: &Rc<Known>) {
+    pub(super) fn learn(&mut self, known: &Rc<KnownPart>) {
         for (age, cells) in known.part.orbit.phases.iter().enumerate().step_by(self.stride) {
             let Some([first, last]) = corners(cells) else { continue };
             let fits = (last - first).coordinates().iter().all(|side| *side < MAX_SIDE.into());
@@ -77,7 +77,7 @@ impl ShipShapes {
     }
 
     #[inline]
-    fn recognise(&self, core: &Core, corner: Position, now: i64) -> Option<Sighting> {
+    fn recognise(&self, core: &Core, corner: Position, now: i64) -> Option<PartSighting> {
         let start_if_narrow = |bits: u32| {
             Some(bits.trailing_zeros() as usize).filter(|start| bits >> start >> MAX_SIDE == 0)
         };
@@ -97,7 +97,7 @@ impl Ships {
         self.extent = NO_SPANS;
     }
 
-    pub(super) fn lifted(&self) -> impl Iterator<Item = &Sighting> {
+    pub(super) fn lifted(&self) -> impl Iterator<Item = &PartSighting> {
         self.lifted.iter().map(|lifted| &lifted.ship)
     }
 
@@ -147,7 +147,7 @@ impl Ships {
     pub(super) fn exchange(
         &mut self,
         field: &mut Field,
-        plot: &mut Plot,
+        plot: &mut SoupPlot,
         generations: i64,
     ) -> Result<()> {
         let now = field.time() as i64;
@@ -176,7 +176,7 @@ impl Ships {
         Ok(())
     }
 
-    fn put_back(&mut self, place: usize, field: &mut Field, plot: &mut Plot) -> Result<()> {
+    fn put_back(&mut self, place: usize, field: &mut Field, plot: &mut SoupPlot) -> Result<()> {
         let now = field.time() as i64;
         let ship = self.lifted.swap_remove(place).ship;
         plot.flip(ship.cells_at(now), field)?;
@@ -196,7 +196,7 @@ impl Ships {
         &self,
         track: &Track,
         own_place: Option<usize>,
-        (field, plot): (&Field, &Plot),
+        (field, plot): (&Field, &SoupPlot),
         own_corner: Option<Position>,
         least: i64,
     ) -> Option<i64> {

@@ -129,8 +129,12 @@ impl<'a> SlowPath<'a> {
 
     /// The exact lifespan of a soup that gave this ash.
     pub(super) fn lifespan(&self, soup: &[Cell], ash: &Ash, control: &Control) -> Result<Int> {
-        let start =
-            Moment { cells: soup.to_vec(), generation: Int::ZERO, rule: self.rule, control };
+        let start = ListedGeneration {
+            cells: soup.to_vec(),
+            generation: Int::ZERO,
+            rule: self.rule,
+            control,
+        };
         let mut checkpoints = vec![start];
         // Ash is noticed soon after it forms, so each checkpoint is most of the way there.
         while let last = &checkpoints[checkpoints.len() - 1]
@@ -144,14 +148,14 @@ impl<'a> SlowPath<'a> {
 }
 
 #[derive(Clone)]
-struct Moment<'a> {
+struct ListedGeneration<'a> {
     cells: Vec<Cell>,
     generation: Int,
     rule: &'a Rule,
     control: &'a Control,
 }
 
-impl Timeline for Moment<'_> {
+impl Timeline for ListedGeneration<'_> {
     fn now(&self) -> Int {
         self.generation.clone()
     }

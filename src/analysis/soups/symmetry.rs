@@ -15,7 +15,7 @@ const LIST: &str = "stdin";
 
 /// Some cells of the 16x16 square that the bits fill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Piece {
+enum SquarePart {
     Square,
     Transposed,
     /// The cells on and above the diagonal, with their transposes.
@@ -25,20 +25,20 @@ enum Piece {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Layout {
+enum SoupLayout {
     /// So many bits to a row.
     Rows(i64),
-    Alone(Piece),
+    Alone(SquarePart),
     /// A piece, and its half turn, which takes (x, y) to (-a-x, -b-y).
-    Half(Piece, [i64; 2]),
+    Half(SquarePart, [i64; 2]),
     /// The same, with another piece reflected into each of the other two quadrants.
-    Four(Piece, Piece, [i64; 2]),
+    Four(SquarePart, SquarePart, [i64; 2]),
     /// The square, and its image at (-a+x, -b-y).
     Mirrored([i64; 2]),
 }
 
-const LAYOUTS: [(&str, Layout); 23] = {
-    use {Layout::*, Piece::*};
+const LAYOUTS: [(&str, SoupLayout); 23] = {
+    use {SoupLayout::*, SquarePart::*};
     [
         ("C1", Rows(16)),
         ("8x32", Rows(32)),
@@ -70,7 +70,7 @@ const LAYOUTS: [(&str, Layout); 23] = {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SoupSymmetry {
     name: &'static str,
-    layout: Layout,
+    layout: SoupLayout,
     inflations: usize,
 }
 
@@ -115,10 +115,10 @@ impl SoupSymmetry {
     /// The width and height of the frame that a soup fills.
     pub(super) fn size(&self) -> [u64; 2] {
         let size = match self.layout {
-            Layout::Rows(width) => [width, 256 / width],
-            Layout::Alone(_) => [16, 16],
-            Layout::Half(_, gaps) | Layout::Four(.., gaps) => gaps.map(|gap| 31 + gap),
-            Layout::Mirrored([a, b]) => [16 + a, 31 + b],
+            SoupLayout::Rows(width) => [width, 256 / width],
+            SoupLayout::Alone(_) => [16, 16],
+            SoupLayout::Half(_, gaps) | SoupLayout::Four(.., gaps) => gaps.map(|gap| 31 + gap),
+            SoupLayout::Mirrored([a, b]) => [16 + a, 31 + b],
         };
         size.map(|side| (side as u64) << self.inflations)
     }
@@ -136,23 +136,23 @@ impl SoupSymmetry {
             cells
         };
         // Each coordinate is kept or negated, and then moved.
-        let copy = |piece: Piece, [x_sign, y_sign]: [i64; 2], [x, y]: [i64; 2]| {
+        let copy = |piece: SquarePart, [x_sign, y_sign]: [i64; 2], [x, y]: [i64; 2]| {
             let place = move |cell: Cell| Cell::new(x + x_sign * cell.x(), y + y_sign * cell.y());
             piece.cut_from(rows(16)).into_iter().map(place)
         };
-        let half = |piece: Piece, [a, b]: [i64; 2]| {
+        let half = |piece: SquarePart, [a, b]: [i64; 2]| {
             copy(piece, [1, 1], [15 + a, 15 + b]).chain(copy(piece, [-1, -1], [15, 15]))
         };
         let mut cells = match self.layout_for(seed) {
-            Layout::Rows(width) => rows(width),
-            Layout::Alone(piece) => piece.cut_from(rows(16)),
-            Layout::Half(piece, gaps) => half(piece, gaps).collect(),
-            Layout::Four(piece, other, [a, b]) => half(piece, [a, b])
+            SoupLayout::Rows(width) => rows(width),
+            SoupLayout::Alone(piece) => piece.cut_from(rows(16)),
+            SoupLayout::Half(piece, gaps) => half(piece, gaps).collect(),
+            SoupLayout::Four(piece, other, [a, b]) => half(piece, [a, b])
                 .chain(copy(other, [-1, 1], [15, 15 + b]))
                 .chain(copy(other, [1, -1], [15 + a, 15]))
                 .collect(),
-            Layout::Mirrored([a, b]) => copy(Piece::Square, [1, 1], [a, 15 + b])
-                .chain(copy(Piece::Square, [1, -1], [0, 15]))
+            SoupLayout::Mirrored([a, b]) => copy(SquarePart::Square, [1, 1], [a, 15 + b])
+                .chain(copy(SquarePart::Square, [1, -1], [0, 15]))
                 .collect(),
         };
         for _ in 0..self.inflations {
@@ -165,15 +165,17 @@ impl SoupSymmetry {
     }
 
     /// Catagolue does not transpose `C2_2` for a seed that starts with `l_`.
-    fn layout_for(&self, seed: &str) -> Layout {
+    fn layout_for(&self, seed: &str) -> SoupLayout {
         match self.layout {
-            Layout::Half(_, gaps) if seed.starts_with("l_") => Layout::Half(Piece::Square, gaps),
+            SoupLayout::Half(_, gaps) if seed.starts_with("l_") => {
+                SoupLayout::Half(SquarePart::Square, gaps)
+            }
             layout => layout,
         }
     }
 }
 
-impl Piece {
+impl SquarePart {
     fn cut_from(self, square: Vec<Cell>) -> Vec<Cell> {
         let transposed = |cell: Cell| Cell::new(cell.y(), cell.x());
         let cells = square.iter().copied();

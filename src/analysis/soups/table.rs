@@ -10,8 +10,8 @@ use std::rc::Rc;
 use ahash::AHashMap;
 
 use super::clusters::{Clusters, Member, is_present, offset_of};
-use super::known::{Known, Phase, Sighting};
-use super::plot::Plot;
+use super::known::{KnownPart, PartSighting, Phase};
+use super::plot::SoupPlot;
 use super::track::Track;
 use crate::analysis::ash::Separator;
 use crate::analysis::cells::{Cell, Orbit, normalised};
@@ -32,7 +32,7 @@ const CELLS_PER_ENTRY: usize = 16;
 const MAX_LOOSE_CELLS: usize = 1 << 9;
 
 #[derive(Clone)]
-enum Entry {
+enum CachedCluster {
     Periodic {
         phase: Phase,
         /// Whether the part never has a cell that is not a member of the cluster.
@@ -42,7 +42,7 @@ enum Entry {
     ActiveFor(usize),
 }
 
-pub(super) enum Verdict {
+pub(super) enum SoupVerdict {
     Settled,
     /// There are only periodic parts, but two of them come close at this time.
     Meeting(i64),
@@ -50,30 +50,30 @@ pub(super) enum Verdict {
 }
 
 /// The clusters that have been met in one rule.
-struct Entries {
+struct ClusterCache {
     separator: Separator,
     background_period: usize,
-    by_members: AHashMap<Box<[Member]>, Entry>,
+    by_members: AHashMap<Box<[Member]>, CachedCluster>,
     /// By the present cells alone, with the first as the anchor. None of these is confined.
-    by_shape: AHashMap<Vec<Cell>, Entry>,
+    by_shape: AHashMap<Vec<Cell>, CachedCluster>,
     cells: usize,
     /// Ships that are new to the table.
-    new_ships: Vec<Rc<Known>>,
+    new_ships: Vec<Rc<KnownPart>>,
 }
 
-pub(super) struct Table {
-    entries: Entries,
+pub(super) struct ClusterTable {
+    entries: ClusterCache,
     clusters: Clusters,
     /// What the latest look found, the confined parts first.
-    parts: Vec<Sighting>,
+    parts: Vec<PartSighting>,
     confined: usize,
     tracks: Vec<Track>,
 }
 
-impl Table {
+impl ClusterTable {
     /// Looks are a multiple of `background_period` apart.
     pub(super) fn new(rule: &Rule, background_period: usize) -> Self {
-        let entries = Entries {
+        let entries = ClusterCache {
             separator: Separator::new(rule, &Int::ZERO),
             background_period,
             by_members: AHashMap::new(),
@@ -86,12 +86,12 @@ impl Table {
     }
 
     /// All that is left of the soup, after a verdict that it has settled.
-    pub(super) fn take_parts(&mut self) -> Vec<Rc<Known>> {
+    pub(super) fn take_parts(&mut self) -> Vec<Rc<KnownPart>> {
         self.parts.drain(..).map(|part| part.known).collect()
     }
 
     /// The ships that have been met since the last call.
-    pub(super) fn new_ships(&mut self) -> impl Iterator<Item = Rc<Known>> {
+    pub(super) fn new_ships(&mut self) -> impl Iterator<Item = Rc<KnownPart>> {
         self.entries.new_ships.drain(..)
     }
 
@@ -100,22 +100,22 @@ impl Table {
     pub(super) fn inspect<'a>(
         &mut self,
         field: &Field,
-        plot: &Plot,
-        lifted: impl Iterator<Item = &'a Sighting>,
+        plot: &SoupPlot,
+        lifted: impl Iterator<Item = &'a PartSighting>,
         horizon: usize,
         control: &Control,
-    ) -> Result<Verdict> {
+    ) -> Result<SoupVerdict> {
         let now = field.time() as i64;
         self.parts.clear();
         self.confined = 0;
         if !self.clusters.load(field, plot) {
-            return Ok(Verdict::Unproved);
+            return Ok(SoupVerdict::Unproved);
         }
         // An oscillator may be in pieces, none of which is periodic alone.
         let mut loose = Vec::new();
         while let Some((anchor, members)) = self.clusters.next() {
             match self.entries.of_cluster(members, horizon, control)? {
-                Entry::Periodic { phase, is_confined } => {
+                CachedCluster::Periodic { phase, is_confined } => {
                     let place = self.parts.len();
                     self.parts.push(phase.seen_at(anchor, now));
                     if is_confined {
@@ -123,27 +123,27 @@ impl Table {
                         self.confined += 1;
                     }
                 }
-                _ if loose.len() > MAX_LOOSE_CELLS => return Ok(Verdict::Unproved),
+                _ if loose.len() > MAX_LOOSE_CELLS => return Ok(SoupVerdict::Unproved),
                 _ => loose.extend(present_cells(members).map(|cell| anchor + cell)),
             }
         }
         if !loose.is_empty() && !self.add_part(loose, now, horizon, control)? {
-            return Ok(Verdict::Unproved);
+            return Ok(SoupVerdict::Unproved);
         }
         self.parts.extend(lifted.cloned());
         while let Some((time, later, earlier)) = self.first_meeting(now) {
             if !self.tracks[later].moves_like(&self.tracks[earlier]) {
-                return Ok(Verdict::Meeting(time));
+                return Ok(SoupVerdict::Meeting(time));
             }
             // They are close for ever, so only running them together can tell.
             self.confined -= usize::from(earlier < self.confined);
             let both = [later, earlier].map(|place| self.parts.remove(place));
             let cells = both.iter().flat_map(|part| part.cells_at(now)).collect();
             if !self.add_part(cells, now, horizon, control)? {
-                return Ok(Verdict::Unproved);
+                return Ok(SoupVerdict::Unproved);
             }
         }
-        Ok(Verdict::Settled)
+        Ok(SoupVerdict::Settled)
     }
 
     /// Adds some of the present cells as one part, if they are periodic together.
@@ -155,7 +155,9 @@ impl Table {
         control: &Control,
     ) -> Result<bool> {
         cells.sort_unstable();
-        let Entry::Periodic { phase, .. } = self.entries.of_shape(&cells, horizon, control)? else {
+        let CachedCluster::Periodic { phase, .. } =
+            self.entries.of_shape(&cells, horizon, control)?
+        else {
             return Ok(false);
         };
         self.parts.push(phase.seen_at(cells[0], now));
@@ -168,7 +170,7 @@ impl Table {
             return None;
         }
         self.tracks.clear();
-        self.tracks.extend(self.parts.iter().map(Sighting::track));
+        self.tracks.extend(self.parts.iter().map(PartSighting::track));
         let mut first: Option<(i64, usize, usize)> = None;
         for (later, track) in self.tracks.iter().enumerate().skip(self.confined) {
             for (earlier, other) in self.tracks[..later].iter().enumerate() {
@@ -184,20 +186,20 @@ impl Table {
     }
 }
 
-impl Entry {
+impl CachedCluster {
     fn holds_for(&self, horizon: usize) -> bool {
         !matches!(self, Self::ActiveFor(tried) if *tried < horizon)
     }
 }
 
-impl Entries {
+impl ClusterCache {
     #[inline]
     fn of_cluster(
         &mut self,
         members: &[Member],
         horizon: usize,
         control: &Control,
-    ) -> Result<Entry> {
+    ) -> Result<CachedCluster> {
         match self.by_members.get(members).filter(|entry| entry.holds_for(horizon)) {
             Some(entry) => Ok(entry.clone()),
             None => self.learn_cluster(members, horizon, control),
@@ -210,11 +212,13 @@ impl Entries {
         members: &[Member],
         horizon: usize,
         control: &Control,
-    ) -> Result<Entry> {
+    ) -> Result<CachedCluster> {
         let mut cells: Vec<Cell> = present_cells(members).collect();
         cells.sort_unstable();
         let mut entry = self.of_shape(&cells, horizon, control)?;
-        if let Entry::Periodic { phase: Phase { known, to_origin, .. }, is_confined } = &mut entry {
+        if let CachedCluster::Periodic { phase: Phase { known, to_origin, .. }, is_confined } =
+            &mut entry
+        {
             *to_origin = *to_origin + cells[0];
             let mut all: Vec<Cell> = members.iter().map(|member| offset_of(*member)).collect();
             all.sort_unstable();
@@ -227,7 +231,12 @@ impl Entries {
     }
 
     /// For cells in reading order.
-    fn of_shape(&mut self, cells: &[Cell], horizon: usize, control: &Control) -> Result<Entry> {
+    fn of_shape(
+        &mut self,
+        cells: &[Cell],
+        horizon: usize,
+        control: &Control,
+    ) -> Result<CachedCluster> {
         if self.cells > MAX_CELLS {
             self.by_members.clear();
             self.by_shape.clear();
@@ -240,12 +249,12 @@ impl Entries {
         let mut work = Work::new(control, Orbit::allowance(cells.len(), horizon));
         let Some(part) = self.separator.part(&shape, horizon, &mut work)? else {
             self.cells += CELLS_PER_ENTRY + shape.len();
-            self.by_shape.insert(shape, Entry::ActiveFor(horizon));
-            return Ok(Entry::ActiveFor(horizon));
+            self.by_shape.insert(shape, CachedCluster::ActiveFor(horizon));
+            return Ok(CachedCluster::ActiveFor(horizon));
         };
         let objects = self.separator.objects(&part, control)?;
         let apgcodes = objects.iter().map(|object| object.apgcode.clone()).collect();
-        let known = Rc::new(Known::new(part, apgcodes));
+        let known = Rc::new(KnownPart::new(part, apgcodes));
         self.new_ships.extend(known.moves().then(|| known.clone()));
         let phases = known.part.orbit.phases.iter().enumerate();
         for (age, cells) in phases.step_by(self.background_period) {
@@ -254,8 +263,10 @@ impl Entries {
             if age == 0 || known.apgcodes.len() == 1 {
                 let to_origin = Cell::default() - cells[0];
                 let phase = Phase { known: known.clone(), age: age as i64, to_origin };
-                self.by_shape
-                    .insert(normalised(cells), Entry::Periodic { phase, is_confined: false });
+                self.by_shape.insert(
+                    normalised(cells),
+                    CachedCluster::Periodic { phase, is_confined: false },
+                );
             }
         }
         Ok(self.by_shape[&shape].clone())

@@ -1,9 +1,9 @@
 //! Holds the fast path to the slow one, soup by soup.
 
-use super::fast::{Ending, FastPath};
+use super::fast::{FastEnding, FastPath};
 use super::findings::{Counts, Findings};
 use super::slow::SlowPath;
-use super::worker::Worker;
+use super::worker::SoupWorker;
 use super::{DEFAULT_SOUP_GENERATIONS, SoupSymmetry};
 use crate::analysis::cells::{Cell, ListStepper, Listing, advanced};
 use crate::control::Control;
@@ -29,7 +29,8 @@ fn cells_of(rle: &str) -> Vec<Cell> {
 /// soups that the fast path settled.
 fn compare(rule: &str, max: u64, soups: impl Iterator<Item = Vec<Cell>>) -> f64 {
     let (rule, control): (Rule, _) = (rule.parse().unwrap(), Control::default());
-    let (mut worker, mut slow) = (Worker::new(&rule, max, &control).unwrap(), SlowPath::new(&rule));
+    let (mut worker, mut slow) =
+        (SoupWorker::new(&rule, max, &control).unwrap(), SlowPath::new(&rule));
     let soups: Vec<Vec<Cell>> = soups.collect();
     let (numbers, soup) = (0..soups.len() as u64, |number: u64| Ok(soups[number as usize].clone()));
     let endings =
@@ -48,7 +49,7 @@ fn compare(rule: &str, max: u64, soups: impl Iterator<Item = Vec<Cell>>) -> f64 
         let objects = ash.parts().flat_map(|part| slow.separator.objects(part, &control).unwrap());
         let mut apgcodes: Vec<&String> = objects.map(|object| &object.apgcode).collect();
         apgcodes.iter().for_each(|apgcode| expected.count(apgcode, number));
-        if let Ending::Settled(fast) = ending {
+        if let FastEnding::Settled(fast) = ending {
             let mut named: Vec<&String> = fast.parts.iter().flat_map(|it| &it.apgcodes).collect();
             apgcodes.sort();
             named.sort();
@@ -63,7 +64,7 @@ fn compare(rule: &str, max: u64, soups: impl Iterator<Item = Vec<Cell>>) -> f64 
         }
     }
     assert_eq!(found.objects, expected, "{rule} by {max}");
-    let settled = endings.iter().filter(|ending| matches!(ending, Ending::Settled(_)));
+    let settled = endings.iter().filter(|ending| matches!(ending, FastEnding::Settled(_)));
     settled.count() as f64 / soups.len() as f64
 }
 

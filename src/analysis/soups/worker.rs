@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fast::{self, Ending, FastPath};
+use super::fast::{self, FastEnding, FastPath};
 use super::findings::Findings;
 use super::growing::{self, classify};
 use super::slow::SlowPath;
@@ -37,14 +37,14 @@ impl Contender {
 }
 
 /// What one thread keeps from soup to soup.
-pub(super) struct Worker<'a> {
+pub(super) struct SoupWorker<'a> {
     rule: &'a Rule,
     max: u64,
     fast: FastPath,
     slow: SlowPath<'a>,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> SoupWorker<'a> {
     /// For soups that must settle by generation `max`.
     pub(super) fn new(rule: &'a Rule, max: u64, control: &Control) -> Result<Self> {
         Ok(Self { rule, max, fast: FastPath::new(rule, control)?, slow: SlowPath::new(rule) })
@@ -65,7 +65,7 @@ impl<'a> Worker<'a> {
         let outcome = numbers.zip(endings).try_for_each(|(number, ending)| {
             contenders.extend(match ending {
                 // How far the fast path gets depends on what it has learned, and a result must not.
-                Ending::Settled(ash) if ash.effort.is_well_within(self.max) => {
+                FastEnding::Settled(ash) if ash.effort.is_well_within(self.max) => {
                     let apgcodes = ash.parts.iter().flat_map(|part| &part.apgcodes);
                     apgcodes.for_each(|apgcode| findings.objects.count(apgcode, number));
                     Some(Contender {
@@ -89,11 +89,11 @@ impl<'a> Worker<'a> {
         &mut self,
         soup: &[Cell],
         number: u64,
-        ending: &Ending,
+        ending: &FastEnding,
         findings: &mut Findings,
         control: &Control,
     ) -> Result<Option<Contender>> {
-        let is_active = matches!(ending, Ending::StillActive);
+        let is_active = matches!(ending, FastEnding::StillActive);
         let mut growth = if is_active { classify(soup, self.rule, control)? } else { None };
         let outlasts_max =
             self.max <= growing::SPAN && growth.as_ref().is_some_and(|it| it.outlasts_span);
@@ -104,7 +104,7 @@ impl<'a> Worker<'a> {
             }
             return Ok(Some(Contender::settled_by(ash.generation().try_into()?, number)));
         }
-        if matches!(ending, Ending::Unproved) {
+        if matches!(ending, FastEnding::Unproved) {
             growth = classify(soup, self.rule, control)?;
         }
         if let Some(growth) = growth {
