@@ -9,7 +9,7 @@ use std::slice;
 use super::course::Course;
 use super::objects::{Object, describe};
 use super::passage::{Edit, Passage, Rig};
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use super::survey::Survey;
 use crate::analysis::numbers::quotient;
 use crate::analysis::universes::report;
@@ -91,19 +91,19 @@ struct Active {
 
 /// An active pattern that has been found.
 #[derive(Clone)]
-struct Sighting {
+struct SignalSighting {
     signal: Signal,
     cells: Pattern,
 }
 
 /// An active output, with the edits that take it away and leave its early ships.
 #[derive(Clone)]
-struct Output {
+struct ActiveOutput {
     signal: Signal,
     edits: Vec<Edit>,
 }
 
-struct Trial {
+struct CircuitTrial {
     rig: Rig,
     input: Edit,
     /// The time of the generation that was asked about. Ships start further back.
@@ -121,7 +121,7 @@ impl Universe {
         let (cells, inputs) = find_input(&whole, options)?;
         let idle = whole.with_cells(whole.pattern().difference(&cells)?)?;
         let period = period_of(&idle)?;
-        let trial = Trial::new(&whole, idle, cells, period, options.max)?;
+        let trial = CircuitTrial::new(&whole, idle, cells, period, options.max)?;
         let (passage, active) = match trial.rig.pass(vec![trial.input.clone()], trial.patience)? {
             Some(passage) => (passage, Vec::new()),
             None => trial.pass_with_active_output(&whole, options)?,
@@ -152,16 +152,16 @@ fn find_input(whole: &Universe, options: &CircuitOptions) -> Result<(Pattern, Ve
     if options.input.is_none() {
         let searched = region.map_or_else(|| Ok(pattern.clone()), |region| pattern.crop(region))?;
         let Survey { mut objects, .. } = Survey::of(&whole.with_cells(searched)?)?;
-        objects.retain(Piece::is_ship);
+        objects.retain(PlacedObject::is_ship);
         if !objects.is_empty() {
             let ships = describe(&objects, whole)?;
-            let cells = Piece::pattern_at(&objects, &Int::ZERO, whole.context())?;
+            let cells = PlacedObject::pattern_at(&objects, &Int::ZERO, whole.context())?;
             return Ok((cells, ships.into_iter().map(Signal::of_ship).collect()));
         }
     }
     let mut found = Active::new(options.input.as_ref(), whole)?.sightings(pattern, region, 0)?;
     match (found.pop(), found.is_empty()) {
-        (Some(Sighting { signal, cells }), true) => {
+        (Some(SignalSighting { signal, cells }), true) => {
             let signals = match only_ships(&whole.with_cells(cells.clone())?)? {
                 Some(ships) => {
                     (describe(&ships.objects, whole)?.into_iter()).map(Signal::of_ship).collect()
@@ -193,7 +193,8 @@ fn find_input(whole: &Universe, options: &CircuitOptions) -> Result<(Pattern, Ve
 /// The survey of a pattern, if it is nothing but spaceships.
 fn only_ships(universe: &Universe) -> Result<Option<Survey>> {
     let survey = Survey::of(universe)?;
-    Ok((survey.rest.is_empty() && survey.objects.iter().all(Piece::is_ship)).then_some(survey))
+    Ok((survey.rest.is_empty() && survey.objects.iter().all(PlacedObject::is_ship))
+        .then_some(survey))
 }
 
 fn period_of(idle: &Universe) -> Result<u64> {
@@ -246,7 +247,7 @@ impl Active {
         cells: &Pattern,
         region: Option<&Rect>,
         delay: u64,
-    ) -> Result<Vec<Sighting>> {
+    ) -> Result<Vec<SignalSighting>> {
         let copies = self.needle.copies_in(cells, region)?;
         let sightings = copies.iter().take(MAX_PAIRED_SIGHTINGS).filter_map(|copy| {
             let cells = self.needle.cells_of(&copy)?;
@@ -258,13 +259,13 @@ impl Active {
                 course: None,
                 transform: Some(copy.transform),
             };
-            Some(Sighting { signal, cells })
+            Some(SignalSighting { signal, cells })
         });
         Ok(sightings.collect())
     }
 }
 
-impl Trial {
+impl CircuitTrial {
     fn new(
         whole: &Universe,
         idle: Universe,
@@ -297,7 +298,7 @@ impl Trial {
         &self,
         whole: &Universe,
         options: &CircuitOptions,
-    ) -> Result<(Passage, Vec<Output>)> {
+    ) -> Result<(Passage, Vec<ActiveOutput>)> {
         let ships =
             |named: &Universe| only_ships(&whole.with_cells(named.bare()?.pattern().clone())?);
         let named = match (&options.output, &options.input) {
@@ -318,7 +319,7 @@ impl Trial {
                 .crop(&self.rig.area.grown(2 * MARGIN))?
                 .difference(idle.pattern())?;
             for sighting in active.sightings(&signal, None, delay)? {
-                let output = Output::new(sighting, self.lead + delay, &state)?;
+                let output = ActiveOutput::new(sighting, self.lead + delay, &state)?;
                 match self.pass_with(slice::from_ref(&output))? {
                     Some(passage) => {
                         best = Some((passage, vec![output]));
@@ -339,7 +340,7 @@ impl Trial {
         best.map_or_else(|| Err(self.wreck(whole)?), Ok)
     }
 
-    fn pass_with(&self, outputs: &[Output]) -> Result<Option<Passage>> {
+    fn pass_with(&self, outputs: &[ActiveOutput]) -> Result<Option<Passage>> {
         let edits = outputs.iter().flat_map(|output| &output.edits);
         self.rig.pass([&self.input].into_iter().chain(edits).cloned().collect(), self.patience)
     }
@@ -369,7 +370,7 @@ impl Trial {
     }
 
     /// The ships of a passage, but for those that its active outputs throw off.
-    fn output_ships(&self, passage: &Passage, active: &[Output]) -> Result<Vec<Signal>> {
+    fn output_ships(&self, passage: &Passage, active: &[ActiveOutput]) -> Result<Vec<Signal>> {
         let Passage { ships, leaving, duration, .. } = passage;
         let alone = self.rig.idle.with_cells(self.input.cells.clone())?.advanced(*duration)?;
         if self.lead > 0 && alone.pattern().same_cells(leaving.pattern())? {
@@ -412,7 +413,7 @@ fn lead_in(
     let (Some(Survey { objects, .. }), Some(bounds)) = (ships, idle.pattern().bounds()) else {
         return Ok(None);
     };
-    let crossing = |ship: &Piece| {
+    let crossing = |ship: &PlacedObject| {
         let moved = ship.displacement();
         quotient(
             &((&bounds.width).max(&bounds.height) * ship.period()),
@@ -421,7 +422,7 @@ fn lead_in(
     };
     let longest: u64 = objects.iter().map(crossing).max().and_then(|time| time.to()).unwrap_or(0);
     let lead = longest.next_multiple_of(period);
-    let start = Piece::pattern_at(&objects, &-Int::from(lead), whole.context())?;
+    let start = PlacedObject::pattern_at(&objects, &-Int::from(lead), whole.context())?;
     let arrived = idle.with_cells(idle.pattern().union(&start)?)?.advanced(lead)?;
     Ok(arrived.pattern().same_cells(whole.pattern())?.then_some((lead, start)))
 }
@@ -442,17 +443,21 @@ fn first_present(
     Ok(times.start)
 }
 
-impl Output {
+impl ActiveOutput {
     /// For a sighting in `state`, at this time. A Herschel throws a glider back toward its conduit
     /// before the next one can do anything about it, and published repeat times allow for that.
-    fn new(Sighting { signal, cells }: Sighting, time: u64, state: &Universe) -> Result<Self> {
+    fn new(
+        SignalSighting { signal, cells }: SignalSighting,
+        time: u64,
+        state: &Universe,
+    ) -> Result<Self> {
         let alone = state.with_cells(cells.clone())?;
         let mut edits = vec![Edit { time, cells, is_added: false }];
         let later = Survey::of(&alone.advanced(EARLY_SHIP_TIME)?)?;
         for ship in later.objects.iter().filter(|object| object.is_ship()) {
             let cells_at = |age: u64| {
                 let time = Int::from(age) - EARLY_SHIP_TIME;
-                Piece::pattern_at(slice::from_ref(ship), &time, state.context())
+                PlacedObject::pattern_at(slice::from_ref(ship), &time, state.context())
             };
             let age =
                 first_present(1..EARLY_SHIP_TIME, cells_at, |age| alone.advanced(age).map(Some))?;

@@ -1,6 +1,6 @@
 //! A spaceship's heading, lane and timing, which stay the same for as long as it flies.
 
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use crate::analysis::ash::heading_of;
 use crate::analysis::general::{Shape, ShapeOrbit};
 use crate::analysis::numbers::quotient;
@@ -62,7 +62,7 @@ impl Marker {
     }
 
     /// The course of a ship that was placed in this generation.
-    pub(super) fn course(&self, ship: &Piece, generation: &Int) -> Option<Course> {
+    pub(super) fn course(&self, ship: &PlacedObject, generation: &Int) -> Option<Course> {
         let Point { x, y } = &ship.origin + &self.offset;
         let moved = ship.displacement();
         let heading = heading_of(&moved)?;

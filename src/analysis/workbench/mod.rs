@@ -9,7 +9,7 @@ mod course;
 mod envelope;
 mod objects;
 mod passage;
-mod piece;
+mod placed;
 mod rewind;
 mod rule_space;
 #[cfg(feature = "cli")]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ahash::AHashMap;
 
 use super::course::{Course, Marker};
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use super::survey::Survey;
 use crate::analysis::answer::Kind;
 use crate::analysis::ash::common_name;
@@ -52,22 +52,23 @@ impl Universe {
 }
 
 /// The objects of a survey of `universe`.
-pub(super) fn describe(objects: &[Piece], universe: &Universe) -> Result<Vec<Object>> {
+pub(super) fn describe(objects: &[PlacedObject], universe: &Universe) -> Result<Vec<Object>> {
     let (rule, generation) = (universe.rule(), universe.generation());
     let mut known = AHashMap::new();
-    let describe = |piece: &Piece| {
+    let describe = |placed: &PlacedObject| {
         universe.pattern().control().check()?;
-        let (name, apgcode, marker) = known.entry(Arc::as_ptr(&piece.orbit)).or_insert_with(|| {
-            let apgcode = apgcode(&piece.orbit, universe);
-            (common_name(&apgcode, rule), apgcode, Marker::of(&piece.orbit, rule, generation))
-        });
+        let (name, apgcode, marker) =
+            known.entry(Arc::as_ptr(&placed.orbit)).or_insert_with(|| {
+                let apgcode = apgcode(&placed.orbit, universe);
+                (common_name(&apgcode, rule), apgcode, Marker::of(&placed.orbit, rule, generation))
+            });
         Ok(Object {
             apgcode: apgcode.clone(),
             name: *name,
-            kind: Kind::of_cycle(&piece.period(), &piece.displacement()),
-            period: piece.period(),
-            bounds: piece.bounds_at(&Int::ZERO),
-            course: marker.as_ref().and_then(|marker| marker.course(piece, generation)),
+            kind: Kind::of_cycle(&placed.period(), &placed.displacement()),
+            period: placed.period(),
+            bounds: placed.bounds_at(&Int::ZERO),
+            course: marker.as_ref().and_then(|marker| marker.course(placed, generation)),
         })
     };
     objects.iter().map(describe).collect()

@@ -3,7 +3,7 @@
 //! A signal is a list of edits: its input is put in, and any output that would not fly away by
 //! itself is taken out. A second signal is the same edits, some generations later.
 
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
@@ -83,7 +83,7 @@ impl Rig {
         Ok(None)
     }
 
-    fn has_left(&self, ship: &Piece) -> bool {
+    fn has_left(&self, ship: &PlacedObject) -> bool {
         let (bounds, moved, area) = (ship.bounds_at(&Int::ZERO), ship.displacement(), &self.area);
         let (end, area_end) = (bounds.end(), area.end());
         moved.x > 0 && bounds.x >= area_end.x
@@ -124,7 +124,7 @@ impl Rig {
 
 impl Passage {
     /// Where some of its ships are at any time, or would be if they had always flown.
-    pub(super) fn ships_at(&self, ships: &[Piece], time: u64) -> Result<Pattern> {
-        Piece::pattern_at(ships, &(Int::from(time) - self.duration), self.leaving.context())
+    pub(super) fn ships_at(&self, ships: &[PlacedObject], time: u64) -> Result<Pattern> {
+        PlacedObject::pattern_at(ships, &(Int::from(time) - self.duration), self.leaving.context())
     }
 }

@@ -3,7 +3,7 @@
 //! The earlier pattern is then run forward, and must become the present one.
 
 use super::objects::describe;
-use super::piece::{Piece, bounds_of};
+use super::placed::{PlacedObject, bounds_of};
 use super::survey::Survey;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ struct Past<'a> {
     present: &'a Universe,
     survey: Survey,
     still_lifes: Pattern,
-    changing: Vec<Piece>,
+    changing: Vec<PlacedObject>,
 }
 
 impl Universe {
@@ -36,7 +36,7 @@ impl Universe {
             return Err(past.explain(&ago, &cell)?);
         }
         let (pattern, time) = (self.pattern(), -generations);
-        let mut moved = Piece::pattern_at(&past.changing, &time, self.context())?;
+        let mut moved = PlacedObject::pattern_at(&past.changing, &time, self.context())?;
         if pattern.is_coloured() {
             let mut builder = Builder::new(self.context());
             for object in &past.changing {
@@ -65,15 +65,15 @@ impl<'a> Past<'a> {
                 ],
             ));
         }
-        let changes = |object: &&Piece| object.is_ship() || object.period() > 1;
-        let changing: Vec<Piece> = survey.objects.iter().filter(changes).cloned().collect();
-        let now = Piece::pattern_at(&changing, &Int::ZERO, present.context())?;
+        let changes = |object: &&PlacedObject| object.is_ship() || object.period() > 1;
+        let changing: Vec<PlacedObject> = survey.objects.iter().filter(changes).cloned().collect();
+        let now = PlacedObject::pattern_at(&changing, &Int::ZERO, present.context())?;
         Ok(Self { present, survey, still_lifes: present.pattern().difference(&now)?, changing })
     }
 
     /// The pattern of so many generations ago, if each object had kept to its cycle.
     fn at(&self, ago: &Int) -> Result<Universe> {
-        let changing = Piece::pattern_at(&self.changing, &-ago, self.present.context())?;
+        let changing = PlacedObject::pattern_at(&self.changing, &-ago, self.present.context())?;
         let earlier = self.present.with_cells(self.still_lifes.union(&changing)?)?;
         Ok(earlier.with_generation(self.present.generation() - ago))
     }
@@ -109,8 +109,9 @@ impl<'a> Past<'a> {
         let around = Rect::new(x, y, 1, 1).grown(self.present.rule().reach());
         let time = -ago;
         let was_there =
-            |object: &&Piece| object.cells_at(&time).any(|(cell, _)| around.contains(&cell));
-        let mut met: Vec<Piece> = self.survey.objects.iter().filter(was_there).cloned().collect();
+            |object: &&PlacedObject| object.cells_at(&time).any(|(cell, _)| around.contains(&cell));
+        let mut met: Vec<PlacedObject> =
+            self.survey.objects.iter().filter(was_there).cloned().collect();
         met.sort_by_key(|object| !object.is_ship());
         let when = format!("{ago} generation{} ago", if *ago == 1 { "" } else { "s" });
         let problem = match &describe(&met, self.present)?[..] {

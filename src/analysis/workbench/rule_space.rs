@@ -11,13 +11,13 @@ use crate::phrase::quoted;
 use crate::rule::{Rule, Transition};
 
 /// For each neighbourhood, whether it gives a live cell.
-type Table = [bool; 512];
+type TransitionTable = [bool; 512];
 
 /// Each condition that the maximum has and the minimum lacks is one bit of a rule's number.
 #[derive(Clone, Debug)]
 pub(crate) struct RuleSpace {
     minimum: Rule,
-    required: Arc<Table>,
+    required: Arc<TransitionTable>,
     /// For each neighbourhood, its condition's bit, or 0 if it is not free.
     bits: Arc<[u128; 512]>,
     free_conditions: u32,
@@ -34,7 +34,7 @@ impl RuleSpace {
             return Err(Error::invalid(problem, "give the minimum first"));
         }
         let is_totalistic =
-            |table: &Table| (0..512).all(|seen| table[seen] == table[by_count(seen)]);
+            |table: &TransitionTable| (0..512).all(|seen| table[seen] == table[by_count(seen)]);
         let has_letters = is_isotropic || !is_totalistic(&required) || !is_totalistic(&allowed);
         let condition = if has_letters { by_shape } else { by_count };
         let is_free =
@@ -75,11 +75,12 @@ impl RuleSpace {
 }
 
 /// The table in true states, where [`Rule::transition`] has it against the background.
-fn table_of(rule: &Rule) -> Result<Table> {
+fn table_of(rule: &Rule) -> Result<TransitionTable> {
     rule.require_basic("a list of rules")?;
     let stored = rule.transition(false);
     let background = if rule.has_b0() && !rule.alternates() { FULL } else { 0 };
-    let table: Table = from_fn(|seen| stored.is_alive_next(seen ^ background) != rule.has_b0());
+    let table: TransitionTable =
+        from_fn(|seen| stored.is_alive_next(seen ^ background) != rule.has_b0());
     if Rule::isotropic(|seen| table[by_shape(seen)]) == rule.with_grid(None) {
         return Ok(table);
     }

@@ -2,7 +2,7 @@
 //! line up a piece that is being placed. That is only an aid, so a large pattern has none listed.
 
 use super::course::{Course, Marker};
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use super::survey::Survey;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -19,8 +19,8 @@ const NODES: u64 = 1 << 17;
 const WORK: u64 = 1 << 21;
 
 /// A spaceship whose course can be worked out for any place, without reading a pattern.
-pub(crate) struct Ship {
-    piece: Piece,
+pub(crate) struct TrackedShip {
+    placed: PlacedObject,
     marker: Marker,
     /// How long after its pattern is put down the ship is as it was seen.
     delay: Int,
@@ -28,15 +28,15 @@ pub(crate) struct Ship {
 
 #[derive(Default)]
 pub(crate) struct Traffic {
-    pub(crate) present: Vec<Ship>,
+    pub(crate) present: Vec<TrackedShip>,
     /// Those on other courses that come of them, if all that stands still survives.
-    pub(crate) later: Vec<Ship>,
+    pub(crate) later: Vec<TrackedShip>,
 }
 
-impl Ship {
+impl TrackedShip {
     /// If its pattern is moved by `offset`, and put down in this generation.
     pub(crate) fn course(&self, offset: &Point, generation: &Int) -> Option<Course> {
-        let moved = Piece { origin: &self.piece.origin + offset, ..self.piece.clone() };
+        let moved = PlacedObject { origin: &self.placed.origin + offset, ..self.placed.clone() };
         self.marker.course(&moved, &(generation + &self.delay))
     }
 }
@@ -51,11 +51,11 @@ impl Universe {
         let (Some(before), Some(bounds)) = (survey(&start)?, start.pattern().bounds()) else {
             return Ok(Traffic::default());
         };
-        let ships_of = |survey: &Survey, delay: &Int| -> Vec<Ship> {
+        let ships_of = |survey: &Survey, delay: &Int| -> Vec<TrackedShip> {
             let generation = start.generation() + delay;
-            let ship = |piece: &Piece| {
-                let marker = Marker::of(&piece.orbit, start.rule(), &generation)?;
-                Some(Ship { piece: piece.clone(), marker, delay: delay.clone() })
+            let ship = |placed: &PlacedObject| {
+                let marker = Marker::of(&placed.orbit, start.rule(), &generation)?;
+                Some(TrackedShip { placed: placed.clone(), marker, delay: delay.clone() })
             };
             survey.objects.iter().filter_map(ship).collect()
         };
@@ -70,7 +70,7 @@ impl Universe {
         if let Some(after) = end.as_ref().map(survey).transpose()?.flatten()
             && standing(&after) == standing(&before)
         {
-            let course = |ship: &Ship| ship.course(&Point::default(), &Int::ZERO);
+            let course = |ship: &TrackedShip| ship.course(&Point::default(), &Int::ZERO);
             let known: Vec<_> = traffic.present.iter().map(course).collect();
             traffic.later = ships_of(&after, &wait);
             traffic.later.retain(|ship| !known.contains(&course(ship)));

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::piece::Piece;
-use super::survey::{orbits_of, pieces, with_states};
+use super::placed::PlacedObject;
+use super::survey::{orbits_of, placed_objects, with_states};
 use crate::analysis::ash::{MAX_HORIZON, Separator, Verdict};
 use crate::analysis::cells::{Cell, Listing};
 use crate::analysis::equivalence::Equivalence;
@@ -111,13 +111,13 @@ fn inspect(state: &Universe, age: u64) -> Result<Option<Spell>> {
         (parts_of_ash(&cells, state.rule(), horizon, &work())?, None)
     };
     let Some(orbits) = orbits else { return Ok(None) };
-    let mut by_motion: BTreeMap<(usize, Cell), Vec<Piece>> = BTreeMap::new();
-    for piece in pieces(orbits, &listing) {
-        let motion = (piece.orbit.phases.len(), piece.orbit.displacement);
-        by_motion.entry(motion).or_default().push(piece);
+    let mut by_motion: BTreeMap<(usize, Cell), Vec<PlacedObject>> = BTreeMap::new();
+    for placed in placed_objects(orbits, &listing) {
+        let motion = (placed.orbit.phases.len(), placed.orbit.displacement);
+        by_motion.entry(motion).or_default().push(placed);
     }
-    let convoy = |parts: Vec<Piece>| {
-        let cells = Piece::pattern_at(&parts, &Int::ZERO, state.context())?;
+    let convoy = |parts: Vec<PlacedObject>| {
+        let cells = PlacedObject::pattern_at(&parts, &Int::ZERO, state.context())?;
         Ok(Convoy { cells, period: parts[0].period(), displacement: parts[0].displacement() })
     };
     Ok(Some(Spell { convoys: by_motion.into_values().map(convoy).collect::<Result<_>>()?, length }))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet};
 
-use super::piece::Piece;
+use super::placed::PlacedObject;
 use crate::analysis::ash::{PeriodicPart, Separator};
 use crate::analysis::cells::{Cell, Listing, Orbit, touching_groups};
 use crate::analysis::general::{PlacedOrbit, Shape, ShapeOrbit, periodic_objects};
@@ -34,20 +34,20 @@ const HORIZONS: [(usize, usize); 4] = [(4, SHORT_PERIOD), (16, 64), (64, 256), (
 /// A pattern as objects, and the cells that belong to none.
 pub(super) struct Survey {
     /// Row by row, by their first cells.
-    pub(super) objects: Vec<Piece>,
+    pub(super) objects: Vec<PlacedObject>,
     pub(super) rest: Vec<Point>,
     /// Whether the work sufficed.
     is_complete: bool,
 }
 
 /// A periodic group, with its first cell.
-type Found = (Cell, Arc<PeriodicPart>);
+type PeriodicGroup = (Cell, Arc<PeriodicPart>);
 
 /// For a basic rule.
 struct Surveyor<'a> {
     cells: &'a [Cell],
     separator: Separator,
-    found: Vec<Found>,
+    found: Vec<PeriodicGroup>,
     rest: Vec<Cell>,
 }
 
@@ -81,7 +81,7 @@ impl Survey {
             (objects, rest.0.into_iter().map(|(cell, _)| cell).collect())
         };
         let rest = rest.into_iter().map(|cell| listing.position(cell)).collect();
-        Ok(Self { objects: pieces(objects, &listing), rest, is_complete: work.left() > 0 })
+        Ok(Self { objects: placed_objects(objects, &listing), rest, is_complete: work.left() > 0 })
     }
 }
 
@@ -96,15 +96,15 @@ pub(super) fn with_states(listing: &Listing, universe: &Universe) -> Option<Shap
     cells.collect::<Option<_>>().map(Shape)
 }
 
-pub(super) fn pieces(orbits: Vec<PlacedOrbit>, listing: &Listing) -> Vec<Piece> {
-    let piece = |(offset, orbit)| Piece { orbit, origin: listing.position(offset) };
-    orbits.into_iter().map(piece).collect()
+pub(super) fn placed_objects(orbits: Vec<PlacedOrbit>, listing: &Listing) -> Vec<PlacedObject> {
+    let placed = |(offset, orbit)| PlacedObject { orbit, origin: listing.position(offset) };
+    orbits.into_iter().map(placed).collect()
 }
 
 /// The parts of a basic rule, in the form that every rule has.
-pub(super) fn orbits_of(parts: &[Found]) -> Vec<PlacedOrbit> {
+pub(super) fn orbits_of(parts: &[PeriodicGroup]) -> Vec<PlacedOrbit> {
     let mut known = AHashMap::new();
-    let orbit_of = |(first, part): &Found| {
+    let orbit_of = |(first, part): &PeriodicGroup| {
         let orbit = known.entry(Arc::as_ptr(part)).or_insert_with(|| {
             let shape = |cells: &Vec<Cell>| cells.iter().map(|it| (*it, State::ALIVE)).collect();
             let phases = part.orbit.phases.iter().map(shape).collect();
@@ -124,7 +124,7 @@ fn too_large(universe: &Universe) -> Error {
     )
 }
 
-fn cells_of((first, part): &Found) -> impl Iterator<Item = Cell> {
+fn cells_of((first, part): &PeriodicGroup) -> impl Iterator<Item = Cell> {
     part.orbit.phases[0].iter().map(|cell| *cell + *first)
 }
 
@@ -181,7 +181,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// The new groups replace any earlier ones that have their cells.
-    fn claim(&mut self, periodic: Vec<Found>) {
+    fn claim(&mut self, periodic: Vec<PeriodicGroup>) {
         if periodic.is_empty() {
             return;
         }
@@ -193,7 +193,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Divides each group as a census does, so that a bi-block is two blocks.
-    fn single_objects(&mut self, work: &mut Work<'_>) -> Result<Vec<Found>> {
+    fn single_objects(&mut self, work: &mut Work<'_>) -> Result<Vec<PeriodicGroup>> {
         let mut objects = Vec::new();
         for (first, part) in std::mem::take(&mut self.found) {
             if self.separator.objects(&part, work.control())?.len() == 1 {

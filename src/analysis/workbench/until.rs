@@ -64,7 +64,7 @@ macro_rules! proceed {
     };
 }
 
-struct Search<'a> {
+struct ConditionSearch<'a> {
     state: Universe,
     /// The watched cells, as they were at first.
     at_start: Pattern,
@@ -86,7 +86,7 @@ impl Universe {
         let last = self.generation() + reach;
         let state = self.bare()?;
         let at_start = watched(state.pattern(), region)?;
-        let mut search = Search { state, at_start, condition, region, last };
+        let mut search = ConditionSearch { state, at_start, condition, region, last };
         let mut flow = search.look()?;
         loop {
             flow = match (flow, region) {
@@ -110,7 +110,7 @@ fn usual_reach(universe: &Universe, condition: &Condition, region: Option<&Rect>
     Int::power_of_two(USUAL_REACH_BITS + span.bits().max(population))
 }
 
-impl Search<'_> {
+impl ConditionSearch<'_> {
     fn look(&self) -> Flow {
         let pattern = self.state.pattern();
         let watched = || watched(pattern, self.region);

@@ -12,18 +12,18 @@ use crate::rule::State;
 use crate::universe::{Builder, Context, Pattern};
 
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(super) struct PlacedObject {
     /// Shared with the other copies of the object.
     pub(super) orbit: Arc<ShapeOrbit>,
     /// Where the orbit's origin lies.
     pub(super) origin: Point,
 }
 
-impl Piece {
-    /// The cells of the `pieces` at any time, past or future, if each had always kept to its cycle.
-    pub(super) fn pattern_at(pieces: &[Self], time: &Int, context: &Context) -> Result<Pattern> {
+impl PlacedObject {
+    /// The cells of the `objects` at any time, past or future, if each had always kept to its cycle.
+    pub(super) fn pattern_at(objects: &[Self], time: &Int, context: &Context) -> Result<Pattern> {
         let mut by_state: BTreeMap<u8, Builder> = BTreeMap::new();
-        for (cell, state) in pieces.iter().flat_map(|piece| piece.cells_at(time)) {
+        for (cell, state) in objects.iter().flat_map(|placed| placed.cells_at(time)) {
             by_state
                 .entry(state.number())
                 .or_insert_with(|| Builder::new(context))
