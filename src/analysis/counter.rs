@@ -3,7 +3,7 @@
 //! Like `explore`, this takes baby steps and giant steps, but the giant ones are macro steps, which
 //! cost a counter the same at any length.
 
-use super::cells::{Bitmap, Listing, MacroStepper};
+use super::cells::{HashedBitmap, Listing, MacroStepper};
 use super::cycle::{Cycle, least_period};
 use super::memory::LazyReservation;
 use super::strides::times_of_equal_key;
@@ -27,9 +27,9 @@ const MAX_WORK: u64 = DEFAULT_WORK;
 /// A remembered generation, with the room that its table keeps spare.
 const BYTES_PER_BABY_STEP: u64 = 48;
 
-struct Counter<'a> {
+struct CounterSearch<'a> {
     stepper: MacroStepper,
-    start: Bitmap,
+    start: HashedBitmap,
     work: Work<'a>,
     /// Whether a comparison could not be made.
     has_failed: bool,
@@ -47,7 +47,7 @@ pub(super) fn counter_cycle(universe: &Universe) -> Result<Option<Cycle>> {
         return Ok(None);
     };
     let work = Work::new(control, MAX_WORK);
-    let mut counter = Counter { stepper, start, work, has_failed: false };
+    let mut counter = CounterSearch { stepper, start, work, has_failed: false };
     let Some([member, later]) = counter.generations_of_equal_hash()? else { return Ok(None) };
     if !counter.recurs(member, later - member)? {
         return Ok(None);
@@ -64,7 +64,7 @@ pub(super) fn counter_cycle(universe: &Universe) -> Result<Option<Cycle>> {
     Ok(Some(Cycle { first: universe.advanced(first)?, period, displacement }))
 }
 
-impl Counter<'_> {
+impl CounterSearch<'_> {
     fn generations_of_equal_hash(&mut self) -> Result<Option<[u64; 2]>> {
         let mut memory = LazyReservation::default();
         times_of_equal_key(

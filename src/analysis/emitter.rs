@@ -50,7 +50,7 @@ const GENERATIONS_TO_CROSS_A_CELL: i64 = 16;
 #[derive(Clone)]
 pub(super) struct Emitter {
     pub(super) growth: LinearGrowth,
-    pub(super) core: Option<Core>,
+    pub(super) core: Option<EmitterCore>,
     pub(super) is_proved: bool,
     /// The generation in which it was found.
     pub(super) state: Universe,
@@ -59,7 +59,7 @@ pub(super) struct Emitter {
 }
 
 #[derive(Clone)]
-pub(super) struct Core {
+pub(super) struct EmitterCore {
     pub(super) period: usize,
     pub(super) displacement: Cell,
     /// What it emits in a period: nothing, if the trail is one piece with it. `None` if the objects
@@ -68,7 +68,7 @@ pub(super) struct Core {
 }
 
 /// How many generations of populations to look at.
-pub(super) struct Window {
+pub(super) struct PopulationWindow {
     pub(super) least: u64,
     /// The window is doubled up to this, until it shows linear growth.
     pub(super) most: u64,
@@ -92,7 +92,7 @@ impl Emitter {
     pub(super) fn find(
         universe: &Universe,
         listing: &Listing,
-        window: &Window,
+        window: &PopulationWindow,
         work: &mut Work<'_>,
     ) -> Result<Option<Self>> {
         let (rule, generation) = (universe.rule(), universe.generation());
@@ -112,7 +112,11 @@ impl Emitter {
         Ok(Some(Self { is_proved, ..Self::estimated(universe, growth, core) }))
     }
 
-    pub(super) fn estimated(universe: &Universe, growth: LinearGrowth, core: Option<Core>) -> Self {
+    pub(super) fn estimated(
+        universe: &Universe,
+        growth: LinearGrowth,
+        core: Option<EmitterCore>,
+    ) -> Self {
         let checked_to = universe.generation().clone();
         Self { growth, core, is_proved: false, state: universe.clone(), checked_to }
     }
@@ -150,7 +154,7 @@ impl Emitter {
 fn watch(
     listing: &Listing,
     stepper: &ListStepper,
-    window: &Window,
+    window: &PopulationWindow,
     work: &mut Work<'_>,
 ) -> Result<Option<(LinearGrowth, usize)>> {
     let most =
@@ -201,7 +205,7 @@ impl CoreSearch<'_> {
         &self,
         separator: &mut Separator,
         work: &mut Work<'_>,
-    ) -> Result<Option<(Core, Vec<Cell>)>> {
+    ) -> Result<Option<(EmitterCore, Vec<Cell>)>> {
         // Two looks, so that what comes and goes with the period is missed at one of them.
         let mut futures = Vec::new();
         for time in [self.growth.period.div_ceil(2), self.span] {
@@ -234,7 +238,7 @@ impl CoreSearch<'_> {
                 is_joined || lcm(&free_period, &(*period).into()).gcd(&cycle) == cycle
             };
             let Some((period, displacement)) = motion.filter(fits) else { continue };
-            let mut core = Core { period, displacement, output: None };
+            let mut core = EmitterCore { period, displacement, output: None };
             if let Some(later) = run(self.cells, self.stepper, period, work)?
                 && let Some(after) = separator.separate(&later, horizon, work)?
             {

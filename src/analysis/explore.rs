@@ -8,10 +8,10 @@
 use ahash::AHashMap;
 
 pub(super) use super::ash::MAX_HORIZON;
-use super::ash::{Ash, Separator, Verdict};
+use super::ash::{Ash, AshVerdict, Separator};
 use super::cells::Listing;
 use super::cycle::Cycle;
-use super::emitter::{Core, Emitter, MAX_WINDOW, Window, probation};
+use super::emitter::{Emitter, EmitterCore, MAX_WINDOW, PopulationWindow, probation};
 use super::equivalence::Equivalence;
 use super::lookahead::Lookahead;
 use super::memory::{LazyReservation, if_it_fits};
@@ -267,9 +267,9 @@ impl<'a> Explorer<'a> {
         let ends_round =
             self.age > FIRST_STRIDE * FIRST_STRIDE && self.age == stride_at(self.age).pow(2) / 4;
         match self.look_for_ash(if ends_round { self.age as usize / 4 } else { SHORT_HORIZON })? {
-            Verdict::Settled(ash) => return Ok(Some(self.settled(ash))),
-            Verdict::QuietFor(quiet) => self.leap(quiet)?,
-            Verdict::Unproved => {}
+            AshVerdict::Settled(ash) => return Ok(Some(self.settled(ash))),
+            AshVerdict::QuietFor(quiet) => self.leap(quiet)?,
+            AshVerdict::Unproved => {}
         }
         Ok(None)
     }
@@ -308,12 +308,12 @@ impl<'a> Explorer<'a> {
         Ok(found)
     }
 
-    fn look_for_ash(&mut self, horizon: usize) -> Result<Verdict> {
-        Ok(self.attempt(|explorer| explorer.inspect(horizon))?.unwrap_or(Verdict::Unproved))
+    fn look_for_ash(&mut self, horizon: usize) -> Result<AshVerdict> {
+        Ok(self.attempt(|explorer| explorer.inspect(horizon))?.unwrap_or(AshVerdict::Unproved))
     }
 
     /// Inspections take no more work than the walk between them, and for a giant only a share of that.
-    fn inspect(&mut self, horizon: usize) -> Result<Verdict> {
+    fn inspect(&mut self, horizon: usize) -> Result<AshVerdict> {
         let is_giant = self.state.pattern().population() > MIN_GIANT_POPULATION;
         let share = if is_giant { GIANT_INSPECTION_SHARE } else { 1 };
         let allowance = FREE_WORK + (self.work.spent() - self.spent_at_inspection) / share;
@@ -321,7 +321,7 @@ impl<'a> Explorer<'a> {
             None => Listing::of(&self.state, allowance / (4 * SHORT_HORIZON as u64))?,
             Some(_) => None,
         };
-        let Some(listing) = listing else { return Ok(Verdict::Unproved) };
+        let Some(listing) = listing else { return Ok(AshVerdict::Unproved) };
         let affordable = allowance as usize / (4 * listing.cells.len() + 1);
         let horizon = horizon.min(affordable).clamp(SHORT_HORIZON, MAX_HORIZON);
         let verdict = self.work.within(allowance, |work| {
@@ -334,7 +334,7 @@ impl<'a> Explorer<'a> {
     /// `None` if the pattern is too large to look at.
     fn find_emitter(&mut self) -> Result<Option<Option<Emitter>>> {
         let length = self.age.max(MIN_WINDOW);
-        let window = Window {
+        let window = PopulationWindow {
             least: length,
             most: length,
             work: WATCH_WORK_PER_GENERATION.saturating_mul(length),
@@ -377,7 +377,7 @@ impl<'a> Explorer<'a> {
         }
         // A core and its output may show themselves late, so growth without them is given longer.
         let is_believed = match &emitter.core {
-            Some(Core { output: Some(_), .. }) => {
+            Some(EmitterCore { output: Some(_), .. }) => {
                 (&emitter.checked_to).max(self.state.generation()) - start >= probation
             }
             Some(_) => Int::from(self.age) >= probation.min(MAX_WINDOW.into()),
@@ -399,7 +399,7 @@ impl<'a> Explorer<'a> {
             }
             self.separator = Separator::new(self.state.rule(), &reached);
             for horizon in [SHORT_HORIZON, self.age as usize] {
-                if let Verdict::Settled(ash) = self.look_for_ash(horizon)? {
+                if let AshVerdict::Settled(ash) = self.look_for_ash(horizon)? {
                     return Ok(self.settled(ash));
                 }
             }

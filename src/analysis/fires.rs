@@ -33,7 +33,7 @@ const MAX_EATER_CELLS: usize = 24;
 const TRIAL_GENERATIONS: usize = 1 << 11;
 
 /// A spaceship inside the oscillator.
-struct Ship<'a> {
+struct InnerShip<'a> {
     cells: Vec<Cell>,
     period: usize,
     displacement: Cell,
@@ -67,7 +67,7 @@ pub(super) fn fired_by(cycle: &Cycle, work: &mut Work<'_>) -> Result<Option<Cens
     let middle = corners(&listing.cells).map(|[first, last]| first + last).unwrap_or_default();
     let distance =
         |cell: Cell| (cell.times(2) - middle).coordinates().map(i64::abs).iter().sum::<i64>();
-    let mut ships: Vec<Ship<'_>> = separations.iter().flat_map(Ship::all_in).collect();
+    let mut ships: Vec<InnerShip<'_>> = separations.iter().flat_map(InnerShip::all_in).collect();
     ships.sort_by_key(|ship| Reverse((ship.cells.len(), distance(ship.cells[0]))));
     let mut eaters = touching_groups(&listing.cells);
     eaters.retain(|cells| cells.len() <= MAX_EATER_CELLS);
@@ -90,7 +90,7 @@ pub(super) fn fired_by(cycle: &Cycle, work: &mut Work<'_>) -> Result<Option<Cens
     Ok(None)
 }
 
-impl<'a> Ship<'a> {
+impl<'a> InnerShip<'a> {
     fn all_in(among: &'a Separation) -> impl Iterator<Item = Self> {
         let moving =
             among.periodic.iter().filter(|(_, part)| part.orbit.displacement != Cell::default());

@@ -12,7 +12,7 @@ use super::ash::{Census, Placed, Separation, Separator};
 use super::cells::{Cell, Listing};
 use super::emitter::{HORIZONS, probation};
 use super::numbers::{lcm, quotient};
-use super::split::Split;
+use super::split::SplitPattern;
 use super::strides::times_of_equal_key;
 use super::work::{StepCost, Work};
 use crate::error::Result;
@@ -34,7 +34,7 @@ const PRICED_JUMP: u64 = 1 << 10;
 pub(super) enum Framed {
     Emitter(Box<FramedEmitter>),
     /// Nothing more leaves the box. Its contents are the one active part.
-    Parts(Box<Split>),
+    Parts(Box<SplitPattern>),
 }
 
 pub(super) struct FramedEmitter {
@@ -47,7 +47,7 @@ pub(super) struct FramedEmitter {
 }
 
 /// A box that moves by `displacement` in each `tick` of so many generations.
-struct Frame {
+struct MovingFrame {
     /// Where it is at generation `start`.
     bounds: Rect,
     start: Int,
@@ -56,7 +56,7 @@ struct Frame {
 }
 
 pub(super) fn find_in_frame(start: &Universe, work: &mut Work<'_>) -> Result<Option<Framed>> {
-    let Some(frame) = Frame::of(start, work)? else { return Ok(None) };
+    let Some(frame) = MovingFrame::of(start, work)? else { return Ok(None) };
     let wait = frame.whole_ticks(&probation(start));
     let Some(mature) = jump(start, &wait, work)? else { return Ok(None) };
     let found = work.within(work.left() / 4, |work| frame.recurrence(&mature, work))?;
@@ -75,7 +75,7 @@ pub(super) fn find_in_frame(start: &Universe, work: &mut Work<'_>) -> Result<Opt
     Ok(Some(Framed::Emitter(Box::new(FramedEmitter { period, displacement, output, checked_to }))))
 }
 
-impl Frame {
+impl MovingFrame {
     fn of(start: &Universe, work: &mut Work<'_>) -> Result<Option<Self>> {
         let rule = start.rule();
         let bounds =
@@ -192,7 +192,7 @@ impl Frame {
         whole: &Universe,
         checked_to: Int,
         work: &mut Work<'_>,
-    ) -> Result<Option<Split>> {
+    ) -> Result<Option<SplitPattern>> {
         let place = self.place(whole);
         let inside = whole.with_cells(whole.pattern().crop(&place)?)?;
         let outside = whole.with_cells(whole.pattern().erase(&place)?)?;
@@ -200,11 +200,13 @@ impl Frame {
             return Ok(None);
         }
         let found = separate(&outside, HORIZONS[1], work)?;
-        Ok(found.filter(|(_, objects)| objects.active.is_empty()).map(|(listing, objects)| Split {
-            whole: whole.clone(),
-            periodic: Placed::all(objects.periodic, &listing),
-            active: vec![inside],
-            checked_to,
+        Ok(found.filter(|(_, objects)| objects.active.is_empty()).map(|(listing, objects)| {
+            SplitPattern {
+                whole: whole.clone(),
+                periodic: Placed::all(objects.periodic, &listing),
+                active: vec![inside],
+                checked_to,
+            }
         }))
     }
 }

@@ -4,8 +4,8 @@ use super::answer::Growth;
 use super::explore::{Explorer, Fate};
 use super::general;
 use super::predecessor::StandIn;
-use super::samples::Samples;
-use super::trend::{Fit, GrowthClass};
+use super::samples::PopulationSamples;
+use super::trend::{GrowthClass, GrowthFit};
 use super::triage::stand_in;
 use super::work::{DEFAULT_WORK, Work};
 use crate::dense::finite_grid;
@@ -34,9 +34,9 @@ impl Universe {
             Result::Ok((explorer.run_to_end()?, explorer.state().clone()))
         };
         let (fate, mut furthest) = look(self, DEFAULT_WORK / 256)?;
-        let take = |work: &mut Work<'_>| Samples::take(self, max, &fate, |_| false, work);
+        let take = |work: &mut Work<'_>| PopulationSamples::take(self, max, &fate, |_| false, work);
         let samples = work.within(work.left() / 2, take)?;
-        let Fit { mut class, exponent, .. } = Fit::of(&samples.all);
+        let GrowthFit { mut class, exponent, .. } = GrowthFit::of(&samples.all);
         let proved = match (proved_class(&fate), class) {
             _ if finite_grid(self.rule()).is_some() => Some(GrowthClass::Bounded),
             (None, _) if let Some(StandIn::Predecessor(earlier)) = stand_in(self)? => {

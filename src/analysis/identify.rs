@@ -7,16 +7,16 @@ use super::cycle::{Claim, Cycle, does_not_repeat, require_positive_period, still
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
 };
-use super::emitter::{Emitter, MAX_WINDOW, Window, probation};
+use super::emitter::{Emitter, MAX_WINDOW, PopulationWindow, probation};
 use super::explore::{Explorer, Fate};
 use super::fires::fired_by;
 use super::frame::{Framed, find_in_frame};
 use super::general;
 use super::memory::if_it_fits;
-use super::parts::Parts;
+use super::parts::ExploredParts;
 use super::predecessor::StandIn;
-use super::samples::{Estimate, Samples};
-use super::trend::{Fit, GrowthClass, Trend};
+use super::samples::{Estimate, PopulationSamples};
+use super::trend::{GrowthClass, GrowthFit, Trend};
 use super::triage::{Triage, glance, sample, stand_in, tape, triage};
 use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
@@ -55,7 +55,7 @@ const MAX_JOINT_PERIOD: i64 = 1 << 10;
 const FLAT_SAMPLES: usize = 24;
 
 /// A question, and the ways to answer it.
-struct Question<'a> {
+struct Identification<'a> {
     universe: &'a Universe,
     options: &'a IdentifyOptions,
 }
@@ -70,7 +70,7 @@ impl Universe {
         if !self.rule().is_basic() {
             return general::identify(self, options);
         }
-        let question = Question { universe: self, options };
+        let question = Identification { universe: self, options };
         match &options.period {
             Some(claimed) => question.check_period(claimed),
             None => question.answer(),
@@ -99,7 +99,7 @@ fn count(parts: &[Part]) -> u64 {
     parts.iter().map(|part| part.count).sum()
 }
 
-impl Question<'_> {
+impl Identification<'_> {
     fn max(&self) -> Option<&Int> {
         self.options.max.as_ref().filter(|_| self.options.period.is_none())
     }
@@ -109,8 +109,8 @@ impl Question<'_> {
     }
 
     /// Does a task on an [isolated](Universe::isolated) copy of the universe.
-    fn in_isolation<T>(&self, task: impl FnOnce(&Question<'_>) -> Result<T>) -> Result<T> {
-        task(&Question { universe: &self.universe.isolated(self.max())?, ..*self })
+    fn in_isolation<T>(&self, task: impl FnOnce(&Identification<'_>) -> Result<T>) -> Result<T> {
+        task(&Identification { universe: &self.universe.isolated(self.max())?, ..*self })
     }
 
     fn answer(&self) -> Result<Analysis> {
@@ -138,7 +138,7 @@ impl Question<'_> {
     /// The answer for a gun or puffer whose streams are too long to list.
     fn by_stand_in(&self) -> Result<Option<Analysis>> {
         let now = self.universe.generation();
-        let ask = |universe: &Universe| Question { universe, options: self.options }.search();
+        let ask = |universe: &Universe| Identification { universe, options: self.options }.search();
         let mut analysis = match stand_in(self.universe)? {
             None => return Ok(None),
             Some(StandIn::Wickstretcher(emitter)) => describe_emitter(self.universe, &emitter)?,
@@ -184,8 +184,9 @@ impl Question<'_> {
             Triage::Predicted(lap, reached) => return Ok(describe_lap(lap, reached)),
             Triage::Open(explorer, samples) => (explorer, samples),
         };
-        let linear =
-            samples.as_ref().filter(|samples| Fit::of(&samples.all).class == GrowthClass::Linear);
+        let linear = samples
+            .as_ref()
+            .filter(|samples| GrowthFit::of(&samples.all).class == GrowthClass::Linear);
         let is_linear = linear.is_some();
         if let Some(samples) = linear
             && let Some(analysis) = self.search_linear(&mut explorer, samples)?
@@ -207,7 +208,7 @@ impl Question<'_> {
     fn search_linear(
         &self,
         explorer: &mut Explorer<'_>,
-        samples: &Samples,
+        samples: &PopulationSamples,
     ) -> Result<Option<Analysis>> {
         let by_parts = self.by_parts(&self.universe.without_colour()?, SPLIT_WORK / 2)?;
         let by_parts = by_parts.filter(|found| found.growth == Some(GrowthClass::Linear));
@@ -227,7 +228,7 @@ impl Question<'_> {
     fn estimate(
         &self,
         explorer: &Explorer<'_>,
-        samples: Option<Box<Samples>>,
+        samples: Option<Box<PopulationSamples>>,
         has_sought_long_period: bool,
     ) -> Result<Analysis> {
         let mut unknown =
@@ -250,8 +251,8 @@ impl Question<'_> {
         unknown.growth = estimate.map(|estimate| estimate.class).filter(|class| !is_at_odds(class));
         let mature = self.universe.generation() + probation(self.universe);
         // A large rake may gain too little for the search to have noticed, though it spreads.
-        let is_flat =
-            samples.all.len() > FLAT_SAMPLES && Fit::of(&samples.all).class == GrowthClass::Bounded;
+        let is_flat = samples.all.len() > FLAT_SAMPLES
+            && GrowthFit::of(&samples.all).class == GrowthClass::Bounded;
         let may_emit = match unknown.growth {
             None => !is_flat && probation(explorer.state()) > probation(self.universe) * 2,
             // Growth that fits no curve may be a slow rake's, which its own swings hide.
@@ -290,7 +291,7 @@ impl Question<'_> {
                 Ok(Some(describe_framed(*emitter, self.universe.rule())))
             }
             Some(Framed::Parts(split)) => {
-                let parts = Parts::explore(*split, &mut self.work(FRAME_WORK))?;
+                let parts = ExploredParts::explore(*split, &mut self.work(FRAME_WORK))?;
                 parts.map(|parts| parts.describe(&mut self.work(FRAME_WORK))).transpose()
             }
             None => Ok(None),
@@ -298,7 +299,11 @@ impl Question<'_> {
         Ok(self.detail("a period in the pattern's box", look())?.flatten())
     }
 
-    fn by_long_period(&self, state: &Universe, samples: &Samples) -> Result<Option<Analysis>> {
+    fn by_long_period(
+        &self,
+        state: &Universe,
+        samples: &PopulationSamples,
+    ) -> Result<Option<Analysis>> {
         // One gun or puffer repeats itself, so its jumps would have been cheap.
         if samples.have_run_away {
             return Ok(None);
@@ -315,7 +320,8 @@ impl Question<'_> {
     fn long_period_emitter(&self, state: &Universe) -> Result<Option<Emitter>> {
         let Some(listing) = Emitter::listing(state)? else { return Ok(None) };
         let mut work = self.work(LONG_PERIOD_WORK);
-        let window = Window { least: MAX_WINDOW / 16, most: MAX_WINDOW, work: work.left() / 2 };
+        let window =
+            PopulationWindow { least: MAX_WINDOW / 16, most: MAX_WINDOW, work: work.left() / 2 };
         let Some(mut emitter) = Emitter::find(state, &listing, &window, &mut work)? else {
             return Ok(None);
         };
@@ -328,7 +334,7 @@ impl Question<'_> {
 
     fn by_parts(&self, state: &Universe, units: u64) -> Result<Option<Analysis>> {
         let mut work = self.work(units);
-        let parts = Parts::of(state, &probation(self.universe), &mut work);
+        let parts = ExploredParts::of(state, &probation(self.universe), &mut work);
         let described = parts
             .and_then(|parts| parts.map(|parts| parts.describe(&mut self.work(units))).transpose());
         Ok(self.detail("the parts", described)?.flatten())
@@ -422,7 +428,7 @@ impl Question<'_> {
         Ok(Analysis { parts, fires: fired.map(|fired| fired.tallies(rule)), ..analysis })
     }
 
-    fn describe_growth(&self, estimate: Estimate, samples: &Samples) -> Result<Analysis> {
+    fn describe_growth(&self, estimate: Estimate, samples: &PopulationSamples) -> Result<Analysis> {
         let Estimate { class, trend, reached } = estimate;
         let mut analysis = Analysis {
             growth: Some(class),
@@ -454,7 +460,7 @@ impl Question<'_> {
         };
         // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
         // are too long to run. It also spares running something else for a huge claim.
-        let at_a_glance = |question: &Question<'_>| {
+        let at_a_glance = |question: &Identification<'_>| {
             glance(question.universe)?.map(|fate| question.describe(fate)).transpose()
         };
         match self

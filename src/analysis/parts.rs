@@ -7,7 +7,7 @@ use super::describe::{describe_cycle, describe_emitter, parts_of_census};
 use super::emitter::{Emitter, probation};
 use super::explore::{Fate, explore};
 use super::numbers::{common_motion, quotient};
-use super::split::Split;
+use super::split::SplitPattern;
 use super::trend::GrowthClass;
 use super::work::Work;
 use crate::error::Result;
@@ -21,8 +21,8 @@ const CHECKS_PER_PROBATION: i64 = 16;
 const SAMPLED_PHASES: u32 = 256;
 
 /// A pattern as parts whose fates are all known.
-pub(super) struct Parts {
-    split: Split,
+pub(super) struct ExploredParts {
+    split: SplitPattern,
     /// The fate of each active part.
     fates: Vec<Fate>,
 }
@@ -34,21 +34,21 @@ pub(super) struct Convoy {
     pub(super) displacement: Point,
 }
 
-impl Parts {
+impl ExploredParts {
     /// The parts of a `state` of a pattern, which must keep apart for `needed` generations.
     /// `None` if it is all one, or a part is unknown.
     pub(super) fn of(state: &Universe, needed: &Int, work: &mut Work<'_>) -> Result<Option<Self>> {
         let wanted = probation(state).max(needed.clone()) * CHECKS_PER_PROBATION;
-        let split =
-            work.within(work.left() / 3 * 2, |work| Split::of(state, [needed, &wanted], work))?;
+        let split = work
+            .within(work.left() / 3 * 2, |work| SplitPattern::of(state, [needed, &wanted], work))?;
         // Periodic parts alone are ash, about which there are exact answers or none.
-        let is_several = |split: &Split| split.active.len() + split.periodic.len() > 1;
+        let is_several = |split: &SplitPattern| split.active.len() + split.periodic.len() > 1;
         let split = split.filter(|split| !split.active.is_empty() && is_several(split));
         split.map_or(Ok(None), |split| Self::explore(split, work))
     }
 
     /// Finds the fate of each active part.
-    pub(super) fn explore(split: Split, work: &mut Work<'_>) -> Result<Option<Self>> {
+    pub(super) fn explore(split: SplitPattern, work: &mut Work<'_>) -> Result<Option<Self>> {
         let mut fates = Vec::new();
         for part in &split.active {
             match explore(part, work)? {
@@ -69,7 +69,7 @@ impl Parts {
 
     /// The list of parts, and the kind and period that they have together, if any.
     pub(super) fn describe(&self, work: &mut Work<'_>) -> Result<Analysis> {
-        let Split { whole, checked_to, .. } = &self.split;
+        let SplitPattern { whole, checked_to, .. } = &self.split;
         let (rule, control) = (whole.rule(), work.control());
         let mut bystanders: Vec<&Placed> = self.split.periodic.iter().collect();
         let (mut parts, mut census) = (Vec::new(), Census::default());

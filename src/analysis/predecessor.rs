@@ -10,11 +10,11 @@ use ahash::AHashSet;
 
 use super::ash::{Census, Placed, Separator};
 use super::cells::{Cell, ListStepper, Listing};
-use super::emitter::{Core, Emitter, Pieces};
+use super::emitter::{Emitter, EmitterCore, Pieces};
 use super::linear::LinearGrowth;
 use super::numbers::{lcm_of, quotient};
-use super::parts::Parts;
-use super::split::Split;
+use super::parts::ExploredParts;
+use super::split::SplitPattern;
 use super::work::{StepCost, Work};
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -84,10 +84,12 @@ impl StandIn {
             let excerpt = universe.with_cells(cells)?;
             let span = Int::power_of_two(reach) * CHECKED_REACHES;
             if runs_as_in(&excerpt, universe, &span, work)? {
-                let Some(split) = Split::of(&excerpt, [&span, &span], work)? else { continue };
+                let Some(split) = SplitPattern::of(&excerpt, [&span, &span], work)? else {
+                    continue;
+                };
                 let periods = split.periodic.iter().map(|placed| placed.part.orbit.period().into());
                 let period = lcm_of(periods);
-                let Some(parts) = Parts::explore(split, work)? else { continue };
+                let Some(parts) = ExploredParts::explore(split, work)? else { continue };
                 if parts.emitters().next().is_none() {
                     break;
                 }
@@ -181,7 +183,7 @@ fn is_rest_steady(
 fn predecessor(
     whole: &Universe,
     excerpt: &Universe,
-    parts: &Parts,
+    parts: &ExploredParts,
     horizon: usize,
     work: &mut Work<'_>,
 ) -> Result<Option<Universe>> {
@@ -217,7 +219,7 @@ fn predecessor(
 /// The whole as it would have been `time` generations ago, had nothing met since.
 fn turn_back(
     whole: &Universe,
-    parts: &Parts,
+    parts: &ExploredParts,
     time: &Int,
     horizon: usize,
     work: &mut Work<'_>,
@@ -226,7 +228,7 @@ fn turn_back(
     let (mut earlier, mut rest) = (Pattern::empty(context), whole.pattern().clone());
     let generation = whole.generation() - time;
     for (alone, emitter) in parts.emitters() {
-        let Some(Core { period, displacement, .. }) = &emitter.core else { return Ok(None) };
+        let Some(EmitterCore { period, displacement, .. }) = &emitter.core else { return Ok(None) };
         let (periods, phase) = (-time).div_mod_floor(&(*period).into()).expect("a period is not 0");
         // Run for a while, a core has behind it the output that is still settling.
         let (periods, phase) =
@@ -292,7 +294,7 @@ fn wickstretcher(
     let is_alone = others.periodic.is_empty();
     Ok(match motions[..] {
         [(period, displacement)] => {
-            let core = Core { period, displacement, output: is_alone.then(Census::default) };
+            let core = EmitterCore { period, displacement, output: is_alone.then(Census::default) };
             Some(Emitter::estimated(whole, growth, Some(core)))
         }
         _ => None,

@@ -7,12 +7,12 @@ use crate::rule::{Rule, Transition};
 pub(super) const FULL: usize = 511;
 
 /// What each neighbourhood that the pattern met gave, in true states and not against a background.
-pub(super) struct Conditions<'a> {
+pub(super) struct SeenTransitions<'a> {
     rule: &'a Rule,
     outcomes: [Option<bool>; 512],
 }
 
-impl<'a> Conditions<'a> {
+impl<'a> SeenTransitions<'a> {
     pub(super) fn new(rule: &'a Rule) -> Self {
         let mut conditions = Self { rule, outcomes: [None; 512] };
         // The background has to behave as it does, or the same file would mean other cells.

@@ -8,7 +8,7 @@ use super::ash::{Census, Separator};
 use super::cells::Listing;
 use super::emitter::probation;
 use super::explore::Fate;
-use super::trend::{Fit, GrowthClass, Sample, Trend};
+use super::trend::{GrowthClass, GrowthFit, Sample, Trend};
 use super::work::{StepCost, Work};
 use crate::dense::finite_grid;
 use crate::error::Result;
@@ -29,7 +29,7 @@ const MAX_COUNTED_CELLS: i64 = 1 << 19;
 const COUNTING_HORIZON: usize = 16;
 
 /// Exact populations at the start, after each power of two generations, and at the maximum.
-pub(super) struct Samples {
+pub(super) struct PopulationSamples {
     pub(super) all: Vec<Sample>,
     /// Whether they end because the jumps had too much to solve.
     pub(super) have_run_away: bool,
@@ -50,7 +50,7 @@ pub(super) struct Estimate {
     pub(super) reached: Int,
 }
 
-impl Samples {
+impl PopulationSamples {
     /// Goes on to `max` generations, or until the work runs out or the samples are `enough`.
     /// Past a known `fate`, populations are worked out from it.
     pub(super) fn take(
@@ -159,7 +159,7 @@ impl Samples {
         if is_finite || span < probation(&self.start) {
             return None;
         }
-        let Fit { class, mut trend, .. } = Fit::of(&self.all);
+        let GrowthFit { class, mut trend, .. } = GrowthFit::of(&self.all);
         let sides = |shape: &(Option<Rect>, u64)| {
             shape.0.as_ref().map(|bounds| &bounds.width + &bounds.height)
         };

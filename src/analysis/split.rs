@@ -19,7 +19,7 @@ const HORIZONS: [usize; 4] = [128, 512, 2048, 8192];
 const SEARCH_RADIUS: i64 = 8;
 
 /// One generation of a pattern, divided.
-pub(super) struct Split {
+pub(super) struct SplitPattern {
     pub(super) whole: Universe,
     /// The parts that were seen to be periodic while tracing.
     pub(super) periodic: Vec<Placed>,
@@ -30,20 +30,20 @@ pub(super) struct Split {
 }
 
 /// A part that is not known to be periodic: at the start, and at the latest generation checked.
-struct Piece {
+struct ActivePart {
     start: Universe,
     checked: Universe,
 }
 
 struct Splitter<'a> {
-    whole: Piece,
+    whole: ActivePart,
     periodic: Vec<Placed>,
-    pieces: Vec<Piece>,
+    pieces: Vec<ActivePart>,
     may_merge: bool,
     listing: &'a Listing,
 }
 
-impl Split {
+impl SplitPattern {
     /// Checks the parts for `wanted` generations, or as far as the work allows. `None` if that is
     /// less than `needed`.
     pub(super) fn of(
@@ -65,7 +65,7 @@ impl Split {
             let separation = separator.recognise(groups, horizon.min(MAX_HORIZON), work)?;
             let next_cost = cost(listing.cells.len() as u64, 4 * horizon);
             let mut splitter = Splitter {
-                whole: Piece::new(universe.clone()),
+                whole: ActivePart::new(universe.clone()),
                 periodic: Placed::all(separation.periodic, &listing),
                 pieces: Vec::new(),
                 may_merge: horizon == HORIZONS[HORIZONS.len() - 1] || 2 * next_cost > work.left(),
@@ -73,7 +73,7 @@ impl Split {
             };
             for cells in separation.active {
                 let pattern = splitter.listing.pattern(&cells, universe.pattern().context())?;
-                splitter.pieces.push(Piece::new(universe.with_cells(pattern)?));
+                splitter.pieces.push(ActivePart::new(universe.with_cells(pattern)?));
             }
             let is_refuted = !splitter.check_for(horizon, wanted, work)?;
             let Splitter { whole, periodic, pieces, may_merge, .. } = splitter;
@@ -96,7 +96,7 @@ impl Split {
     }
 }
 
-impl Piece {
+impl ActivePart {
     fn new(start: Universe) -> Self {
         Self { checked: start.clone(), start }
     }
@@ -175,7 +175,11 @@ impl Splitter<'_> {
     }
 
     /// Takes out the periodic parts that have a `wanted` cell at this time, as pieces.
-    fn take_periodic(&mut self, time: &Int, wanted: impl Fn(&Point) -> bool) -> Result<Vec<Piece>> {
+    fn take_periodic(
+        &mut self,
+        time: &Int,
+        wanted: impl Fn(&Point) -> bool,
+    ) -> Result<Vec<ActivePart>> {
         let is_wanted = |placed: &mut Placed| placed.cells_at(time).any(|cell| wanted(&cell));
         let taken: Vec<Placed> = self.periodic.extract_if(.., is_wanted).collect();
         let like = |placed: &Placed, state: &Universe| {
@@ -183,8 +187,8 @@ impl Splitter<'_> {
             state.with_cells(Placed::pattern_at(parts, &self.time_of(state), context)?)
         };
         let piece = |placed: &Placed| {
-            let Piece { start, checked } = &self.whole;
-            Ok(Piece { start: like(placed, start)?, checked: like(placed, checked)? })
+            let ActivePart { start, checked } = &self.whole;
+            Ok(ActivePart { start: like(placed, start)?, checked: like(placed, checked)? })
         };
         taken.iter().map(piece).collect()
     }

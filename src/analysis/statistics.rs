@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::cells::{ApgcodeFinder, Cell, ListStepper, Listing, Orbit, Orientation, corners};
 use super::cycle::{Cycle, prime_factors};
 use super::memory::LazyReservation;
-use super::rule_range::Conditions;
+use super::rule_range::SeenTransitions;
 use super::work::Work;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -82,7 +82,7 @@ impl Cycle {
         let (stepper, orientations) =
             (ListStepper::new(rule, self.first.generation()), Orientation::all_keeping(rule));
         let mut finder = ApgcodeFinder::new(&stepper, &orientations);
-        let mut conditions = Conditions::new(rule);
+        let mut conditions = SeenTransitions::new(rule);
         let (mut heat, mut changes) = (0u64, Vec::new());
         let (mut least, mut greatest, mut extremes) = (usize::MAX, 0, Vec::new());
         let mut memory = LazyReservation::default();

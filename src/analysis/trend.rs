@@ -105,13 +105,13 @@ impl fmt::Display for Trend {
 
 /// What the samples suggest.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(super) struct GrowthFit {
     pub(super) class: GrowthClass,
     pub(super) trend: Option<Trend>,
     pub(super) exponent: Option<f64>,
 }
 
-impl Fit {
+impl GrowthFit {
     /// The samples are of the start, of each power of two generations on, and perhaps of one more.
     pub(super) fn of(samples: &[Sample]) -> Self {
         let (earlier, late) =
@@ -283,8 +283,9 @@ mod tests {
             }
         };
         let start = Sample { generation: Int::ZERO, population: 900.into() };
-        let fit =
-            Fit::of(&[start].into_iter().chain((0..=doublings).map(sample)).collect::<Vec<_>>());
+        let fit = GrowthFit::of(
+            &[start].into_iter().chain((0..=doublings).map(sample)).collect::<Vec<_>>(),
+        );
         (fit.class, fit.trend)
     }
 

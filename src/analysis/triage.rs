@@ -4,7 +4,7 @@ use super::counter::counter_cycle;
 use super::explore::{Explorer, Fate};
 use super::memory::if_it_fits;
 use super::predecessor::StandIn;
-use super::samples::{Estimate, Samples};
+use super::samples::{Estimate, PopulationSamples};
 use super::tape::{Lap, Prediction, Tape};
 use super::work::{DEFAULT_WORK, Work};
 use crate::error::Result;
@@ -18,11 +18,11 @@ const SAMPLING_WORK: u64 = DEFAULT_WORK / 2;
 pub(super) enum Triage<'a> {
     Decided(Fate),
     /// It grows in a way that no gun or puffer does.
-    Outgrows(Estimate, Box<Samples>),
+    Outgrows(Estimate, Box<PopulationSamples>),
     /// Its tape takes this lap, which is too long to run. The search got to this generation.
     Predicted(Lap, Int),
     /// The search is to go on. There are samples if they were worth taking.
-    Open(Box<Explorer<'a>>, Option<Box<Samples>>),
+    Open(Box<Explorer<'a>>, Option<Box<PopulationSamples>>),
 }
 
 /// Looks `max` generations ahead whatever that costs, or else spends a share of the default work.
@@ -69,9 +69,9 @@ pub(super) fn tape(start: &Universe) -> Result<Option<Tape>> {
 }
 
 /// Samples for an estimate, with a fixed amount of work.
-pub(super) fn sample(universe: &Universe, max: Option<&Int>) -> Result<Samples> {
+pub(super) fn sample(universe: &Universe, max: Option<&Int>) -> Result<PopulationSamples> {
     let mut work = Work::on_the_side(universe.pattern().control(), SAMPLING_WORK);
-    Samples::take(universe, max, &Fate::Unknown, Samples::explodes, &mut work)
+    PopulationSamples::take(universe, max, &Fate::Unknown, PopulationSamples::explodes, &mut work)
 }
 
 /// A small pattern to analyse in place of a gun or puffer with very long streams.

@@ -30,7 +30,7 @@ const MAX_FAILURES: u32 = 2;
 const WINDOW_WORK: u64 = DEFAULT_WORK / 16;
 
 /// The surroundings of one cell, run alone.
-struct Window<'a> {
+struct LocalWindow<'a> {
     whole: &'a Universe,
     compared: Rect,
     /// Only the cells that the cut cannot have spoilt.
@@ -47,8 +47,8 @@ pub(super) fn cycle_by_windows(start: &Universe, max: Option<&Int>) -> Result<Op
         return Ok(None);
     }
     let centres = first_cells_of_bands(start)?;
-    let mut windows: Vec<Window<'_>> =
-        centres.iter().map(|centre| Window::around(centre, start)).collect::<Result<_>>()?;
+    let mut windows: Vec<LocalWindow<'_>> =
+        centres.iter().map(|centre| LocalWindow::around(centre, start)).collect::<Result<_>>()?;
     if windows.iter().any(|window| window.cost.squares() * MIN_SAVING > squares) {
         return Ok(None);
     }
@@ -82,7 +82,7 @@ pub(super) fn cycle_by_windows(start: &Universe, max: Option<&Int>) -> Result<Op
         failures += 1;
         match pattern.symmetric_difference(&moved_back)?.cells().next() {
             Some(cell) if failures <= MAX_FAILURES => {
-                windows.insert(1, Window::around(&cell, start)?)
+                windows.insert(1, LocalWindow::around(&cell, start)?)
             }
             _ => break,
         }
@@ -103,7 +103,7 @@ fn first_cells_of_bands(universe: &Universe) -> Result<Vec<Point>> {
     Ok(cells)
 }
 
-impl<'a> Window<'a> {
+impl<'a> LocalWindow<'a> {
     fn around(centre: &Point, whole: &'a Universe) -> Result<Self> {
         let compared = Rect::new(&centre.x, &centre.y, 1, 1).grown(COMPARED_RADIUS);
         let state = whole.with_cells(whole.pattern().crop(&unspoilt(&compared, 0))?)?;

@@ -5,21 +5,21 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use super::object::Object;
+use super::object::CensusObject;
 use crate::catalogue;
 use crate::geometry::{Point, Symmetry};
 use crate::rule::Rule;
 
 /// The way that a spaceship flies, as a place in [`COMPASS`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Heading(u8);
+struct CompassPoint(u8);
 
 const COMPASS: [&str; 16] = [
     "N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW",
     "NNW",
 ];
 
-impl Heading {
+impl CompassPoint {
     /// The heading of a displacement; `None` if it is zero.
     fn of(displacement: &Point) -> Option<Self> {
         let mut turned = displacement.clone();
@@ -61,7 +61,7 @@ pub struct Tally {
 
 /// Objects, counted.
 #[derive(Clone, Default)]
-pub(in crate::analysis) struct Census(AHashMap<Object, u64>);
+pub(in crate::analysis) struct Census(AHashMap<CensusObject, u64>);
 
 impl Census {
     pub(in crate::analysis) fn is_empty(&self) -> bool {
@@ -69,11 +69,11 @@ impl Census {
     }
 
     /// Each object and its count, in no order.
-    pub(in crate::analysis) fn objects(&self) -> impl Iterator<Item = (&Object, u64)> {
+    pub(in crate::analysis) fn objects(&self) -> impl Iterator<Item = (&CensusObject, u64)> {
         self.0.iter().map(|(object, count)| (object, *count))
     }
 
-    pub(in crate::analysis) fn add(&mut self, objects: &[Object], times: u64) {
+    pub(in crate::analysis) fn add(&mut self, objects: &[CensusObject], times: u64) {
         for object in objects {
             *self.0.entry(object.clone()).or_default() += times;
         }
@@ -86,7 +86,7 @@ impl Census {
     }
 
     pub(in crate::analysis) fn add_unclassified(&mut self, count: usize) {
-        self.add(&vec![Object::unclassified(); count], 1);
+        self.add(&vec![CensusObject::unclassified(); count], 1);
     }
 
     /// The cells of all the objects, on average over their phases.
@@ -106,9 +106,9 @@ impl Census {
 
     /// One tally for each apgcode, the commonest first.
     pub(in crate::analysis) fn tallies(&self, rule: &Rule) -> Vec<Tally> {
-        let mut counts: BTreeMap<&str, BTreeMap<Option<Heading>, u64>> = BTreeMap::new();
+        let mut counts: BTreeMap<&str, BTreeMap<Option<CompassPoint>, u64>> = BTreeMap::new();
         for (object, count) in self.objects() {
-            let heading = Heading::of(&object.displacement.to_point());
+            let heading = CompassPoint::of(&object.displacement.to_point());
             *counts.entry(&object.apgcode).or_default().entry(heading).or_default() += count;
         }
         let mut tallies: Vec<Tally> = counts
@@ -135,5 +135,5 @@ pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
 
 /// The way that a displacement points, such as `NE`; `None` if it is zero.
 pub(in crate::analysis) fn heading_of(displacement: &Point) -> Option<&'static str> {
-    Heading::of(displacement).map(Heading::name)
+    CompassPoint::of(displacement).map(CompassPoint::name)
 }

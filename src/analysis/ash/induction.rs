@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 use super::moving_box::{MovingBox, TOUCH, relative_velocity};
 use super::separator::Separator;
-use super::settled::Verdict;
+use super::settled::AshVerdict;
 use crate::analysis::cells::{Cell, Listing, Orbit, corners};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
@@ -23,7 +23,7 @@ const WATCH_PER_CELL: usize = 8;
 const MAX_WATCH: usize = 1 << 16;
 
 /// Something periodic, with the place that its box is measured from at time 0.
-struct Body<'a> {
+struct MovingBody<'a> {
     orbit: &'a Orbit,
     bounds: &'a MovingBox,
     origin: &'a Point,
@@ -83,7 +83,7 @@ impl Separator {
             .filter(|cell| is_output(cell))
             .map(|cell| listing.position(*cell))
             .collect();
-        let Verdict::Settled(rest) =
+        let AshVerdict::Settled(rest) =
             self.inspect(&listing.with_cells(whole), &Int::ZERO, watch, work)?
         else {
             return Ok(false);
@@ -91,10 +91,10 @@ impl Separator {
 
         let origin = &listing.position(first) + &(displacement - first).to_point();
         let orbit = Orbit::new(phases, displacement, memory);
-        let core = Body { orbit: &orbit, bounds: &MovingBox::of(&orbit), origin: &origin };
+        let core = MovingBody { orbit: &orbit, bounds: &MovingBox::of(&orbit), origin: &origin };
         let parts = rest.classes.iter().flatten();
-        let bodies: Vec<Body<'_>> = parts
-            .map(|placed| Body {
+        let bodies: Vec<MovingBody<'_>> = parts
+            .map(|placed| MovingBody {
                 orbit: &placed.part.orbit,
                 bounds: &placed.part.bounds,
                 origin: &placed.origin,
@@ -117,7 +117,7 @@ impl Separator {
 ///
 /// A copy rides with the core until it is born, and then flies for its age. So its place is linear
 /// in those two times, which are taken as any real numbers.
-fn may_meet(body: &Body<'_>, stream: &Body<'_>, core: &Orbit, watch: usize) -> bool {
+fn may_meet(body: &MovingBody<'_>, stream: &MovingBody<'_>, core: &Orbit, watch: usize) -> bool {
     // Each row [a, b, c] says that a * age + b * birth <= c.
     let row = |age: i64, birth: i64, most: i64| [age, birth, most].map(Int::from);
     let mut rows = vec![row(-1, 0, 0), row(0, -1, 0), row(-1, -1, -(watch as i64))];

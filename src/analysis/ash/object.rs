@@ -7,7 +7,7 @@ use crate::geometry::{Int, Point};
 const UNCLASSIFIED: &str = "PATHOLOGICAL";
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(in crate::analysis) struct Object {
+pub(in crate::analysis) struct CensusObject {
     pub(in crate::analysis) apgcode: String,
     /// 0 if it is unclassified.
     period: usize,
@@ -15,7 +15,7 @@ pub(in crate::analysis) struct Object {
     cells_in_all_phases: usize,
 }
 
-impl Object {
+impl CensusObject {
     pub(in crate::analysis) fn new(
         apgcode: String,
         period: usize,

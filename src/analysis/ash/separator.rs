@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use super::census::Census;
 use super::islands;
 use super::moving_box::MovingBox;
-use super::object::Object;
+use super::object::CensusObject;
 use crate::analysis::cells::{Cell, ListStepper, Orbit, Orientation, UnionFind, normalised};
 use crate::analysis::memory::LazyReservation;
 use crate::analysis::work::Work;
@@ -33,7 +33,7 @@ pub(in crate::analysis) struct PeriodicPart {
     pub(in crate::analysis) orbit: Orbit,
     pub(super) bounds: MovingBox,
     /// Worked out when a census first asks.
-    objects: OnceLock<Vec<Object>>,
+    objects: OnceLock<Vec<CensusObject>>,
 }
 
 impl PeriodicPart {
@@ -235,7 +235,7 @@ impl Separator {
         &self,
         part: &'a PeriodicPart,
         control: &Control,
-    ) -> Result<&'a [Object]> {
+    ) -> Result<&'a [CensusObject]> {
         if let Some(objects) = part.objects.get() {
             return Ok(objects);
         }
@@ -243,8 +243,8 @@ impl Separator {
         for cells in self.divide(part, control)? {
             let mut work = Work::new(control, u64::MAX);
             let orbit = Orbit::find(cells, &self.alone, part.orbit.period(), &mut work)?;
-            objects.push(orbit.map_or_else(Object::unclassified, |orbit| {
-                Object::of(&orbit, &self.alone, &self.orientations)
+            objects.push(orbit.map_or_else(CensusObject::unclassified, |orbit| {
+                CensusObject::of(&orbit, &self.alone, &self.orientations)
             }));
         }
         Ok(part.objects.get_or_init(|| objects))

@@ -24,7 +24,7 @@ pub(in crate::analysis) struct Ash {
 }
 
 /// What a look at one generation shows.
-pub(in crate::analysis) enum Verdict {
+pub(in crate::analysis) enum AshVerdict {
     Settled(Ash),
     /// There are only periodic parts, and some may meet, but not for this many generations.
     QuietFor(Int),
@@ -39,15 +39,15 @@ impl Separator {
         generation: &Int,
         horizon: usize,
         work: &mut Work<'_>,
-    ) -> Result<Verdict> {
+    ) -> Result<AshVerdict> {
         let Some(groups) = self.group_with_sparks(&listing.cells, horizon, work)? else {
-            return Ok(Verdict::Unproved);
+            return Ok(AshVerdict::Unproved);
         };
         let mut classes: Vec<Vec<Placed>> = Vec::new();
         let mut class_of: AHashMap<(usize, Cell), usize> = AHashMap::new();
         for cells in groups {
             let Some(part) = self.part(&cells, horizon, work)? else {
-                return Ok(Verdict::Unproved);
+                return Ok(AshVerdict::Unproved);
             };
             let class = class_of.entry((part.orbit.period(), part.orbit.displacement));
             let class = *class.or_insert_with(|| {
@@ -120,7 +120,7 @@ impl Ash {
     }
 
     /// Whether any of the parts, which were seen to keep apart for `horizon` generations, may meet.
-    fn verdict(self, horizon: usize, work: &mut Work<'_>) -> Result<Verdict> {
+    fn verdict(self, horizon: usize, work: &mut Work<'_>) -> Result<AshVerdict> {
         // Parts that move alike have shown all they can do once their periods have come round.
         let may_yet_meet = |one: &Orbit, other: &Orbit| {
             relative_velocity(one, other) != [0, 0] || one.period().lcm(&other.period()) > horizon
@@ -128,17 +128,17 @@ impl Ash {
         let mut soonest: Option<Int> = None;
         for (one, other) in self.pairs(may_yet_meet) {
             if !work.spend(1)? {
-                return Ok(Verdict::Unproved);
+                return Ok(AshVerdict::Unproved);
             }
             match meeting(one, other) {
-                Meeting::Always => return Ok(Verdict::Unproved),
+                Meeting::Always => return Ok(AshVerdict::Unproved),
                 Meeting::During([first, last]) if last >= horizon as i64 => {
                     soonest = Some(soonest.map_or(first.clone(), |soonest| soonest.min(first)));
                 }
                 _ => {}
             }
         }
-        Ok(soonest.map_or(Verdict::Settled(self), Verdict::QuietFor))
+        Ok(soonest.map_or(AshVerdict::Settled(self), AshVerdict::QuietFor))
     }
 
     /// The spans of generations, both ends included, in which parts that move apart may have been

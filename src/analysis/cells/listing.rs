@@ -20,13 +20,13 @@ const BYTES_PER_COORDINATE: u64 = 2 * size_of::<Int>() as u64;
 /// A pattern's cells, with any vast gaps between its rows or columns closed up.
 pub(in crate::analysis) struct Listing {
     pub(in crate::analysis) cells: Vec<Cell>,
-    axes: [Axis; 2],
+    axes: [SqueezedAxis; 2],
     _memory: LazyReservation,
 }
 
 /// Where each stretch without a vast gap starts: in the list, and in truth.
 #[derive(Clone)]
-struct Axis(Vec<(i64, Int)>);
+struct SqueezedAxis(Vec<(i64, Int)>);
 
 impl Listing {
     /// `None` if there are more than `max_cells`, or they are too scattered.
@@ -41,7 +41,7 @@ impl Listing {
         memory.cover(count as usize, BYTES_PER_CELL, control)?;
         let lengths =
             universe.rule().grid().map(|grid| [Grid::width, Grid::height].map(|of| of(grid)));
-        let mut axes = [Axis::unchanged(), Axis::unchanged()];
+        let mut axes = [SqueezedAxis::unchanged(), SqueezedAxis::unchanged()];
         if let Some(bounds) = pattern.bounds() {
             let (start, end) = (bounds.corner(), bounds.end());
             for (index, ends) in [[start.x, end.x], [start.y, end.y]].iter().enumerate() {
@@ -54,7 +54,7 @@ impl Listing {
                 let along = pattern.cells().map(|Point { x, y }| if index == 0 { x } else { y });
                 // Between edges, a cell's true position matters.
                 let is_free = lengths.is_none_or(|lengths| lengths[index] == 0);
-                match is_free.then(|| Axis::squeezed(along.collect())).flatten() {
+                match is_free.then(|| SqueezedAxis::squeezed(along.collect())).flatten() {
                     Some(axis) => axes[index] = axis,
                     None => return Ok(None),
                 }
@@ -73,7 +73,7 @@ impl Listing {
     pub(in crate::analysis) fn in_place(cells: Vec<Cell>) -> Self {
         Self {
             cells,
-            axes: [Axis::unchanged(), Axis::unchanged()],
+            axes: [SqueezedAxis::unchanged(), SqueezedAxis::unchanged()],
             _memory: LazyReservation::default(),
         }
     }
@@ -105,7 +105,7 @@ impl Listing {
     }
 }
 
-impl Axis {
+impl SqueezedAxis {
     fn unchanged() -> Self {
         Self(vec![(0, Int::ZERO)])
     }

@@ -31,16 +31,16 @@ const WORDS_PER_UNIT: usize = 8;
 const HASHER: RandomState = RandomState::with_seeds(3, 2, 3, 1970);
 
 /// A cell's place in a bitmap. Places run against reading order, as the bits of a neighbourhood do.
-type Place = usize;
+type BitPlace = usize;
 
 /// One generation, in a fixed box.
 #[derive(Clone, PartialEq)]
-pub(in crate::analysis) struct Bitmap {
+pub(in crate::analysis) struct HashedBitmap {
     /// A Zobrist hash of the cells that differ from the start.
     pub(in crate::analysis) hash: u64,
     words: Vec<u64>,
     /// The cells that are about to be born or to die, in order.
-    changing: Rc<[Place]>,
+    changing: Rc<[BitPlace]>,
 }
 
 /// What a macro step needs of one word, and does to it.
@@ -55,11 +55,11 @@ struct Access {
 struct MacroStep {
     accesses: Vec<Access>,
     hash_change: u64,
-    changing_after: Rc<[Place]>,
+    changing_after: Rc<[BitPlace]>,
 }
 
 /// The cache key of macro steps: their level, and the cells that change first.
-type Key = (u32, Rc<[Place]>);
+type StepKey = (u32, Rc<[BitPlace]>);
 
 /// Its steps fail, and spoil the bitmap, if the pattern reaches the rim or the work runs out.
 pub(in crate::analysis) struct MacroStepper {
@@ -67,19 +67,19 @@ pub(in crate::analysis) struct MacroStepper {
     /// A power of two.
     width: usize,
     /// Among the steps of a key, the one that was used last is at the end.
-    cache: AHashMap<Key, Vec<Rc<MacroStep>>>,
+    cache: AHashMap<StepKey, Vec<Rc<MacroStep>>>,
     cached_accesses: usize,
     memory: LazyReservation,
 }
 
-impl Bitmap {
+impl HashedBitmap {
     /// How many cells are about to change.
     pub(in crate::analysis) fn heat(&self) -> usize {
         self.changing.len()
     }
 
     /// A cell and its two neighbours in the row.
-    fn triple(&self, place: Place) -> usize {
+    fn triple(&self, place: BitPlace) -> usize {
         let (word, bit) = ((place - 1) / 64, (place - 1) % 64);
         ((u128::from(self.words[word + 1]) << 64 | u128::from(self.words[word])) >> bit) as usize
             & 7
@@ -92,7 +92,7 @@ impl MacroStepper {
         cells: &[Cell],
         transition: Transition,
         control: &Control,
-    ) -> Result<Option<(Self, Bitmap)>> {
+    ) -> Result<Option<(Self, HashedBitmap)>> {
         let Some([first, last]) = corners(cells) else { return Ok(None) };
         let [width, height] =
             (last - first).coordinates().map(|side| side as usize + 1 + 2 * MARGIN);
@@ -104,10 +104,10 @@ impl MacroStepper {
             let [x, y] = (last - *cell).coordinates().map(|along| along as usize + MARGIN);
             y * width + x
         };
-        let places: Vec<Place> = cells.iter().rev().map(place).collect();
+        let places: Vec<BitPlace> = cells.iter().rev().map(place).collect();
         let mut words = vec![0; width * height / 64];
         places.iter().for_each(|place| words[place / 64] |= 1 << (place % 64));
-        let mut bitmap = Bitmap { hash: 0, words, changing: Rc::default() };
+        let mut bitmap = HashedBitmap { hash: 0, words, changing: Rc::default() };
         bitmap.changing = stepper.changing_near(&places, &bitmap);
         Ok(Some((stepper, bitmap)))
     }
@@ -115,7 +115,7 @@ impl MacroStepper {
     /// Tells whether it succeeded.
     pub(in crate::analysis) fn advance(
         &mut self,
-        bitmap: &mut Bitmap,
+        bitmap: &mut HashedBitmap,
         generations: u64,
         work: &mut Work<'_>,
     ) -> Result<bool> {
@@ -133,9 +133,9 @@ impl MacroStepper {
         Ok(true)
     }
 
-    fn step(&self, bitmap: &mut Bitmap, work: &mut Work<'_>) -> Result<bool> {
+    fn step(&self, bitmap: &mut HashedBitmap, work: &mut Work<'_>) -> Result<bool> {
         let rim = RIM * self.width;
-        let is_inside = |place: &Place| {
+        let is_inside = |place: &BitPlace| {
             (rim..64 * bitmap.words.len() - rim).contains(place)
                 && (RIM..self.width - RIM).contains(&(place & (self.width - 1)))
         };
@@ -151,7 +151,7 @@ impl MacroStepper {
     }
 
     /// The cells that are about to change, among some places in order and their neighbours.
-    fn changing_near(&self, places: &[Place], bitmap: &Bitmap) -> Rc<[Place]> {
+    fn changing_near(&self, places: &[BitPlace], bitmap: &HashedBitmap) -> Rc<[BitPlace]> {
         let (mut changing, mut unvisited) = (Vec::with_capacity(2 * places.len()), [0; 3]);
         for place in places {
             let rows = [place - self.width, *place, place + self.width];
@@ -175,7 +175,7 @@ impl MacroStepper {
     /// Advances by 2^`level` generations, and gives the step that it took.
     fn macro_step(
         &mut self,
-        bitmap: &mut Bitmap,
+        bitmap: &mut HashedBitmap,
         level: u32,
         work: &mut Work<'_>,
     ) -> Result<Option<Rc<MacroStep>>> {
@@ -223,7 +223,7 @@ impl MacroStepper {
     /// Works out a step that is not in the cache. Gives its reads and flips, with a word many times.
     fn run(
         &mut self,
-        bitmap: &mut Bitmap,
+        bitmap: &mut HashedBitmap,
         level: u32,
         work: &mut Work<'_>,
     ) -> Result<Option<Vec<Access>>> {
@@ -235,7 +235,7 @@ impl MacroStepper {
             }
             return Ok(Some(accesses));
         }
-        let mut flips: Vec<Place> = Vec::new();
+        let mut flips: Vec<BitPlace> = Vec::new();
         for _ in 0..1 << BASE_LEVEL {
             flips.extend(&*bitmap.changing);
             if !self.step(bitmap, work)? {
@@ -244,7 +244,7 @@ impl MacroStepper {
         }
         flips.sort_unstable();
         let access = |word, read, flipped| Access { word, read, expected: 0, flipped };
-        for same in flips.chunk_by(Place::eq) {
+        for same in flips.chunk_by(BitPlace::eq) {
             let (place, is_flipped) = (same[0], same.len() as u64 % 2);
             accesses.push(access(place / 64, 0, is_flipped << (place % 64)));
             for start in (0..5).map(|row| place + row * self.width - 2 * self.width - 2) {

@@ -17,7 +17,7 @@ pub(super) use apgcode::ApgcodeFinder;
 pub(super) use cell::{Cell, corners, normalised, touching_groups};
 pub(super) use field::{CountedField, advanced};
 pub(super) use listing::Listing;
-pub(super) use macro_steps::{Bitmap, MacroStepper};
+pub(super) use macro_steps::{HashedBitmap, MacroStepper};
 pub(super) use orbit::Orbit;
 pub(super) use orientation::Orientation;
 pub(super) use stepper::ListStepper;

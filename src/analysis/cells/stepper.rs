@@ -26,7 +26,7 @@ pub(in crate::analysis) struct ListStepper {
 }
 
 /// A cell that is alive or has a live neighbour.
-pub(in crate::analysis) struct Neighbourhood<'a> {
+pub(in crate::analysis) struct ListedNeighbourhood<'a> {
     pub(in crate::analysis) centre: Cell,
     /// Its index in a [`Transition`].
     pub(in crate::analysis) seen: usize,
@@ -37,7 +37,7 @@ pub(in crate::analysis) struct Neighbourhood<'a> {
     entered: usize,
 }
 
-impl Neighbourhood<'_> {
+impl ListedNeighbourhood<'_> {
     pub(in crate::analysis) fn is_alive(&self) -> bool {
         self.seen & Transition::CENTRE != 0
     }
@@ -100,7 +100,7 @@ impl ListStepper {
         &self,
         cells: &[Cell],
         time: usize,
-        mut visit: impl FnMut(&Neighbourhood<'_>),
+        mut visit: impl FnMut(&ListedNeighbourhood<'_>),
     ) -> Vec<Cell> {
         let transition = self.transition(time);
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 4);
@@ -111,7 +111,7 @@ impl ListStepper {
             if is_alive_next {
                 next.push(centre);
             }
-            visit(&Neighbourhood { centre, seen, is_alive_next, places, entered });
+            visit(&ListedNeighbourhood { centre, seen, is_alive_next, places, entered });
         };
         match &self.edges {
             None => scan(cells, apply),

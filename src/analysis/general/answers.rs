@@ -10,8 +10,8 @@ use crate::analysis::equivalence::Equivalence;
 use crate::analysis::explore::Fate;
 use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
-use crate::analysis::samples::Samples;
-use crate::analysis::trend::{Fit, GrowthClass};
+use crate::analysis::samples::PopulationSamples;
+use crate::analysis::trend::{GrowthClass, GrowthFit};
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement};
 use crate::dense::finite_grid;
@@ -37,11 +37,11 @@ const RUNAWAY_GROWTH: i64 = 16;
 /// Sampling stops at chaos: so many distinct squares, and four times as many as at the start.
 const CHAOS_SQUARES: u64 = 1 << 13;
 
-fn sample(universe: &Universe, max: Option<&Int>) -> Result<Samples> {
+fn sample(universe: &Universe, max: Option<&Int>) -> Result<PopulationSamples> {
     let mut work = Work::new(universe.pattern().control(), DEFAULT_WORK / 2 / STATE_COST);
     let most = CHAOS_SQUARES.max(4 * universe.pattern().distinct_squares());
-    let enough = |samples: &Samples| samples.explodes() || samples.last_squares() > most;
-    Samples::take(universe, max, &Fate::Unknown, enough, &mut work)
+    let enough = |samples: &PopulationSamples| samples.explodes() || samples.last_squares() > most;
+    PopulationSamples::take(universe, max, &Fate::Unknown, enough, &mut work)
 }
 
 fn search(universe: &Universe, max: Option<&Int>) -> Result<GeneralFate> {
@@ -245,9 +245,10 @@ pub(in crate::analysis) fn growth(universe: &Universe, max: Option<&Int>) -> Res
         GeneralFate::Cycle(cycle) => Fate::Cycle(cycle),
         _ => Fate::Unknown,
     };
-    let take = |work: &mut Work<'_>| Samples::take(universe, max, &known, |_| false, work);
+    let take =
+        |work: &mut Work<'_>| PopulationSamples::take(universe, max, &known, |_| false, work);
     let samples = work.within(work.left() / if max.is_some() { 1 } else { STATE_COST }, take)?.all;
-    let Fit { class, exponent, .. } = Fit::of(&samples);
+    let GrowthFit { class, exponent, .. } = GrowthFit::of(&samples);
     Ok(Growth {
         class: if proved { GrowthClass::Bounded } else { class },
         exponent,

@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use super::orbit::ShapeOrbit;
 use super::shape::{Shape, ShapeStepper};
-use crate::analysis::ash::{Census, MovingBox, Object};
+use crate::analysis::ash::{Census, CensusObject, MovingBox};
 use crate::analysis::cells::Cell;
 use crate::control::Control;
 use crate::error::Result;
@@ -219,7 +219,12 @@ impl ShapeSeparator {
                 let (apgcode, cells) =
                     (orbit.apgcode(&self.rule), orbit.phases.iter().map(|it| it.0.len()));
                 census.add(
-                    &[Object::new(apgcode, orbit.phases.len(), orbit.displacement, cells.sum())],
+                    &[CensusObject::new(
+                        apgcode,
+                        orbit.phases.len(),
+                        orbit.displacement,
+                        cells.sum(),
+                    )],
                     1,
                 );
             }

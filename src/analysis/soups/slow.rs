@@ -3,7 +3,7 @@
 //! It defines which soups count as settled, and the tests hold the fast path to it.
 
 use super::period::PeriodDetector;
-use crate::analysis::ash::{Ash, MAX_HORIZON, Separator, Timeline, Verdict};
+use crate::analysis::ash::{Ash, AshVerdict, MAX_HORIZON, Separator, Timeline};
 use crate::analysis::cells::{Cell, CountedField, ListStepper, Listing, advanced};
 use crate::analysis::work::Work;
 use crate::control::Control;
@@ -105,9 +105,9 @@ impl<'a> SlowPath<'a> {
                 let listing = Listing::in_place(field.cells());
                 let wait =
                     match self.separator.inspect(&listing, &time.into(), horizon, &mut work)? {
-                        Verdict::Settled(ash) => return Ok(Some(ash)),
-                        Verdict::QuietFor(quiet) => quiet.to().unwrap_or(0).min(max),
-                        Verdict::Unproved => {
+                        AshVerdict::Settled(ash) => return Ok(Some(ash)),
+                        AshVerdict::QuietFor(quiet) => quiet.to().unwrap_or(0).min(max),
+                        AshVerdict::Unproved => {
                             horizon = (2 * horizon).min(MAX_HORIZON);
                             4 * horizon as u64
                         }

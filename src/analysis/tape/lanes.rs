@@ -30,7 +30,7 @@ const BYTES_PER_OBJECT: u64 = 256;
 
 /// One kind of spaceship, flying one way.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ship {
+pub(super) struct ShipKind {
     /// The least of its phases.
     shape: Vec<Cell>,
     pub(super) period: usize,
@@ -40,8 +40,8 @@ pub(super) struct Ship {
 /// The line on which like ships follow each other.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Lane {
-    pub(super) ship: Ship,
-    /// The [reduced](Ship::reduced) place of the first cell of the ship's shape.
+    pub(super) ship: ShipKind,
+    /// The [reduced](ShipKind::reduced) place of the first cell of the ship's shape.
     pub(super) place: [Int; 2],
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Flight {
 }
 
 /// The objects of one generation.
-pub(super) struct Snapshot {
+pub(super) struct TapeSnapshot {
     /// The foremost ship of a lane comes first.
     pub(super) lanes: BTreeMap<Lane, Vec<Flight>>,
     /// The still lifes and oscillators.
@@ -65,7 +65,7 @@ pub(super) struct Snapshot {
     _memory: LazyReservation,
 }
 
-impl Ship {
+impl ShipKind {
     /// The ship of this orbit, and the phase in which it has its `shape`.
     fn of(orbit: &Orbit) -> (Self, usize) {
         let shapes = orbit.phases.iter().map(|phase| normalised(phase)).zip(0..);
@@ -82,7 +82,7 @@ impl Ship {
     }
 }
 
-impl Snapshot {
+impl TapeSnapshot {
     /// `None` if the pattern is too large to list, or the work runs out.
     pub(super) fn of(universe: &Universe, work: &mut Work<'_>) -> Result<Option<Self>> {
         let affordable = work.left() / (4 * HORIZON as u64);
@@ -108,7 +108,7 @@ impl Snapshot {
                 standing.push(placed);
                 continue;
             }
-            let (ship, phase) = Ship::of(orbit);
+            let (ship, phase) = ShipKind::of(orbit);
             let (place, periods) =
                 ship.reduced(&(&placed.origin + &orbit.phases[phase][0].to_point()));
             let timing = universe.generation() + phase - periods * ship.period;

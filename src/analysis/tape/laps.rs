@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ahash::AHashMap;
 
-use super::lanes::{Lane, Ship, Snapshot};
+use super::lanes::{Lane, ShipKind, TapeSnapshot};
 use crate::analysis::cells::Cell;
 use crate::analysis::work::Work;
 use crate::error::Result;
@@ -31,7 +31,7 @@ pub(in crate::analysis) struct Lap {
 
 /// What has been seen to become of the ships of a `start`.
 pub(super) struct Reflections<'a> {
-    start: &'a Snapshot,
+    start: &'a TapeSnapshot,
     gaps: usize,
     /// The lane and timing of each run that the start has only once.
     runs: AHashMap<Vec<Int>, (&'a Lane, &'a Int)>,
@@ -43,7 +43,7 @@ pub(super) struct Reflections<'a> {
 }
 
 /// A way from one lane to another of the same ships.
-struct Chain<'a> {
+struct ReflectionChain<'a> {
     from: &'a Lane,
     to: Lane,
     delay: Int,
@@ -54,8 +54,8 @@ struct Chain<'a> {
 /// What a reflection does to a ship, apart from which of some parallel lanes it is on.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn<'a> {
-    from: &'a Ship,
-    to: &'a Ship,
+    from: &'a ShipKind,
+    to: &'a ShipKind,
     shift: [Int; 2],
     delay: &'a Int,
 }
@@ -65,7 +65,7 @@ type Ways<'a> = BTreeMap<&'a Lane, BTreeSet<(&'a Lane, &'a Int)>>;
 
 impl<'a> Reflections<'a> {
     /// `None` if no ship could be told from the others, as in the stream of a gun.
-    pub(super) fn new(start: &'a Snapshot) -> Option<Self> {
+    pub(super) fn new(start: &'a TapeSnapshot) -> Option<Self> {
         let gaps = start.gaps_in_a_run();
         let runs = start.unique_runs(gaps, |_| usize::MAX);
         let (seen, elected) = Default::default();
@@ -73,7 +73,7 @@ impl<'a> Reflections<'a> {
     }
 
     /// Notes where the runs are in a later generation, and tells whether any is still there.
-    pub(super) fn note(&mut self, later: &Snapshot) -> bool {
+    pub(super) fn note(&mut self, later: &TapeSnapshot) -> bool {
         let mut counts: BTreeMap<(&'a Lane, &Lane, Int), usize> = BTreeMap::new();
         for (run, to, timing) in later.runs(self.gaps, |_| usize::MAX) {
             if let Some((from, before)) = self.runs.get(&run) {
@@ -102,7 +102,7 @@ impl<'a> Reflections<'a> {
         work: &mut Work<'_>,
     ) -> Result<Option<Lap>> {
         let mut laps: Vec<(Lap, u64)> = Vec::new();
-        for Chain { from, to, delay, is_pieced } in self.chains() {
+        for ReflectionChain { from, to, delay, is_pieced } in self.chains() {
             let Some((displacement, votes)) = self.displacement(from, &to, work)? else { continue };
             // The ships of a lap fly further by as many periods as the displacement is along the lane.
             let [x, y] = &from.place;
@@ -120,7 +120,7 @@ impl<'a> Reflections<'a> {
     }
 
     /// Follows the reflections from each lane, breadth first, to the lanes of the same ships.
-    fn chains(&self) -> Vec<Chain<'a>> {
+    fn chains(&self) -> Vec<ReflectionChain<'a>> {
         let mut chains = Vec::new();
         let mut ways = self.believed_ways();
         self.lend_to_parallel_lanes(&mut ways);
@@ -132,7 +132,7 @@ impl<'a> Reflections<'a> {
                     let delay = &so_far + delay;
                     if to.ship == from.ship {
                         let (to, delay) = (to.clone(), delay.clone());
-                        chains.push(Chain { from, to, delay, is_pieced: lane != from });
+                        chains.push(ReflectionChain { from, to, delay, is_pieced: lane != from });
                     }
                     if visited.insert(to) {
                         waiting.push_back((to, delay));
@@ -212,8 +212,8 @@ impl<'a> Reflections<'a> {
 /// The commonest offset between equal objects, among the offsets that differ from `across` by a
 /// flight of the `ship`. A ship that builds its own reflectors has old and new ones side by side.
 fn vote(
-    snapshot: &Snapshot,
-    ship: &Ship,
+    snapshot: &TapeSnapshot,
+    ship: &ShipKind,
     across: &Point,
     work: &mut Work<'_>,
 ) -> Result<Option<(Point, u64)>> {
@@ -259,7 +259,7 @@ mod tests {
             }
         }
         let work = &mut Work::new(all.pattern().control(), u64::MAX);
-        let start = Snapshot::of(&all, work).unwrap().unwrap();
+        let start = TapeSnapshot::of(&all, work).unwrap().unwrap();
         let lanes: Vec<&Lane> = start.lanes.keys().collect();
         let (runs, elected) = Default::default();
         let mut found =

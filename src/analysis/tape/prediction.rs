@@ -3,7 +3,7 @@
 //! The sample is the pattern with only the foremost ships of each lane. It has no long streams that
 //! pass each other, so it is quick to run, even until a reflector that now stands idle is reached.
 
-use super::lanes::Snapshot;
+use super::lanes::TapeSnapshot;
 use super::laps::{Lap, Reflections};
 use crate::analysis::cycle::{Claim, Cycle};
 use crate::analysis::numbers::lcm;
@@ -59,7 +59,7 @@ impl Tape {
             return Ok(None);
         }
         let work = &mut Work::on_the_side(start.pattern().control(), FOLLOWING_WORK);
-        let Some(mut snapshot) = Snapshot::of(start, work)? else { return Ok(None) };
+        let Some(mut snapshot) = TapeSnapshot::of(start, work)? else { return Ok(None) };
         let ships = snapshot.lanes.values().map(|flights| flights.len() as u64).sum();
         // The ships on one lane are all within one lap.
         let spans = snapshot.lanes.values().map(|all| &all[all.len() - 1].timing - &all[0].timing);
@@ -102,7 +102,7 @@ impl Tape {
 }
 
 /// The universe that has just what the snapshot has.
-fn cells_of(snapshot: &Snapshot, like: &Universe) -> Result<Universe> {
+fn cells_of(snapshot: &TapeSnapshot, like: &Universe) -> Result<Universe> {
     let ships = snapshot.lanes.values().flatten().map(|flight| &flight.placed);
     let objects = ships.chain(&snapshot.standing).flat_map(|placed| placed.cells_at(&Int::ZERO));
     let mut builder = Builder::new(like.pattern().context());
@@ -130,7 +130,7 @@ fn follow(
         if state.pattern().population() > sample.pattern().population() * 4 {
             break;
         }
-        let Some(snapshot) = Snapshot::of(&state, work)? else { break };
+        let Some(snapshot) = TapeSnapshot::of(&state, work)? else { break };
         looks_in_vain = if reflections.note(&snapshot) { 0 } else { looks_in_vain + 1 };
         let likeliest = reflections.lap(least, &time, work)?;
         suspected = match (suspected, likeliest) {

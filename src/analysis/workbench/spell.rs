@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::placed::PlacedObject;
 use super::survey::{orbits_of, placed_objects, with_states};
-use crate::analysis::ash::{MAX_HORIZON, Separator, Verdict};
+use crate::analysis::ash::{AshVerdict, MAX_HORIZON, Separator};
 use crate::analysis::cells::{Cell, Listing};
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::general::parts_of_ash;
@@ -98,8 +98,8 @@ fn inspect(state: &Universe, age: u64) -> Result<Option<Spell>> {
     let (orbits, length) = if state.rule().is_basic() {
         let mut separator = Separator::new(state.rule(), state.generation());
         let length = match separator.inspect(&listing, state.generation(), horizon, &mut work())? {
-            Verdict::Settled(_) => None,
-            Verdict::QuietFor(length) if length > Int::from(age) * 2 => Some(length),
+            AshVerdict::Settled(_) => None,
+            AshVerdict::QuietFor(length) if length > Int::from(age) * 2 => Some(length),
             _ => return Ok(None),
         };
         let separation = separator.separate(&listing.cells, horizon, &mut work())?;

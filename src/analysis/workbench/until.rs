@@ -11,7 +11,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::spell::{Spell, SpellFinder};
 use crate::analysis::ash::{MAX_HORIZON, Separator};
-use crate::analysis::emitter::{Emitter, Window};
+use crate::analysis::emitter::{Emitter, PopulationWindow};
 use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::{lcm, quotient};
 use crate::analysis::universes::report;
@@ -263,7 +263,11 @@ fn clear_margin(cells: &Pattern, region: &Rect, [mut clear, mut blocked]: [Int; 
 fn period_of_growth(state: &Universe, age: u64) -> Result<Option<usize>> {
     let Some(listing) = Emitter::listing(state)? else { return Ok(None) };
     let length = age.max(LEAST_GROWTH_WINDOW);
-    let window = Window { least: length, most: length, work: WORK_PER_WATCHED_GENERATION * length };
+    let window = PopulationWindow {
+        least: length,
+        most: length,
+        work: WORK_PER_WATCHED_GENERATION * length,
+    };
     let work = &mut Work::new(state.pattern().control(), DEFAULT_WORK);
     let found = Emitter::find(state, &listing, &window, work)?;
     let Some(emitter) = found.filter(|emitter| emitter.is_proved) else { return Ok(None) };
