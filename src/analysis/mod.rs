@@ -62,11 +62,11 @@ pub use ash::Tally;
 pub(crate) use ash::common_name;
 pub use soups::Soup;
 pub(crate) use soups::{
-    Counts, DEFAULT_SOUP_GENERATIONS, Findings, Search, SoupSymmetry, Soups, Supply,
+    DEFAULT_SOUP_GENERATIONS, Findings, ObjectCounts, SearchSettings, SoupSymmetry, Soups, Supply,
 };
 pub use statistics::Statistics;
 pub use trend::{GrowthClass, Sample, Trend};
 #[cfg(feature = "cli")]
 pub(crate) use workbench::Traffic;
-pub(crate) use workbench::{CircuitOptions, Condition, Ending, RuleSpace};
+pub(crate) use workbench::{CircuitOptions, Condition, RuleSpace, UntilEnding};
 pub use workbench::{Course, Inventory, Object, Response, Signal};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::value::{List, Record, ToValue, Value};
-use crate::analysis::{Counts, Findings, Search, Supply, common_name};
+use crate::analysis::{Findings, ObjectCounts, SearchSettings, Supply, common_name};
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::phrase::{Term, phrase, quoted};
@@ -34,7 +34,7 @@ const SEEDS_LISTED: usize = 3;
 /// ```
 #[derive(Clone)]
 pub struct SearchResult {
-    pub(super) search: Search,
+    pub(super) search: SearchSettings,
     pub(super) findings: Findings,
 }
 
@@ -164,7 +164,7 @@ impl SearchResult {
         soups.iter().map(|soup| self.search.seed(*soup)).collect()
     }
 
-    fn entries(&self, counts: &Counts, seeds: usize) -> Vec<CensusEntry> {
+    fn entries(&self, counts: &ObjectCounts, seeds: usize) -> Vec<CensusEntry> {
         let rare_count = (self.soups() / SOUPS_PER_RARITY).max(1);
         let mut entries: Vec<CensusEntry> = (counts.0.iter())
             .map(|(apgcode, (count, samples))| CensusEntry {
@@ -212,7 +212,9 @@ impl SearchResult {
 }
 
 /// What two searches must have in common, in words.
-pub(super) fn settings(Search { root, rule, supply, max_generations }: &Search) -> String {
+pub(super) fn settings(
+    SearchSettings { root, rule, supply, max_generations }: &SearchSettings,
+) -> String {
     let (root, symmetry) = (quoted(root), supply.name());
     format!("seed {root}, rule {rule}, symmetry {symmetry} and max {max_generations}")
 }

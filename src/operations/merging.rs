@@ -8,7 +8,7 @@ use super::declaration::operation;
 use super::soups::haul;
 use super::soups::saved::{UNCOUNTED_BYTES, read_each};
 use super::source::open_file;
-use crate::analysis::{Counts, Findings};
+use crate::analysis::{Findings, ObjectCounts};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
 use crate::universe::Universe;
@@ -65,7 +65,7 @@ struct Total {
 impl Total {
     fn add(&mut self, result: SearchResult) -> Result<()> {
         let known = self.result.as_ref().map(|total| &total.findings);
-        let cost_of_new = |counts: fn(&Findings) -> &Counts| -> u64 {
+        let cost_of_new = |counts: fn(&Findings) -> &ObjectCounts| -> u64 {
             let is_new =
                 |apgcode: &&String| known.is_none_or(|it| !counts(it).0.contains_key(*apgcode));
             let cost = |apgcode: &String| 4 * (apgcode.len() + 3 * result.seed().len()) as u64;

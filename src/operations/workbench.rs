@@ -5,7 +5,7 @@ use super::declaration::operation;
 use super::source::Source;
 use super::value::{Record, ToValue, Value};
 use crate::analysis::{
-    CircuitOptions, Condition, Course, Ending, Inventory, Object, Response, Signal,
+    CircuitOptions, Condition, Course, Inventory, Object, Response, Signal, UntilEnding,
 };
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
@@ -209,12 +209,12 @@ impl AdvanceUntil {
         let ending =
             universe.first_meeting(&self.condition(universe)?, region, self.max.as_ref())?;
         Ok(match ending {
-            Ending::Met(generation) => {
+            UntilEnding::Met(generation) => {
                 let later = universe.advanced(generation - universe.generation())?;
                 Arrival { universe: Some(later), searched_to: None }
             }
-            Ending::Never => Arrival { universe: None, searched_to: None },
-            Ending::GaveUp(last) => Arrival { universe: None, searched_to: Some(last) },
+            UntilEnding::Never => Arrival { universe: None, searched_to: None },
+            UntilEnding::GaveUp(last) => Arrival { universe: None, searched_to: Some(last) },
         })
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::findings::Findings;
 use super::growing::power_law_code;
-use super::search::{Search, Soups};
+use super::search::{SearchSettings, Soups};
 use super::worker::{Contender, SoupWorker};
 use crate::analysis::cells::{Cell, Listing};
 use crate::analysis::general::{SoupEnding, SoupRunner};
@@ -24,7 +24,7 @@ enum Backend<'a> {
 
 #[derive(Clone, Copy)]
 struct Supplier<'a> {
-    search: &'a Search,
+    search: &'a SearchSettings,
     soups: &'a Soups<'a>,
 }
 
@@ -48,7 +48,11 @@ impl Supplier<'_> {
 }
 
 impl<'a> AnyWorker<'a> {
-    pub(super) fn new(search: &'a Search, soups: &'a Soups<'a>, control: &Control) -> Result<Self> {
+    pub(super) fn new(
+        search: &'a SearchSettings,
+        soups: &'a Soups<'a>,
+        control: &Control,
+    ) -> Result<Self> {
         let (rule, max) = (&search.rule, search.max_generations);
         let backend = match rule.is_basic() {
             true => Backend::Basic(Box::new(SoupWorker::new(rule, max, control)?)),

@@ -56,9 +56,9 @@ impl Ranges {
 /// By apgcode: how many there were, and the first soups that had one.
 #[derive(Clone, Default)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
-pub(crate) struct Counts(pub(crate) AHashMap<String, (u64, Vec<u64>)>);
+pub(crate) struct ObjectCounts(pub(crate) AHashMap<String, (u64, Vec<u64>)>);
 
-impl Counts {
+impl ObjectCounts {
     pub(crate) fn total(&self) -> u64 {
         self.0.values().fold(0, |total, (count, _)| total.saturating_add(*count))
     }
@@ -89,9 +89,9 @@ impl Counts {
 pub(crate) struct Findings {
     pub(crate) ranges: Ranges,
     /// What the soups that settled left.
-    pub(crate) objects: Counts,
+    pub(crate) objects: ObjectCounts,
     /// The soups that keep growing. They are among those that did not settle.
-    pub(crate) growing: Counts,
+    pub(crate) growing: ObjectCounts,
     /// Lifespans with their soups, the longest first.
     pub(crate) records: Vec<(Reverse<u64>, u64)>,
     pub(crate) unsettled_count: u64,

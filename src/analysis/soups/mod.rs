@@ -24,7 +24,7 @@ mod tests;
 mod track;
 mod worker;
 
-pub(crate) use findings::{Counts, Findings};
-pub(crate) use search::{DEFAULT_SOUP_GENERATIONS, Search, Soups};
+pub(crate) use findings::{Findings, ObjectCounts};
+pub(crate) use search::{DEFAULT_SOUP_GENERATIONS, SearchSettings, Soups};
 pub use soup::Soup;
 pub(crate) use symmetry::{SoupSymmetry, Supply};

@@ -50,7 +50,7 @@ const BYTES_PER_WORKER: u64 = 64 << 20;
 
 /// How to run soups. The seed of each is `root` followed by its number.
 #[derive(Clone)]
-pub(crate) struct Search {
+pub(crate) struct SearchSettings {
     pub(crate) rule: Rule,
     pub(crate) root: String,
     pub(crate) supply: Supply,
@@ -58,7 +58,7 @@ pub(crate) struct Search {
 }
 
 /// A saved result has only the name of a rule file, so rules are compared as they print.
-impl PartialEq for Search {
+impl PartialEq for SearchSettings {
     fn eq(&self, other: &Self) -> bool {
         (&self.root, &self.supply, self.max_generations, self.rule.to_string())
             == (&other.root, &other.supply, other.max_generations, other.rule.to_string())
@@ -83,7 +83,7 @@ struct Batch {
 
 /// A search that is under way.
 struct RunningSearch<'a, 'b> {
-    search: &'a Search,
+    search: &'a SearchSettings,
     soups: &'a Soups<'a>,
     control: &'a Control,
     workers: u64,
@@ -107,7 +107,7 @@ struct Schedule<'a, 'b> {
     next_save: Duration,
 }
 
-impl Search {
+impl SearchSettings {
     pub(crate) fn seed(&self, number: u64) -> String {
         format!("{}{number}", self.root)
     }

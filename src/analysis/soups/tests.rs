@@ -1,7 +1,7 @@
 //! Holds the fast path to the slow one, soup by soup.
 
 use super::fast::{FastEnding, FastPath};
-use super::findings::{Counts, Findings};
+use super::findings::{Findings, ObjectCounts};
 use super::slow::SlowPath;
 use super::worker::SoupWorker;
 use super::{DEFAULT_SOUP_GENERATIONS, SoupSymmetry};
@@ -37,7 +37,7 @@ fn compare(rule: &str, max: u64, soups: impl Iterator<Item = Vec<Cell>>) -> f64 
         FastPath::new(&rule, &control).unwrap().settle(numbers.clone(), soup, &control).unwrap();
     let (mut found, mut contenders) = (Findings::default(), Vec::new());
     worker.run(numbers, soup, &mut found, &mut contenders, &control).unwrap();
-    let mut expected = Counts::default();
+    let mut expected = ObjectCounts::default();
     for ((number, soup), ending) in (0..).zip(&soups).zip(&endings) {
         let place = format!("soup {number} in {rule} by {max}");
         let contender = contenders.binary_search_by_key(&number, |it| it.number).ok();

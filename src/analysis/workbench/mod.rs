@@ -25,7 +25,7 @@ pub use objects::{Inventory, Object};
 pub(crate) use rule_space::RuleSpace;
 #[cfg(feature = "cli")]
 pub(crate) use ships::Traffic;
-pub(crate) use until::{Condition, Ending};
+pub(crate) use until::{Condition, UntilEnding};
 
 use crate::error::Result;
 use crate::universe::Universe;

@@ -44,7 +44,7 @@ pub(crate) enum Condition {
 }
 
 /// How a search ended.
-pub(crate) enum Ending {
+pub(crate) enum UntilEnding {
     /// In this generation.
     Met(Int),
     /// It is proved that the condition is never met.
@@ -53,7 +53,7 @@ pub(crate) enum Ending {
     GaveUp(Int),
 }
 
-type Flow = Result<ControlFlow<Ending>>;
+type Flow = Result<ControlFlow<UntilEnding>>;
 
 /// Returns from a function of the search if the search has ended.
 macro_rules! proceed {
@@ -81,7 +81,7 @@ impl Universe {
         condition: &Condition,
         region: Option<&Rect>,
         max: Option<&Int>,
-    ) -> Result<Ending> {
+    ) -> Result<UntilEnding> {
         let reach = max.cloned().unwrap_or_else(|| usual_reach(self, condition, region));
         let last = self.generation() + reach;
         let state = self.bare()?;
@@ -122,8 +122,8 @@ impl ConditionSearch<'_> {
         };
         let generation = self.state.generation();
         Ok(match () {
-            () if is_met => Break(Ending::Met(generation.clone())),
-            () if *generation >= self.last => Break(Ending::GaveUp(generation.clone())),
+            () if is_met => Break(UntilEnding::Met(generation.clone())),
+            () if *generation >= self.last => Break(UntilEnding::GaveUp(generation.clone())),
             () => Continue(()),
         })
     }
@@ -166,7 +166,7 @@ impl ConditionSearch<'_> {
                     continue;
                 }
                 let changed = now.cells_unlike(then)?;
-                let Some(bounds) = changed.bounds() else { return Ok(Break(Ending::Never)) };
+                let Some(bounds) = changed.bounds() else { return Ok(Break(UntilEnding::Never)) };
                 // On a board, light may come round the other way.
                 if rule.grid().is_none() {
                     let hull = bounds.hull(&region);
@@ -221,7 +221,7 @@ impl ConditionSearch<'_> {
         {
             proceed!(self.step());
         }
-        end.map_or(Ok(Break(Ending::Never)), |end| self.skip_to(end))
+        end.map_or(Ok(Break(UntilEnding::Never)), |end| self.skip_to(end))
     }
 
     /// From one `period` on, each phase of it gains the same number of cells every time round.
@@ -231,14 +231,14 @@ impl ConditionSearch<'_> {
             proceed!(self.step());
             populations.extend((time >= period).then(|| self.state.pattern().population()));
         }
-        let Condition::Above(count) = self.condition else { return Ok(Break(Ending::Never)) };
+        let Condition::Above(count) = self.condition else { return Ok(Break(UntilEnding::Never)) };
         let (earlier, latest) = populations.split_at(period);
         let start = self.state.generation() - period + 1;
         let passing = earlier.iter().zip(latest).enumerate().filter_map(|(phase, (then, now))| {
             let (periods, _) = (count - now).div_mod_floor(&(now - then))?;
             Some(&start + phase + (periods + 1) * period)
         });
-        passing.min().map_or(Ok(Break(Ending::Never)), |generation| self.skip_to(generation))
+        passing.min().map_or(Ok(Break(UntilEnding::Never)), |generation| self.skip_to(generation))
     }
 }
 

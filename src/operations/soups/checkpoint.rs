@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::saved::{CHECKPOINT_VERSION, Resumption, read_each};
-use crate::analysis::{Findings, Search};
+use crate::analysis::{Findings, SearchSettings};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
@@ -110,7 +110,12 @@ impl Checkpoint {
     }
 
     /// A failure is only a warning: the search has its totals, and a later save may succeed.
-    pub(super) fn save(&self, search: &Search, findings: &Findings, digest: Option<String>) {
+    pub(super) fn save(
+        &self,
+        search: &SearchSettings,
+        findings: &Findings,
+        digest: Option<String>,
+    ) {
         let Some(path) = &self.path else { return };
         let result = SearchResult { search: search.clone(), findings: findings.clone() };
         let written = write(path, &result, digest);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use md5::{Digest, Md5};
 
-use crate::analysis::{Search, Supply};
+use crate::analysis::{SearchSettings, Supply};
 use crate::error::{Error, Result};
 use crate::formats::write_atomically;
 use crate::operations::census::SearchResult;
@@ -20,7 +20,7 @@ const UNCLASSIFIED: &str = "PATHOLOGICAL";
 const LINE_CHARACTERS: usize = 70;
 
 /// Finds out, before a long search, whether its haul could be written.
-pub(super) fn check(path: &Path, search: &Search) -> Result<()> {
+pub(super) fn check(path: &Path, search: &SearchSettings) -> Result<()> {
     rule_and_root(search)?;
     refuse_to_replace_json(path)?;
     // Opening a pipe twice would end it.
@@ -53,7 +53,7 @@ fn refuse_to_replace_json(path: &Path) -> Result<()> {
 }
 
 /// As a haul has them: the rule in lower case with no slash, and the root as one word.
-fn rule_and_root(search: &Search) -> Result<(String, &str)> {
+fn rule_and_root(search: &SearchSettings) -> Result<(String, &str)> {
     let (rule, root) = (search.rule.to_string(), search.root.as_str());
     if rule.starts_with("MAP") {
         let hint = phrase!["leave out ", Term::Option("haul")];

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read};
 
 use serde::Deserialize;
 
-use crate::analysis::{Counts, Findings, Search, SoupSymmetry, Supply};
+use crate::analysis::{Findings, ObjectCounts, SearchSettings, SoupSymmetry, Supply};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
 use crate::operations::census::SearchResult;
@@ -207,7 +207,7 @@ impl Saved {
             number.filter(|number| findings.ranges.contains(*number)).ok_or_else(foreign)
         };
         let counts = |entries: &[SavedObject]| {
-            let mut counts = Counts::default();
+            let mut counts = ObjectCounts::default();
             for SavedObject { apgcode, count, seeds } in entries {
                 let samples = seeds.iter().map(soup).collect::<Result<_, _>>()?;
                 if counts.0.insert(apgcode.clone(), (*count, samples)).is_some() {
@@ -232,7 +232,8 @@ impl Saved {
             }
             None => Supply::Soups(SoupSymmetry::ASYMMETRIC),
         };
-        let search = Search { rule, supply, max_generations: self.max.value()?, root: self.seed };
+        let search =
+            SearchSettings { rule, supply, max_generations: self.max.value()?, root: self.seed };
         // Adding puts the lists in order and cuts them to length.
         let mut result = SearchResult { search, findings: Findings::default() };
         result.findings.add(findings);

@@ -132,7 +132,11 @@ impl Search {
     }
 
     /// A search with no seed of its own goes on with the `saved_root`.
-    fn settings(&self, current: &Universe, saved_root: Option<&str>) -> Result<analysis::Search> {
+    fn settings(
+        &self,
+        current: &Universe,
+        saved_root: Option<&str>,
+    ) -> Result<analysis::SearchSettings> {
         let supply = match (Supply::named(&self.symmetry)?, &self.patterns) {
             (Supply::Soups(SoupSymmetry::ASYMMETRIC), Some(_)) => Supply::list(),
             (Supply::Soups(_), Some(_)) => {
@@ -150,7 +154,7 @@ impl Search {
             None => new_seed(current),
         };
         let rule = chosen_rule(current, self.rule.as_ref().unwrap_or(current.rule()), false)?;
-        Ok(analysis::Search {
+        Ok(analysis::SearchSettings {
             rule: rule.without_marks().unwrap_or(rule),
             root,
             supply,
