@@ -287,7 +287,8 @@ pub struct Settlement {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
-    /// The class.
+    /// The class. If it is not proved and there are fewer than three samples, it is only a
+    /// placeholder: nothing can be fitted to so few.
     pub class: GrowthClass,
     /// The power of time that best fits the last samples. It is always an estimate.
     pub exponent: Option<f64>,
