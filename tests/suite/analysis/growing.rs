@@ -78,6 +78,19 @@ fn linear_growth_is_sampled_exactly() {
 }
 
 #[test]
+fn too_few_samples_name_no_class() {
+    for max in [0, 1] {
+        let command = format!("growth acorn --max {max}");
+        let start =
+            format!("class: too few samples, so unknown up to generation {max}; look further");
+        assert!(output(&command).starts_with(&start), "{}", output(&command));
+        let found = json(&command);
+        assert_eq!((&found["class"], &found["proved"]), (&"other".into(), &false.into()));
+    }
+    assert!(output("growth '2o!' --max 1").starts_with("class: bounded (proved)"));
+}
+
+#[test]
 fn what_settles_is_proved_bounded() {
     for rle in [R_PENTOMINO, "6bo$2o$bo3b3o!", "3o$obo$obo!"] {
         let found = life(rle).growth(None).unwrap();

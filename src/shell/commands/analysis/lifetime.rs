@@ -61,8 +61,14 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
 }
 
 pub(super) fn describe_growth(growth: &Growth, style: Style) -> String {
-    let class =
-        format!("{} ({})", growth.class, if growth.proved { "proved" } else { "estimated" });
+    let class = match &growth.samples[..] {
+        _ if growth.proved => format!("{} (proved)", growth.class),
+        [start, later @ ..] if later.len() < 2 => {
+            let reached = &later.last().unwrap_or(start).generation;
+            format!("too few samples, so {}", unknown_up_to(reached, &start.generation))
+        }
+        _ => format!("{} (estimated)", growth.class),
+    };
     let exponent = growth.exponent.map(|exponent| ("exponent", format!("{exponent:.2} (fitted)")));
     let lines: Vec<_> = [("class", class)].into_iter().chain(exponent).collect();
     let row = |sample: &Sample| {
