@@ -8,7 +8,7 @@ use super::capture::{Capture, Keep};
 use super::failure::located;
 use super::grammar::{JSON_FLAG, Parsed};
 use super::input::{Gatherer, Piece};
-use super::lines::Lines;
+use super::lines::ScriptReader;
 use super::manual;
 use super::reply::Reply;
 use super::session::Shell;
@@ -64,7 +64,7 @@ impl Shell {
 
     /// Runs each line as soon as it has come, so that a program on a pipe can wait for its answer.
     pub(super) fn run_script(&mut self, script: impl BufRead, origin: Origin) -> Result<()> {
-        let (mut lines, mut gatherer) = (Lines::new(script), Gatherer::default());
+        let (mut lines, mut gatherer) = (ScriptReader::new(script), Gatherer::default());
         let mut memory = self.control().reserve(0)?;
         for number in 1.. {
             self.control().check()?;

@@ -1,4 +1,4 @@
-//! Reads a script line by line, whatever its encoding and its line ends.
+//! Reads a script line by line, within the limits on a command's length and memory.
 
 use std::io::{self, BufRead};
 
@@ -15,22 +15,17 @@ const COPIES_OF_A_COMMAND: usize = 8;
 /// Commands up to this length are left to the program's own allowance of memory.
 const UNCOUNTED_BYTES: usize = 256 << 10;
 
-pub(super) struct Lines<R: BufRead> {
-    text: TextReader<R>,
-    /// Whether the last line ended in CR, so that an LF now is part of that line end. Looking for it
-    /// at once would wait for input that a program on a pipe may not send until it has its answer.
-    is_after_cr: bool,
-}
+pub(super) struct ScriptReader<R>(TextReader<R>);
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> ScriptReader<R> {
     /// Reads no further in `source` than the line that is asked for.
     pub(super) fn new(source: R) -> Self {
-        Self { text: TextReader::by_line(source), is_after_cr: false }
+        Self(TextReader::by_line(source))
     }
 
     /// Whether any bytes so far were not valid text.
     pub(super) fn has_replaced(&self) -> bool {
-        self.text.has_replaced()
+        self.0.has_replaced()
     }
 
     /// The next line without its end. `held` is the length of the unfinished command before it, and
@@ -40,27 +35,7 @@ impl<R: BufRead> Lines<R> {
         held: usize,
         memory: &mut Reservation,
     ) -> io::Result<Option<String>> {
-        let mut line = Vec::new();
-        loop {
-            let available = self.text.fill_buf()?;
-            if available.is_empty() && line.is_empty() {
-                return Ok(None);
-            }
-            if std::mem::take(&mut self.is_after_cr) && available.first() == Some(&b'\n') {
-                self.text.consume(1);
-                continue;
-            }
-            let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let part = &available[..end.unwrap_or(available.len())];
-            make_room(held + line.len() + part.len(), memory).map_err(io::Error::other)?;
-            line.extend_from_slice(part);
-            self.is_after_cr = end.is_some_and(|end| available[end] == b'\r');
-            let (taken, is_last) = (part.len() + usize::from(end.is_some()), available.is_empty());
-            self.text.consume(taken);
-            if end.is_some() || is_last {
-                return Ok(Some(String::from_utf8(line).expect("the decoder gives UTF-8")));
-            }
-        }
+        self.0.next_line(|length| make_room(held + length, memory))
     }
 
     /// As [`next`](Self::next), but a line that is too long is passed over, and gives its error.
@@ -72,7 +47,7 @@ impl<R: BufRead> Lines<R> {
             Ok(line) => return Ok(line.map(Ok)),
             Err(error) => error.downcast()?,
         };
-        self.text.skip_until(b'\n')?;
+        self.0.skip_until(b'\n')?;
         Ok(Some(Err(too_long)))
     }
 }

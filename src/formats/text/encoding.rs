@@ -4,6 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, UTF_8};
 
+use crate::error::Result;
+
 /// What to tell the user if [`TextReader::has_replaced`].
 pub(crate) const REPLACED_NOTE: &str = "some letters were not UTF-8, and were replaced";
 
@@ -11,7 +13,7 @@ pub(crate) const REPLACED_NOTE: &str = "some letters were not UTF-8, and were re
 const CHUNK_BYTES: usize = 32 << 10;
 
 /// Reads UTF-8, or UTF-16 after a byte order mark, and gives UTF-8 with no mark. A byte that is
-/// not valid becomes U+FFFD.
+/// not valid becomes U+FFFD, and a line end of CR or CRLF becomes LF.
 pub(crate) struct TextReader<R> {
     source: R,
     /// `None` after the end of the source.
@@ -20,6 +22,9 @@ pub(crate) struct TextReader<R> {
     decoded: String,
     bytes_given: usize,
     has_replaced: bool,
+    /// Whether the text so far ends in CR, so that an LF now is part of that line end. Looking for it
+    /// at once would wait for input that a program on a pipe may not send until it has its answer.
+    is_after_cr: bool,
 }
 
 impl<R: BufRead> TextReader<R> {
@@ -31,6 +36,7 @@ impl<R: BufRead> TextReader<R> {
             decoded: String::new(),
             bytes_given: 0,
             has_replaced: false,
+            is_after_cr: false,
         }
     }
 
@@ -42,6 +48,30 @@ impl<R: BufRead> TextReader<R> {
 
     pub(crate) fn has_replaced(&self) -> bool {
         self.has_replaced
+    }
+
+    /// The next line without its end. `check` is given each length that the line is about to grow
+    /// to. Its error comes wrapped by `io::Error::other`, with the line's end still unread.
+    pub(crate) fn next_line(
+        &mut self,
+        mut check: impl FnMut(usize) -> Result<()>,
+    ) -> io::Result<Option<String>> {
+        let mut line = Vec::new();
+        loop {
+            let available = self.fill_buf()?;
+            if available.is_empty() && line.is_empty() {
+                return Ok(None);
+            }
+            let end = available.iter().position(|byte| *byte == b'\n');
+            let length = end.unwrap_or(available.len());
+            check(line.len() + length).map_err(io::Error::other)?;
+            line.extend_from_slice(&available[..length]);
+            let is_whole = end.is_some() || available.is_empty();
+            self.consume(length + usize::from(end.is_some()));
+            if is_whole {
+                return Ok(Some(String::from_utf8(line).expect("the decoder gives UTF-8")));
+            }
+        }
     }
 
     /// The next stretch of text, which is empty only at the end.
@@ -62,8 +92,29 @@ impl<R: BufRead> TextReader<R> {
             self.source.consume(taken);
             self.has_replaced |= replaced;
             self.decoder.take_if(|_| is_last);
+            self.unify_line_ends();
         }
         Ok(&self.decoded)
+    }
+
+    fn unify_line_ends(&mut self) {
+        let Some(&last) = self.decoded.as_bytes().last() else { return };
+        let was_after_cr = std::mem::replace(&mut self.is_after_cr, last == b'\r');
+        if was_after_cr && self.decoded.starts_with('\n') {
+            self.decoded.remove(0);
+        }
+        // Without a branch, so that it runs on vectors.
+        if self.decoded.bytes().fold(true, |all, byte| all & (byte != b'\r')) {
+            return;
+        }
+        let mut unified = String::with_capacity(self.decoded.len());
+        for (index, stretch) in self.decoded.split('\r').enumerate() {
+            if index > 0 && !stretch.starts_with('\n') {
+                unified.push('\n');
+            }
+            unified.push_str(stretch);
+        }
+        self.decoded = unified;
     }
 }
 
@@ -85,5 +136,21 @@ impl<R: BufRead> Read for TextReader<R> {
         let count = self.fill_buf()?.read(into)?;
         self.consume(count);
         Ok(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn line_ends_do_not_depend_on_how_the_bytes_arrive() {
+        let bytes = "a\r\n\né\r\r\nb\rc\n\rd".as_bytes();
+        for capacity in 1..=bytes.len() {
+            let mut text = TextReader::new(io::BufReader::with_capacity(capacity, bytes));
+            let lines: Vec<String> =
+                std::iter::from_fn(|| text.next_line(|_| Ok(())).unwrap()).collect();
+            assert_eq!(lines, ["a", "", "é", "", "b", "c", "", "d"], "{capacity}");
+        }
     }
 }

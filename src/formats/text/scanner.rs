@@ -19,11 +19,9 @@ const PADDING: [char; 2] = ['\x1a', '\0'];
 
 pub(super) struct Scanner<'a> {
     reader: TextReader<&'a mut dyn BufRead>,
-    /// Text with LF line ends and plain spaces, of which `scanned` bytes are done with.
+    /// Text with plain spaces, of which `scanned` bytes are done with.
     buffer: String,
     scanned: usize,
-    /// Whether the last character decoded was a CR, whose LF may still come.
-    is_after_return: bool,
     /// The place of the next character.
     place: Place,
     indentation: usize,
@@ -38,7 +36,6 @@ impl<'a> Scanner<'a> {
             reader: TextReader::new(bytes),
             buffer: String::new(),
             scanned: 0,
-            is_after_return: false,
             place: Place { file: name.into(), line: 1, column: 1 },
             indentation: 0,
             blank_lines: 0,
@@ -160,22 +157,10 @@ impl<'a> Scanner<'a> {
         self.buffer.drain(..take(&mut self.scanned));
         let chunk = self.reader.next_chunk();
         let chunk = chunk.map_err(|error| read_failure(&self.place.file, None, error))?;
-        let was_after_return = std::mem::replace(&mut self.is_after_return, chunk.ends_with('\r'));
-        let text = chunk.strip_prefix('\n').filter(|_| was_after_return).unwrap_or(chunk);
-        // Without a branch, so that it runs on vectors.
-        if text.bytes().fold(true, |all, byte| all & byte.is_ascii() & (byte != b'\r')) {
-            self.buffer.push_str(text);
-            return Ok(!chunk.is_empty());
-        }
-        for (index, stretch) in text.split('\r').enumerate() {
-            if index > 0 && !stretch.starts_with('\n') {
-                self.buffer.push('\n');
-            }
-            if stretch.is_ascii() {
-                self.buffer.push_str(stretch);
-            } else {
-                self.buffer.extend(stretch.chars().filter_map(plain));
-            }
+        if chunk.is_ascii() {
+            self.buffer.push_str(chunk);
+        } else {
+            self.buffer.extend(chunk.chars().filter_map(plain));
         }
         Ok(!chunk.is_empty())
     }

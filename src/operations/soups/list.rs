@@ -1,6 +1,6 @@
 //! Reads the patterns that a search is to run in place of soups: RLEs and apgcodes, one after another.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::ops::ControlFlow;
 
 use sha2::{Digest, Sha256};
@@ -33,7 +33,6 @@ pub(super) struct PatternList {
     name: String,
     options: ReadOptions,
     lines_read: usize,
-    is_after_cr: bool,
     /// What has been read of the next pattern's first line.
     held: Option<String>,
     patterns_read: u64,
@@ -68,7 +67,6 @@ impl PatternList {
             name,
             options,
             lines_read: 0,
-            is_after_cr: false,
             held: None,
             patterns_read: 0,
             chain: Chain::default(),
@@ -184,38 +182,21 @@ impl PatternList {
         Ok(Some((first_line, text)))
     }
 
-    /// A line may end in LF, CR or both.
     fn next_line(&mut self, max_bytes: usize) -> Result<Option<String>> {
         self.options.context.control().check()?;
         if let Some(line) = self.held.take() {
             return Ok(Some(line));
         }
-        let mut line = Vec::new();
-        loop {
-            let bytes = self.text.fill_buf().map_err(|error| Error::io(&self.name, error))?;
-            if std::mem::take(&mut self.is_after_cr) && bytes.starts_with(b"\n") {
-                self.text.consume(1);
-                continue;
+        let line = self.text.next_line(|length| {
+            if length < max_bytes {
+                return Ok(());
             }
-            if bytes.is_empty() && line.is_empty() {
-                return Ok(None);
-            }
-            let end = bytes.iter().position(|byte| b"\r\n".contains(byte));
-            line.extend(&bytes[..end.unwrap_or(bytes.len())]);
-            if line.len() >= max_bytes {
-                let problem =
-                    format!("{}:{}: a listed pattern is past 4 MB", self.name, self.lines_read + 1);
-                return Err(Error::limit(problem, "check that each RLE ends in `!`"));
-            }
-            self.is_after_cr = end.is_some_and(|end| bytes[end] == b'\r');
-            let (taken, is_whole) =
-                end.map_or((bytes.len(), bytes.is_empty()), |end| (end + 1, true));
-            self.text.consume(taken);
-            if is_whole {
-                self.lines_read += 1;
-                return Ok(Some(String::from_utf8_lossy(&line).into_owned()));
-            }
-        }
+            let problem =
+                format!("{}:{}: a listed pattern is past 4 MB", self.name, self.lines_read + 1);
+            Err(Error::limit(problem, "check that each RLE ends in `!`"))
+        });
+        self.lines_read += 1;
+        line.map_err(|error| error.downcast().unwrap_or_else(|error| Error::io(&self.name, error)))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::operations::{Record, STANDARD_INPUT, Value};
 use crate::shell::buffer::Buffer;
 use crate::shell::capture::Keep;
 use crate::shell::interpreter::Origin;
-use crate::shell::lines::Lines;
+use crate::shell::lines::ScriptReader;
 use crate::shell::output::STANDARD_OUTPUT;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
@@ -36,7 +36,7 @@ fn serve(shell: &mut Shell) -> Result<Reply> {
         return Err(Error::invalid("`serve` needs the whole program", "start `lifeleap serve`"));
     }
     let (input, mut output) = take_streams().map_err(|error| Error::io(STANDARD_INPUT, error))?;
-    let (mut lines, mut memory) = (Lines::new(input), shell.control().reserve(0)?);
+    let (mut lines, mut memory) = (ScriptReader::new(input), shell.control().reserve(0)?);
     while !shell.quitting && !is_asked_to_end() {
         let line = match shell.waiting(|| lines.next_or_skip(&mut memory)) {
             Ok(Some(line)) => line,

@@ -77,11 +77,13 @@ fn an_error_is_an_answer_and_changes_nothing() {
 
 #[test]
 fn a_line_too_long_for_the_memory_gets_one_answer() {
-    let input = format!("load glider\r\n#{}\r\npop", "x".repeat(3 << 20));
-    let answers = Folder::new().pipe(&["serve", "--memory", "4M"], input).objects();
-    assert_eq!(answers.len(), 3);
-    assert!(answers[1]["error"].as_str().unwrap().contains("memory limit"));
-    assert_eq!(answers[2]["population"], "5");
+    for end in ["\r\n", "\r"] {
+        let input = format!("load glider{end}#{}{end}pop", "x".repeat(3 << 20));
+        let answers = Folder::new().pipe(&["serve", "--memory", "4M"], input).objects();
+        assert_eq!(answers.len(), 3);
+        assert!(answers[1]["error"].as_str().unwrap().contains("memory limit"));
+        assert_eq!(answers[2]["population"], "5");
+    }
 }
 
 #[cfg(unix)]
