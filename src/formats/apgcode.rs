@@ -94,6 +94,11 @@ fn split(code: &str) -> Option<(&str, &str)> {
     Some((number, rest.strip_prefix('_').filter(|cells| !cells.is_empty() && !number.is_empty())?))
 }
 
+/// Whether the text starts as the code of a still life, an oscillator or a spaceship.
+pub(crate) fn is_apgcode(text: &str) -> bool {
+    split(text).is_some()
+}
+
 pub(super) fn is_code(line: &Line) -> bool {
     let line = line.start();
     let has_prefix = |prefix: &&str| line.starts_with(prefix) && line.contains('_');

@@ -23,6 +23,7 @@ mod detect;
 mod format;
 mod input;
 mod limits;
+mod list;
 mod macrocell;
 mod mcell;
 mod numbering;
@@ -42,11 +43,12 @@ mod written_rule;
 pub(crate) use atomic::write_atomically;
 pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
+pub(crate) use list::ListReader;
 pub(crate) use reading::{Loaded, ReadOptions};
+pub(crate) use rle::is_header_text;
 pub(crate) use rule_file::find_rule;
 #[cfg(feature = "cli")]
 pub(crate) use saving::losses;
 pub(crate) use saving::{save, write};
 #[cfg(feature = "cli")]
-pub(crate) use text::REPLACED_NOTE;
-pub(crate) use text::TextReader;
+pub(crate) use text::{REPLACED_NOTE, TextReader};

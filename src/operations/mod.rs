@@ -81,7 +81,6 @@ pub(crate) use {
     argument::{OptionField, positive},
     change::{cropped, with_pattern, within},
     declaration::Parameters,
-    soups::list::{is_apgcode, is_header},
     source::{STANDARD_INPUT, announce, open_file, read_options},
 };
 

@@ -8,7 +8,7 @@ use clap::builder::OsStringValueParser;
 use clap::{Arg, ArgMatches};
 
 use super::failure::{ends_everything, located};
-use super::lists::{self, Input};
+use super::lists::{self, Piped};
 use super::reply::Reply;
 use super::session::Shell;
 use super::syntax;
@@ -133,15 +133,16 @@ fn answer_standard_input(
     let prepared = |loaded: Result<Loaded>| at_generation(&announce(loaded?), preparation);
     let failed = |error| Error::io(STANDARD_INPUT, error);
     let input = shell.standard_input("paste the pattern at the prompt to load it");
-    match input.and_then(|input| shell.waiting(|| lists::examine(input.lock())).map_err(failed)) {
+    let examine = |input: io::Stdin| lists::examine(input.lock(), shell.control()).map_err(failed);
+    match input.and_then(|input| shell.waiting(|| examine(input))) {
         Err(error) => answers.give(shell, "-", |_| Err(error)),
-        Ok(Input::One(stream)) => answers.give(shell, "-", |shell| {
+        Ok(Piped::One(stream)) => answers.give(shell, "-", |shell| {
             let loaded = shell.waiting(|| formats::read_stream(stream, STANDARD_INPUT, &options));
             answer(shell, prepared(loaded))
         }),
-        Ok(Input::List(mut items)) => {
+        Ok(Piped::List(mut items)) => {
             answers.are_several = true;
-            while let Some((label, text)) = shell.waiting(|| items.next()).map_err(failed)? {
+            while let Some((label, text)) = shell.waiting(|| items.next())? {
                 answers.give(shell, &label, |shell| {
                     let name = excerpt(&label);
                     answer(shell, prepared(formats::read(text.as_bytes(), &name, &options)))

@@ -25,7 +25,7 @@ pub(in crate::formats) fn is_full_header(line: &Line) -> bool {
     is_header(line) && has_both_sizes(&line.text) && Header::parse(line).is_ok()
 }
 
-pub(super) fn is_header_text(text: &str) -> bool {
+pub(crate) fn is_header_text(text: &str) -> bool {
     let Some((key, value)) = field(text) else { return false };
     let is_key = |known: &str| key.eq_ignore_ascii_case(known);
     is_key("x") && value.starts_with(|first: char| first.is_ascii_digit())

@@ -86,7 +86,7 @@ pub(super) fn split_at_end_mark(line: &str) -> (&str, bool) {
 
 /// Whether a line is prose, such as `Thanks!` or a signature. `uses_rare_letters` tells whether
 /// the cells before it had such letters.
-pub(super) fn is_prose(line: &str, uses_rare_letters: bool) -> bool {
+pub(in crate::formats) fn is_prose(line: &str, uses_rare_letters: bool) -> bool {
     let (text, has_end_mark) = split_at_end_mark(line);
     let has_count =
         text.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'.' | b'A'..=b'z']));

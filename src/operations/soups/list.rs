@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::analysis::Findings;
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
-use crate::formats::{self, Format, ReadOptions, TextReader};
+use crate::formats::{self, Format, ListReader, ReadOptions, is_header_text};
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::universe::{Pattern, Universe};
@@ -29,12 +29,9 @@ const MAX_NOTES: usize = 5;
 type Chain = [u8; 32];
 
 pub(super) struct PatternList {
-    text: TextReader<BufReader<Box<dyn Read>>>,
+    items: ListReader<BufReader<Box<dyn Read>>>,
     name: String,
     options: ReadOptions,
-    lines_read: usize,
-    /// What has been read of the next pattern's first line.
-    held: Option<String>,
     patterns_read: u64,
     chain: Chain,
     notes_left: usize,
@@ -63,11 +60,14 @@ impl PatternList {
             ..ReadOptions::default()
         };
         Self {
-            text: TextReader::new(BufReader::new(source)),
+            items: ListReader::new(
+                BufReader::new(source),
+                &name,
+                MAX_BYTES,
+                current.context().control(),
+            ),
             name,
             options,
-            lines_read: 0,
-            held: None,
             patterns_read: 0,
             chain: Chain::default(),
             notes_left: MAX_NOTES,
@@ -149,54 +149,11 @@ impl PatternList {
 
     /// The next pattern's first line number, and its text with the comments before it.
     fn next_text(&mut self) -> Result<Option<(usize, String)>> {
-        let (mut text, mut first_line) = (String::new(), 0);
-        let mut has_data = false;
-        while let Some(mut line) = self.next_line(MAX_BYTES.saturating_sub(text.len()))? {
-            let start = line.trim();
-            let is_comment = start.starts_with('#') || start.starts_with('!') && !has_data;
-            let is_code = is_apgcode(start);
-            if start.is_empty() && text.is_empty() {
-                continue;
-            }
-            // The pattern before has lost its `!`.
-            if has_data && (is_header(start) || is_code) {
-                self.held = Some(line);
-                break;
-            }
-            has_data |= !is_comment && !start.is_empty();
-            let end = line.find('!').filter(|_| !is_comment);
-            if let Some(end) = end.filter(|end| line[end + 1..].contains('!')) {
-                self.held = Some(line.split_off(end + 1));
-            }
-            first_line = if text.is_empty() { self.lines_read } else { first_line };
-            text.extend([line.trim_end(), "\n"]);
-            if end.is_some() || is_code {
-                break;
-            }
-        }
-        if !has_data {
-            return Ok(None);
-        }
+        let Some(item) = self.items.next()? else { return Ok(None) };
+        let text = item.text();
         self.patterns_read += 1;
         self.chain = Sha256::new().chain_update(self.chain).chain_update(&text).finalize().into();
-        Ok(Some((first_line, text)))
-    }
-
-    fn next_line(&mut self, max_bytes: usize) -> Result<Option<String>> {
-        self.options.context.control().check()?;
-        if let Some(line) = self.held.take() {
-            return Ok(Some(line));
-        }
-        let line = self.text.next_line(|length| {
-            if length < max_bytes {
-                return Ok(());
-            }
-            let problem =
-                format!("{}:{}: a listed pattern is past 4 MB", self.name, self.lines_read + 1);
-            Err(Error::limit(problem, "check that each RLE ends in `!`"))
-        });
-        self.lines_read += 1;
-        line.map_err(|error| error.downcast().unwrap_or_else(|error| Error::io(&self.name, error)))
+        Ok(Some((item.first_line, text)))
     }
 }
 
@@ -228,17 +185,7 @@ fn rle_of(pattern: &Pattern) -> Result<String> {
     let rule = if pattern.has_states() { "/2/256".parse()? } else { Rule::life() };
     Universe::new(pattern.in_context(&unstoppable)?, rule)?.write(Format::Rle, &mut file)?;
     let text = String::from_utf8_lossy(&file);
-    Ok(text.lines().skip_while(|line| !is_header(line)).skip(1).collect())
-}
-
-/// Whether the line starts as an RLE's header does, with `x =`.
-pub(crate) fn is_header(line: &str) -> bool {
-    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
-
-/// Whether the line looks like the apgcode of a still life, an oscillator or a spaceship.
-pub(crate) fn is_apgcode(line: &str) -> bool {
-    ["xs", "xp", "xq"].iter().any(|prefix| line.starts_with(prefix)) && line.contains('_')
+    Ok(text.lines().skip_while(|line| !is_header_text(line)).skip(1).collect())
 }
 
 fn hex(chain: &Chain) -> String {

@@ -2,7 +2,7 @@
 
 mod checkpoint;
 pub(super) mod haul;
-pub(super) mod list;
+mod list;
 mod making;
 pub(super) mod saved;
 mod search;

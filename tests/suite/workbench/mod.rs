@@ -165,6 +165,25 @@ fn the_example_finds_ships_that_fly() {
 }
 
 #[test]
+fn a_piped_list_reads_the_same_however_it_was_saved() {
+    let answers = |list: &[u8]| Folder::new().pipe(&["--json", "pop", "-"], list).objects();
+    for (list, second) in [
+        ("xq4_153\n\n# a comment\n2o$\n2o!\n3o!\n", "2o$2o!"),
+        ("x = 3, y = 3\nbo$2bo$3o!\nProse\n#N b\nx = 2, y = 2\n2o$\n2o!\nxp2_7\n", "line 5"),
+    ] {
+        let clean = answers(list.as_bytes());
+        let populations: Vec<&Value> = clean.iter().map(|it| &it["population"]).collect();
+        assert_eq!(populations, ["5", "4", "3"], "{list}");
+        assert_eq!(clean[1]["input"], second);
+        for end in ["\r", "\r\n"] {
+            assert_eq!(answers(list.replace('\n', end).as_bytes()), clean, "{list}");
+        }
+        let wide = [0xfeff].into_iter().chain(list.encode_utf16()).flat_map(u16::to_le_bytes);
+        assert_eq!(answers(&wide.collect::<Vec<u8>>()), clean, "{list}");
+    }
+}
+
+#[test]
 fn a_one_shot_answers_for_each_pattern_of_a_list() {
     let pop = |list: &str| Folder::new().pipe(&["pop", "-"], list);
     assert_eq!(pop("xq4_153\r\n\r\n# a comment\r\nxp2_7\r\n2o$2o!").output(), "5\n3\n4");
