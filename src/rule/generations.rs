@@ -7,6 +7,13 @@ use super::definition::Rule;
 use super::map::{self, HexagonalOrder};
 use super::state::MAX_STATES;
 
+impl Rule {
+    /// A rule that has every state, to hold cells whose own rule does not matter or is not yet known.
+    pub(crate) fn with_every_state() -> Self {
+        "/2/256".parse().expect("a valid rule")
+    }
+}
+
 /// Reads lower-case text with no spaces, if it sets out to be in one of the notations with counts.
 /// The error is the reason alone.
 pub(super) fn parse(text: &str) -> Option<Result<Rule, String>> {

@@ -182,7 +182,7 @@ fn rle_of(pattern: &Pattern) -> Result<String> {
     let unstoppable = pattern.context().with_control(pattern.control().uninterruptible());
     let mut file = Vec::new();
     // Any rule with enough states gives the same letters.
-    let rule = if pattern.has_states() { "/2/256".parse()? } else { Rule::life() };
+    let rule = if pattern.has_states() { Rule::with_every_state() } else { Rule::life() };
     Universe::new(pattern.in_context(&unstoppable)?, rule)?.write(Format::Rle, &mut file)?;
     let text = String::from_utf8_lossy(&file);
     Ok(text.lines().skip_while(|line| !is_header_text(line)).skip(1).collect())

@@ -20,9 +20,6 @@ use crate::shell::style::Style;
 use crate::shell::wording::Vocabulary;
 use crate::universe::{Builder, Pattern as Cells, Universe};
 
-/// Holds cells until `load` puts them in their own rule.
-const RULE_WITH_EVERY_STATE: &str = "/2/256";
-
 pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
     let life = lua.create_table()?;
     for declaration in operations::ALL.iter().filter(|it| it.role == Role::Standalone) {
@@ -71,7 +68,8 @@ fn from_cells(lua: &Lua, (cells, options): (Table, Value)) -> mlua::Result<Value
     }
     let (made, current_rule) = host::with_shell(lua, |shell| {
         let cells = builder.finish()?.union(&Cells::from_states(shell.context(), with_states)?)?;
-        let rule = if cells.has_states() { RULE_WITH_EVERY_STATE.parse()? } else { Rule::life() };
+        // This holds the cells until `load` puts them in their own rule.
+        let rule = if cells.has_states() { Rule::with_every_state() } else { Rule::life() };
         Ok((Universe::new(cells, rule)?, shell.universe().rule().clone()))
     })?;
     let has_states = made.pattern().has_states();
