@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::int::Int;
 use crate::error::{Error, Result};
+use crate::phrase::quoted;
 
 /// Typed numbers go up to 2 to this power in size.
 pub(crate) const MAX_TYPED_BITS: u32 = 16_384;
@@ -144,11 +145,6 @@ impl<'a> Parser<'a> {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
-    fn quoted(&self) -> String {
-        let start: String = self.text.chars().take(40).flat_map(char::escape_debug).collect();
-        format!("`{start}{}`", if self.text.chars().nth(40).is_some() { "…" } else { "" })
-    }
-
     fn unexpected(&self) -> Error {
         match self.rest.trim_start().chars().next() {
             Some(found) => self.invalid(&format!("unexpected {found:?}")),
@@ -157,12 +153,12 @@ impl<'a> Parser<'a> {
     }
 
     fn invalid(&self, reason: &str) -> Error {
-        let problem = format!("{} is not a whole number: {reason}", self.quoted());
+        let problem = format!("{} is not a whole number: {reason}", quoted(self.text));
         Error::invalid(problem, "write numbers like 1000, 1e6, 2^40 or 3*2^20-1")
     }
 
     fn too_large(&self) -> Error {
-        let problem = format!("{} is past the limit of 2^{MAX_TYPED_BITS}", self.quoted());
+        let problem = format!("{} is past the limit of 2^{MAX_TYPED_BITS}", quoted(self.text));
         Error::limit(problem, "use a smaller number")
     }
 }
