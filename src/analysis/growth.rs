@@ -8,7 +8,6 @@ use super::samples::PopulationSamples;
 use super::trend::{GrowthClass, GrowthFit};
 use super::triage::stand_in;
 use super::work::{DEFAULT_WORK, Work};
-use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -38,7 +37,7 @@ impl Universe {
         let samples = work.within(work.left() / 2, take)?;
         let GrowthFit { mut class, exponent, .. } = GrowthFit::of(&samples.all);
         let proved = match (proved_class(&fate), class) {
-            _ if finite_grid(self.rule()).is_some() => Some(GrowthClass::Bounded),
+            _ if self.rule().finite_grid().is_some() => Some(GrowthClass::Bounded),
             (None, _) if let Some(StandIn::Predecessor(earlier)) = stand_in(self)? => {
                 proved_class(&look(&earlier, DEFAULT_WORK / 4)?.0)
             }

@@ -21,7 +21,6 @@ use super::triage::{Triage, glance, sample, stand_in, tape, triage};
 use super::windows::cycle_by_windows;
 use super::work::{DEFAULT_WORK, Work};
 use crate::catalogue;
-use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::event::WarningKind;
 use crate::geometry::Int;
@@ -233,7 +232,7 @@ impl Identification<'_> {
     ) -> Result<Analysis> {
         let mut unknown =
             Analysis { searched_to: Some(explorer.reached().clone()), ..Analysis::default() };
-        if finite_grid(self.universe.rule()).is_some() {
+        if self.universe.rule().finite_grid().is_some() {
             return Ok(Analysis { growth: Some(GrowthClass::Bounded), ..unknown });
         }
         let samples =

@@ -10,7 +10,6 @@ use super::emitter::probation;
 use super::explore::Fate;
 use super::trend::{GrowthClass, GrowthFit, Sample, Trend};
 use super::work::{StepCost, Work};
-use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::geometry::{Int, Rect};
 use crate::universe::Universe;
@@ -147,7 +146,7 @@ impl PopulationSamples {
     /// The class, unless the samples end too early to say or are at odds with it.
     pub(super) fn estimate(&self) -> Option<Estimate> {
         let reached = self.last.generation().clone();
-        let is_finite = finite_grid(self.start.rule()).is_some();
+        let is_finite = self.start.rule().finite_grid().is_some();
         if self.explodes() && !is_finite {
             return Some(Estimate {
                 class: GrowthClass::Quadratic,

@@ -20,7 +20,7 @@ use crate::control::{Control, Reservation};
 use crate::error::{Error, Result, format_bytes};
 use crate::geometry::Int;
 use crate::phrase::{Term, phrase};
-use crate::rule::{Grid, Rule};
+use crate::rule::Rule;
 use crate::tiles::{Patch, Surface};
 use board::{Board, Layout};
 use forecast::Forecast;
@@ -53,7 +53,7 @@ pub(crate) fn check_fits(rule: &Rule, is_coloured: bool, control: &Control) -> R
             phrase!["choose a rule without B0, or work with ", Term::ColourOff],
         ));
     }
-    let Some(grid) = finite_grid(rule).filter(|_| rule.is_basic()) else { return Ok(()) };
+    let Some(grid) = rule.finite_grid().filter(|_| rule.is_basic()) else { return Ok(()) };
     let limit = control.memory_limit();
     if Layout::new(grid).bytes(is_coloured) <= limit {
         return Ok(());
@@ -104,11 +104,6 @@ pub(crate) fn check_patches_fit(count: u64, is_coloured: bool, control: &Control
     ))
 }
 
-/// The rule's grid, unless it has none or it is a tube.
-pub(crate) fn finite_grid(rule: &Rule) -> Option<&Grid> {
-    rule.grid().filter(|grid| grid.is_finite())
-}
-
 /// Advances patches, whose cells all lie on the rule's grid, to a later generation. `memory` pays
 /// for the patches, before and after.
 ///
@@ -123,7 +118,7 @@ pub(crate) fn advance(
     control: &Control,
 ) -> Result<()> {
     check_fits(rule, is_coloured, control)?;
-    let layout = finite_grid(rule).map(Layout::new);
+    let layout = rule.finite_grid().map(Layout::new);
     let forecast = Forecast::new(rule, is_coloured, layout.is_some(), control);
     let most_tiles = layout.map_or(u64::MAX, |layout| layout.area_in_patches() / 3);
     let mut stages =

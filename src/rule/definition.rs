@@ -303,6 +303,11 @@ impl Rule {
         self.0.grid.as_ref()
     }
 
+    /// The bounded grid, unless it is a tube.
+    pub(crate) fn finite_grid(&self) -> Option<&Grid> {
+        self.grid().filter(|grid| grid.is_finite())
+    }
+
     /// The same rule on another grid. A grid that is infinite both ways counts as none. As in Golly,
     /// a side is raised to twice the range.
     pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {

@@ -42,7 +42,7 @@ pub(super) fn convert(pattern: &Pattern, from: &Rule, to: &Rule) -> Result<Patte
 /// A finite board is judged by its size, but colour on the plane and a tube by their cells.
 fn check_patches_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
     let is_dense = rule.is_basic() && (rule.grid().is_some() || pattern.is_coloured());
-    if is_dense && dense::finite_grid(rule).is_none() { pattern.check_tiles_fit() } else { Ok(()) }
+    if is_dense && rule.finite_grid().is_none() { pattern.check_tiles_fit() } else { Ok(()) }
 }
 
 fn clip(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {

@@ -14,7 +14,6 @@ use crate::analysis::samples::PopulationSamples;
 use crate::analysis::trend::{GrowthClass, GrowthFit};
 use crate::analysis::work::{DEFAULT_WORK, StepCost, Work};
 use crate::analysis::{Analysis, Growth, IdentifyOptions, Kind, Part, Settlement};
-use crate::dense::finite_grid;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::universe::Universe;
@@ -80,7 +79,7 @@ pub(in crate::analysis) fn identify(
             ..Analysis::default()
         }),
         GeneralFate::Unknown(reached) => {
-            let (growth, trend) = match finite_grid(rule) {
+            let (growth, trend) = match rule.finite_grid() {
                 Some(_) => (Some(GrowthClass::Bounded), None),
                 None => sample(universe, max)?
                     .estimate()
@@ -94,7 +93,7 @@ pub(in crate::analysis) fn identify(
 fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
     require_positive_period(claimed)?;
     // The jump has no limit of its own, so an explosion is not run.
-    if *claimed > LONGEST_UNSAMPLED_CLAIM && finite_grid(start.rule()).is_none() {
+    if *claimed > LONGEST_UNSAMPLED_CLAIM && start.rule().finite_grid().is_none() {
         let samples = sample(start, Some(claimed))?;
         if let [first, .., halfway, last] = &samples.all[..]
             && last.generation < start.generation() + claimed
@@ -183,7 +182,7 @@ pub(in crate::analysis) fn settle(universe: &Universe, max: Option<&Int>) -> Res
             (birth, late, Some(census(universe, &settled)?))
         }
         GeneralFate::Unknown(reached) => {
-            let is_bounded = finite_grid(universe.rule()).is_some();
+            let is_bounded = universe.rule().finite_grid().is_some();
             let estimate = (!is_bounded).then(|| sample(universe, max)).transpose()?;
             let class = estimate.and_then(|samples| samples.estimate()).map(|it| it.class);
             let grows = matches!(class, Some(GrowthClass::Linear | GrowthClass::Quadratic));
@@ -240,7 +239,7 @@ pub(in crate::analysis) fn growth(universe: &Universe, max: Option<&Int>) -> Res
     let mut work = Work::for_search(control, max)?;
     let found = fate(universe, max, &mut Work::new(control, DEFAULT_WORK / 16))?;
     let proved =
-        !matches!(found, GeneralFate::Unknown(_)) || finite_grid(universe.rule()).is_some();
+        !matches!(found, GeneralFate::Unknown(_)) || universe.rule().finite_grid().is_some();
     let known = match found {
         GeneralFate::Cycle(cycle) => Fate::Cycle(cycle),
         _ => Fate::Unknown,

@@ -12,7 +12,6 @@ use crate::analysis::memory::LazyReservation;
 use crate::analysis::numbers::common_motion;
 use crate::analysis::strides::{BYTES_PER_SEEN, FIRST_STRIDE, step_at, stride_at};
 use crate::analysis::work::{StepCost, Work};
-use crate::dense::finite_grid;
 use crate::error::Result;
 use crate::event::Progress;
 use crate::geometry::{Int, Point};
@@ -139,7 +138,7 @@ pub(super) fn fate(
 /// Whether it has doubled, and is past what could be shown to be ash. Only a grid would stop it.
 fn is_runaway(start: &Universe, state: &Universe) -> bool {
     let population = state.pattern().population();
-    finite_grid(start.rule()).is_none()
+    start.rule().finite_grid().is_none()
         && population > MAX_LISTED_CELLS
         && population > start.pattern().population() * 2
 }
