@@ -115,7 +115,8 @@ impl Context {
             self.chooser().forget();
             self.store().drop_results(&self.control)?;
         }
-        Ok(has_room().then(|| Self::with_new_store(&self.control)))
+        let rule_folders = self.rule_folders.clone();
+        Ok(has_room().then(|| Self { rule_folders, ..Self::with_new_store(&self.control) }))
     }
 
     /// `control` must have been made from this context's own.
@@ -145,5 +146,17 @@ impl Default for Context {
 impl fmt::Debug for Context {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Context").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_context_with_an_empty_store_keeps_the_rule_folders() {
+        let context = Context::default().with_rule_folders(["rules"]);
+        let emptied = context.with_empty_store().unwrap().unwrap();
+        assert_eq!(emptied.rule_folders(), [PathBuf::from("rules")]);
     }
 }
