@@ -271,9 +271,12 @@ fn not_a_size(text: &str) -> Error {
     Error::invalid(format!("{} is not a size", quoted(text)), "write WIDTHxHEIGHT, such as 80x60")
 }
 
+/// `300` is short for `0..300`.
 fn parse_range(text: &str) -> Result<Range<u64>> {
-    let (start, end) = text.split_once("..").ok_or_else(|| not_a_range(text))?;
-    Ok(parse_u64(start)?..parse_u64(end)?)
+    match text.split_once("..") {
+        Some((start, end)) => Ok(parse_u64(start)?..parse_u64(end)?),
+        None => Ok(0..parse_u64(text).map_err(|_| not_a_range(text))?),
+    }
 }
 
 fn not_a_range(text: &str) -> Error {

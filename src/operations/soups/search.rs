@@ -33,7 +33,7 @@ operation! {
         /// Each soup's seed is this text and a number. Without it, one is made up
         #[parameter(value_name = "ROOT")]
         seed: Option<String>,
-        /// The numbers, from the first up to but not including the last
+        /// The numbers, from the first up to but not including the last. B alone is 0..B
         #[parameter(value_name = "A..B", default = "0..10000")]
         range: Range<u64> where not_empty,
         /// Search in this rule instead of the universe's

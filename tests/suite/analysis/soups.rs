@@ -62,6 +62,16 @@ fn senseless_soups_and_searches_are_refused() {
 }
 
 #[test]
+fn a_range_of_one_number_starts_at_zero() {
+    let expected = search("0..8");
+    assert_eq!([search("8"), search("2^3")], [expected.clone(), expected]);
+    assert_eq!(output("lua print(life.search{seed = 'a', range = 3}.soups)"), "3");
+    for range in ["0", "100-200", "many"] {
+        assert!(run(&["search", "--range", range]).stderr.contains("not a range"), "{range}");
+    }
+}
+
+#[test]
 fn five_thousand_soups_have_the_published_census() {
     let folder = Folder::new();
     let first = search("0..1000");
