@@ -53,14 +53,23 @@ fn accept_minus_sign(argument: Arg) -> Arg {
     }
 }
 
+/// Parses the words as they are, or else with their regions joined. The parser takes any words as a
+/// script's arguments, so the script gets them as they were typed.
+pub(super) fn match_words<W: AsRef<OsStr> + From<String> + Clone>(
+    parser: &mut clap::Command,
+    words: &[W],
+) -> Result<ArgMatches, clap::Error> {
+    parser.try_get_matches_from_mut(words).or_else(|_| {
+        let mut joined = words.to_vec();
+        join_regions(&mut joined);
+        parser.try_get_matches_from_mut(&joined)
+    })
+}
+
 /// Puts the commas into `--region 0 0 40 20`, which is how `bbox` prints a rectangle.
-pub(super) fn join_regions<W: AsRef<OsStr> + From<String>>(words: &mut Vec<W>) {
+fn join_regions<W: AsRef<OsStr> + From<String>>(words: &mut Vec<W>) {
     for at in 0..words.len() {
         let Some([flag, numbers @ ..]) = words.get(at..at + 5) else { break };
-        // A script gets its arguments as they were typed.
-        if flag.as_ref() == "run" {
-            break;
-        }
         if !REGION_FLAGS.iter().any(|known| flag.as_ref() == *known) {
             continue;
         }
@@ -143,9 +152,8 @@ impl Grammar {
     pub(super) fn parse(&mut self, first: &str, rest: &[String]) -> Result<Parsed> {
         let name = self.find(first).ok_or_else(|| self.unknown(first))?.get_name().to_owned();
         let parser = self.parser.take().unwrap_or_else(|| self.root());
-        let mut words: Vec<String> = [&name].into_iter().chain(rest).cloned().collect();
-        join_regions(&mut words);
-        match self.parser.insert(parser).try_get_matches_from_mut(words) {
+        let words: Vec<String> = [&name].into_iter().chain(rest).cloned().collect();
+        match match_words(self.parser.insert(parser), &words) {
             Ok(matches) => Ok(Parsed::Command(matches)),
             Err(error) if error.kind() == ErrorKind::DisplayHelp => Ok(Parsed::HelpWanted(name)),
             Err(error) => Err(from_clap(&error, self.hint(&error, &name))),

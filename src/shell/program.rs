@@ -12,7 +12,7 @@ use super::arguments::{self, Settings, Start};
 use super::commands::{self, is_script};
 use super::console::Console;
 use super::failure::from_clap;
-use super::grammar::{Grammar, JSON_FLAG, join_regions};
+use super::grammar::{Grammar, JSON_FLAG, match_words};
 use super::interpreter::Origin;
 use super::output::{self, is_closed_pipe};
 use super::session::Shell;
@@ -68,12 +68,10 @@ fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
     if words.get(1).is_some_and(|word| is_script(word.as_ref())) {
         words.insert(1, "run".into());
     }
-    join_regions(&mut words);
     let (grammar, handlers) = commands::all();
-    let parsed =
-        arguments::declaration(&grammar).try_get_matches_from(&words).and_then(|matches| {
-            Ok((Start::from_arg_matches(&matches)?, Settings::from_arg_matches(&matches)?, matches))
-        });
+    let parsed = match_words(&mut arguments::declaration(&grammar), &words).and_then(|matches| {
+        Ok((Start::from_arg_matches(&matches)?, Settings::from_arg_matches(&matches)?, matches))
+    });
     let (start, settings, matches) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => return answer_unparsed(&grammar, &error, &words),

@@ -127,6 +127,22 @@ fn a_newcomers_slips_are_understood() {
 }
 
 #[test]
+fn a_region_in_four_words_is_joined_except_in_the_arguments_of_a_script() {
+    let folder = Folder::new();
+    folder.write("run", "3o!");
+    folder.write("echo.lua", "print(table.concat({...}, ' '))");
+    let region = "--region 0 0 2 1";
+    for (command, expected) in [("pop run", "2"), ("run echo.lua", region)] {
+        let line = format!("{command} {region}");
+        assert_eq!(folder.output(&line), expected);
+        assert_eq!(folder.run(&line.split(' ').collect::<Vec<&str>>()).output(), expected);
+    }
+    assert_eq!(folder.output(&format!("RUN echo.lua {region}")), region);
+    assert_eq!(folder.output(&format!("load run; store run {region}; pop @run")), "2");
+    assert_eq!(folder.output(&format!("load run; expect pop {region} = 2")), "");
+}
+
+#[test]
 fn the_rules_between_two_are_listed_whole_or_sampled() {
     let lines = |commands: &str| output(commands).lines().map(String::from).collect::<Vec<_>>();
     let whole = lines("rules B3/S23 B3678/S0235678");
