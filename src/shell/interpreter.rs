@@ -152,11 +152,15 @@ impl Shell {
         self.console().start_clock();
         let outer_json = self.json;
         self.json |= matches.get_flag(JSON_FLAG);
+        let generation = self.universe().generation().clone();
         self.depth += 1;
         let outcome = self.handlers[name].clone()(self, arguments);
         self.depth -= 1;
         self.json = outer_json;
         self.console().clear_progress();
-        outcome.and_then(|()| self.control().check())
+        let outcome = outcome.and_then(|()| self.control().check());
+        self.stopped_on_the_way = matches!(outcome, Err(Error::Interrupted))
+            && *self.universe().generation() != generation;
+        outcome
     }
 }

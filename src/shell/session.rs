@@ -84,6 +84,8 @@ pub(super) struct Shell {
     pub(super) depth: usize,
     /// Whether a script's commands are running.
     pub(super) in_script: bool,
+    /// Whether the latest command was interrupted at another generation than it started from.
+    pub(super) stopped_on_the_way: bool,
     /// Set by `quit`: no further command runs.
     pub(super) quitting: bool,
 }
@@ -132,6 +134,7 @@ impl Shell {
             saved: None,
             depth: 0,
             in_script: false,
+            stopped_on_the_way: false,
             quitting: false,
         }
     }

@@ -55,6 +55,16 @@ fn ctrl_c_stops_a_jump_that_shows_progress_and_leaves_a_true_generation() {
 }
 
 #[test]
+fn ctrl_c_in_a_query_says_that_the_pattern_has_not_moved() {
+    let mut terminal = Terminal::start(&[]);
+    terminal.enter("load gosper-gun --rule B34/S34; paste pulsar 2 3");
+    terminal.send("step 5; bbox; identify --max 2^40\r");
+    terminal.wait_for("1 1 35 15");
+    terminal.send(CTRL_C);
+    terminal.wait_for("interrupted; the pattern is still at generation 5,");
+}
+
+#[test]
 fn ctrl_c_at_the_prompt_only_drops_the_line() {
     let mut terminal = Terminal::start(&["glider"]);
     terminal.wait_for_prompt();

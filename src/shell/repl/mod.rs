@@ -79,8 +79,13 @@ pub(super) fn run(shell: &mut Shell) -> Result<()> {
             Ok(()) => {}
             Err(error) if is_closed_pipe(&error) || is_asked_to_end() => return Err(error),
             Err(Error::Interrupted) => {
+                // A query works on a copy, so the pattern's generation is not how far it got.
+                let words = match std::mem::take(&mut shell.stopped_on_the_way) {
+                    true => "interrupted at",
+                    false => "interrupted; the pattern is still at",
+                };
                 // The line starts after the `^C` that the terminal has echoed.
-                say(shell, format!("\rinterrupted at {}", summary(shell.universe())))?;
+                say(shell, format!("\r{words} {}", summary(shell.universe())))?;
             }
             Err(error) => shell.console().error(&error),
         }
