@@ -1,8 +1,9 @@
 //! Saving loses nothing: not the old file, its permissions, or a link to it.
 
 use std::fs;
+use std::io::{self, BufWriter, Write};
 
-use lifeleap::Format;
+use lifeleap::{Error, Format};
 
 use super::{GLIDER, cells, glider_at, read, written};
 use crate::program::Folder;
@@ -99,5 +100,30 @@ mod unix {
         assert!(shell(&folder, "\"$0\" -c 'load 3o!; pop; save /dev/stdout; pop' >log"));
         assert!(folder.read("log").starts_with(&format!("3\n{}", folder.read("copy"))));
         assert!(folder.read("log").ends_with("\n3\n"));
+    }
+}
+
+/// Fails as the program's standard output does after Ctrl-C.
+struct InterruptedOutput;
+
+impl Write for InterruptedOutput {
+    fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+        Err(io::Error::other(Error::Interrupted))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn an_interrupted_write_is_no_file_error() {
+    let glider = read(GLIDER);
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
+        let written = glider.write(format, InterruptedOutput);
+        assert!(matches!(written, Err(Error::Interrupted)), "{format}: {written:?}");
+        // Behind a buffer, it is the flush that fails.
+        let flushed = glider.write(format, BufWriter::new(InterruptedOutput));
+        assert!(matches!(flushed, Err(Error::Interrupted)), "{format}: {flushed:?}");
     }
 }
