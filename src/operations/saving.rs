@@ -101,7 +101,7 @@ impl Save {
         let format: Option<Format> = self.format.as_deref().map(str::parse).transpose()?;
         let has_look = self.size.is_some()
             || self.cell_size.is_some()
-            || self.grid.is_some()
+            || self.grid == Some(true)
             || self.theme.is_some()
             || self.core;
         if has_look || self.has_timing() {

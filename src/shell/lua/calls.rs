@@ -68,8 +68,10 @@ fn set_options(lua: &Lua, call: &mut Call, options: &Table) -> mlua::Result<()> 
                 mismatch("an option's name", &name, "write options as {name = value}").into()
             );
         };
-        // `false` is as good as leaving an option out.
-        if value == Value::Boolean(false) || PRINTING_FLAGS.contains(&name.as_str()) {
+        // `false` leaves an option out, unless it can be turned off, as `grid` is by `--no-grid`.
+        let can_be_off = |it: &Parameter| it.name == name && it.negation.is_some();
+        let is_left_out = value == Value::Boolean(false) && !call.parameters().any(can_be_off);
+        if is_left_out || PRINTING_FLAGS.contains(&name.as_str()) {
             return Ok(());
         }
         set(lua, call, call.parameter(&name)?, &name, value)

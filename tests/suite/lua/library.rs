@@ -83,9 +83,12 @@ fn options_are_spelled_as_flags_are_and_queries_take_a_generation_and_a_rule() {
             "#ff0000 bounded",
         ),
         (
-            "g:text('svg', { ['cell-size'] = 9 }) == g:text('svg', { cell_size = 9, grid = false })",
+            "g:text('svg', { ['cell-size'] = 9 }) == g:text('svg', { cell_size = 9, core = false })",
             "true",
         ),
+        ("g:text('svg', { grid = false }) == g:text('svg', { no_grid = true })", "true"),
+        ("g:text('svg', { no_grid = false }) == g:text('svg')", "true"),
+        ("g:text('rle', { grid = false }) == g:text('rle')", "true"),
         (
             "g:text('svg', { no_grid = true }) == g:text('svg'), g:save('-') == g:text()",
             "false true",
