@@ -10,6 +10,7 @@
 //!    from [`rule_file`].
 //!
 //! [`saving`] drives writing. Each format's reader and writer sit together.
+//! [`list`] cuts a text of many patterns into texts of one.
 
 pub(crate) mod apgcode;
 mod atomic;
