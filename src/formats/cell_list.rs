@@ -2,7 +2,7 @@
 //! A colour or a state may follow, as `cells` prints them.
 
 use super::colours::parse_hex;
-use super::comments::{self, Marks};
+use super::comments::{self, DescriptionMarks};
 use super::output::{Output, check_numbers, check_size};
 use super::reading::Reading;
 use super::tags::{self, is_tag};
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::universe::{ListBuilder, Pattern, Universe};
 
-const MARKS: Marks = ["#N", "#O", "#D"];
+const MARKS: DescriptionMarks = ["#N", "#O", "#D"];
 
 /// The shortest line of a list is `0 0` and its end.
 const LEAST_BYTES_PER_CELL: u32 = 4;

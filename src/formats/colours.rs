@@ -18,14 +18,14 @@ const RUNS_PER_LINE: usize = 8;
 
 /// The colour lines that have been read. They come before the cells, so they have to be held.
 /// No fault in them keeps the cells from loading.
-pub(super) struct Colours {
+pub(super) struct ColourRuns {
     /// `None` if there are no colour lines, or they have a fault.
     runs: Option<Vec<(u32, Colour)>>,
     fault: Option<&'static str>,
     memory: Reservation,
 }
 
-impl Colours {
+impl ColourRuns {
     pub(super) fn new(control: &Control) -> Result<Self> {
         Ok(Self { runs: None, fault: None, memory: control.reserve(0)? })
     }
@@ -56,7 +56,7 @@ impl Colours {
         (self.runs, self.fault) = (None, Some(fault));
     }
 
-    /// What is wrong with the colours for these cells. [`Colours::paint`] then leaves them alone.
+    /// What is wrong with the colours for these cells. [`ColourRuns::paint`] then leaves them alone.
     pub(super) fn fault(&mut self, pattern: &Pattern) -> Option<&'static str> {
         let total =
             |runs: &Vec<(u32, Colour)>| runs.iter().map(|run| Int::from(run.0)).sum::<Int>();

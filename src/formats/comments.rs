@@ -14,33 +14,37 @@ const WRITTEN_LINE_BYTES: usize = 8_000;
 
 /// What a line of the description holds.
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(super) enum DescriptionField {
     Name,
     Author,
     Comment,
 }
 
 /// How a format marks the name, the author and a comment. The text follows after a space.
-pub(super) type Marks = [&'static str; 3];
+pub(super) type DescriptionMarks = [&'static str; 3];
 
-pub(super) const HASH_MARKS: Marks = ["#N", "#O", "#C"];
+pub(super) const HASH_MARKS: DescriptionMarks = ["#N", "#O", "#C"];
 
 /// The field and the text of a line that starts with `#`.
-pub(super) fn split_hash_line(line: &str) -> (Field, &str) {
+pub(super) fn split_hash_line(line: &str) -> (DescriptionField, &str) {
     let rest = line.trim_start_matches('#');
     let mut characters = rest.chars();
     let (tag, text) = (characters.next().unwrap_or(' '), characters.as_str());
     // `#Note this` has no tag, but `#NGlider` has.
     match tag.to_ascii_uppercase() {
-        _ if text.starts_with(char::is_lowercase) => (Field::Comment, rest),
-        'N' => (Field::Name, text),
-        'O' => (Field::Author, text),
-        'C' | 'D' => (Field::Comment, text),
-        _ => (Field::Comment, rest),
+        _ if text.starts_with(char::is_lowercase) => (DescriptionField::Comment, rest),
+        'N' => (DescriptionField::Name, text),
+        'O' => (DescriptionField::Author, text),
+        'C' | 'D' => (DescriptionField::Comment, text),
+        _ => (DescriptionField::Comment, rest),
     }
 }
 
-pub(super) fn write(description: &Description, marks: Marks, output: &mut Output) -> Result<()> {
+pub(super) fn write(
+    description: &Description,
+    marks: DescriptionMarks,
+    output: &mut Output,
+) -> Result<()> {
     let [name_mark, author_mark, comment_mark] = marks;
     let name = description.name.iter().map(|name| (name_mark, name));
     let author = description.author.iter().map(|author| (author_mark, author));

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::bytes::{Source, Unpacker, is_packed};
+use super::bytes::{ByteSource, Unpacker, is_packed};
 use super::code_block::enter_code_block;
 use super::detect::{Kind, detect, no_pattern, refuse_at_sight};
 use super::reading::{Loaded, ReadOptions, Reading};
@@ -33,12 +33,12 @@ impl Universe {
 
 /// Reads a pattern in any format. `name` stands for it in messages.
 pub(crate) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Loaded> {
-    unpack(Source::of_bytes(bytes, name, options.context.control()), None, None, options)
+    unpack(ByteSource::of_bytes(bytes, name, options.context.control()), None, None, options)
 }
 
 /// Reads a stream to its end, or until it is past the limit on a file's size.
 pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    let source = Source::of_stream(stream, name, options.context.control());
+    let source = ByteSource::of_stream(stream, name, options.context.control());
     unpack(source, None, None, &options.for_file())
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn read_stream(stream: impl Read, name: &str, options: &ReadOptions) 
 pub(crate) fn read_file(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let (path, entry) = split_entry(path.as_ref());
     unpack(
-        Source::open(path, options.context.control())?,
+        ByteSource::open(path, options.context.control())?,
         path.parent(),
         entry,
         &options.for_file(),
@@ -73,7 +73,7 @@ fn split_entry(path: &Path) -> (&Path, Option<&str>) {
 }
 
 fn unpack(
-    mut source: Source,
+    mut source: ByteSource,
     folder: Option<&Path>,
     entry: Option<&str>,
     options: &ReadOptions,
@@ -87,7 +87,7 @@ fn unpack(
 }
 
 /// Whether an archive's entry sets out to be a pattern.
-fn holds_pattern(entry: &mut Source) -> Result<bool> {
+fn holds_pattern(entry: &mut ByteSource) -> Result<bool> {
     let name = entry.name().to_owned();
     let start = entry.peek(png::SIGNATURE.len())?;
     if is_packed(start) || start.starts_with(png::SIGNATURE) {
@@ -106,7 +106,7 @@ fn has_format(lines: &mut Lines) -> Result<bool> {
 }
 
 fn read_unpacked(
-    source: &mut Source,
+    source: &mut ByteSource,
     search_path: SearchPath,
     options: &ReadOptions,
 ) -> Result<Loaded> {

@@ -1,6 +1,6 @@
 //! MCell: keywords after `#`, with run-length cell data in the `#L` lines.
 
-use super::comments::Field;
+use super::comments::DescriptionField;
 use super::numbering::Numbering;
 use super::placement::Placement;
 use super::reading::Reading;
@@ -26,9 +26,9 @@ const KNOWN_TABLES: [(&str, &str); 2] = [
 
 /// The first line with each of the [`KEYWORDS`].
 #[derive(Default)]
-struct Settings([Option<Line>; KEYWORDS.len()]);
+struct KeywordLines([Option<Line>; KEYWORDS.len()]);
 
-impl Settings {
+impl KeywordLines {
     /// False if the line has none of the keywords.
     fn add(&mut self, line: &Line) -> bool {
         let index = KEYWORDS.iter().position(|word| after(line.start(), word).is_some());
@@ -106,7 +106,7 @@ fn is_wrapped(line: &Line) -> bool {
 
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     // The rule gives the states their meaning, so it is read first even if it follows the cells.
-    let mut settings = Settings::default();
+    let mut settings = KeywordLines::default();
     reading.numbering = Numbering::MCell;
     lines.ahead()?.0.iter().for_each(|line| _ = settings.add(line));
     settings.read_rule(reading)?;
@@ -122,7 +122,7 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
         } else if let Some(comment) = after(line.start(), "#D")
             && comment.chars().next().is_none_or(is_space)
         {
-            reading.describe(Field::Comment, comment)?;
+            reading.describe(DescriptionField::Comment, comment)?;
         } else if !settings.add(&line) {
             tags::read_rule(&line, reading)?;
         }

@@ -3,7 +3,7 @@
 //! One grammar covers the family. Plaintext has comments after `!`, dblife adds counts (`3.2O`),
 //! and Life 1.05 adds blocks, each of which starts at a `#P X Y` line.
 
-use super::comments::{self, Field, Marks};
+use super::comments::{self, DescriptionField, DescriptionMarks};
 use super::limits::MAX_LIVE_RUN;
 use super::output::{Output, check_size};
 use super::placement::Placement;
@@ -15,7 +15,7 @@ use crate::geometry::{Int, Point};
 use crate::rule::Rule;
 use crate::universe::{Builder, Pattern, Universe};
 
-const MARKS: Marks = ["!Name:", "!Author:", "!"];
+const MARKS: DescriptionMarks = ["!Name:", "!Author:", "!"];
 const HINT: &str = "write `.` for dead and `O` or `*` for alive";
 
 fn is_live(byte: u8) -> bool {
@@ -94,7 +94,7 @@ pub(super) fn has_several_rows(lines: &[Line]) -> bool {
 }
 
 /// What the first lines show about how the rest is to be read.
-struct Style {
+struct Dialect {
     /// Life 1.05, in which blank lines are skipped.
     has_blocks: bool,
     has_hash_rows: bool,
@@ -102,7 +102,7 @@ struct Style {
     is_indented: bool,
 }
 
-impl Style {
+impl Dialect {
     fn of(lines: &[Line], has_blocks: bool) -> Self {
         let rows = || plain_rows(lines);
         let first_indentation = rows().next().map(|row| row.indentation);
@@ -116,8 +116,8 @@ impl Style {
     }
 }
 
-struct Reader {
-    style: Style,
+struct PictureReader {
+    style: Dialect,
     builder: Builder,
     /// The top-left cell of the block.
     corner: Point,
@@ -132,8 +132,8 @@ struct Reader {
 /// Reads any picture. `has_blocks` is true of Life 1.05.
 pub(super) fn read(lines: &mut Lines, has_blocks: bool, reading: &mut Reading) -> Result<Pattern> {
     reading.has_strict_tags = has_blocks;
-    let mut reader = Reader {
-        style: Style::of(lines.ahead()?.0, has_blocks),
+    let mut reader = PictureReader {
+        style: Dialect::of(lines.ahead()?.0, has_blocks),
         builder: reading.builder(),
         corner: reading.block_position.take().unwrap_or_default(),
         row: None,
@@ -163,7 +163,7 @@ pub(super) fn read(lines: &mut Lines, has_blocks: bool, reading: &mut Reading) -
     reader.builder.finish()
 }
 
-impl Reader {
+impl PictureReader {
     /// Moves to the line's first cell, if it has cells.
     fn starts_or_continues_row(&mut self, line: &Line) -> bool {
         if line.is_continuation {
@@ -192,9 +192,13 @@ impl Reader {
             {
                 return tags::read(&rule, reading);
             }
-            let mut fields = MARKS.into_iter().zip([Field::Name, Field::Author, Field::Comment]);
+            let mut fields = MARKS.into_iter().zip([
+                DescriptionField::Name,
+                DescriptionField::Author,
+                DescriptionField::Comment,
+            ]);
             let marked = fields.find_map(|(mark, field)| Some((field, after(line.start(), mark)?)));
-            let (field, text) = marked.unwrap_or((Field::Comment, &line.text));
+            let (field, text) = marked.unwrap_or((DescriptionField::Comment, &line.text));
             return reading.describe(field, text);
         }
         if self.style.has_blocks && line.start().eq_ignore_ascii_case("#N") {
@@ -269,7 +273,7 @@ fn parse_count(line: &Line, digits: &str) -> Result<u64> {
 /// Takes all that follows a row's `!` for comments.
 fn read_trailer(rest_of_line: &str, lines: &mut Lines, reading: &mut Reading) -> Result<()> {
     if !rest_of_line.is_empty() {
-        reading.describe(Field::Comment, rest_of_line)?;
+        reading.describe(DescriptionField::Comment, rest_of_line)?;
     }
     while let Some(line) = lines.next()? {
         if line.first_byte != b'!' && is_row(&line) {

@@ -6,7 +6,7 @@ use std::io;
 
 use png::{Decoder, DecodingError, Info, Limits, Transformations};
 
-use super::bytes::{Source, read_failure};
+use super::bytes::{ByteSource, read_failure};
 use super::limits::{MAX_FILE_BYTES, too_large};
 use super::reading::Reading;
 use crate::colour::Colour;
@@ -39,7 +39,7 @@ const INTERLACED: [Pass; 7] = [
     [0, 1, 1, 2],
 ];
 
-pub(super) fn read(source: &mut Source, reading: &Reading) -> Result<Pattern> {
+pub(super) fn read(source: &mut ByteSource, reading: &Reading) -> Result<Pattern> {
     let (name, options) = (&*reading.name, reading.options);
     let control = options.context.control();
     let failure = |error: DecodingError| match error {

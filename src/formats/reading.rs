@@ -1,7 +1,7 @@
 //! What a file says besides its cells, gathered as it is read, and the universe that results.
 
-use super::colours::Colours;
-use super::comments::{Field, MAX_COMMENT_LINES};
+use super::colours::ColourRuns;
+use super::comments::{DescriptionField, MAX_COMMENT_LINES};
 use super::numbering::Numbering;
 use super::placement::{Placement, place};
 use super::rule_file::{SearchPath, Text, declared_name, file_stem};
@@ -91,7 +91,7 @@ pub(super) struct Reading<'a> {
     /// From the latest `#P`.
     pub(super) block_position: Option<Point>,
     pub(super) placement: Placement,
-    pub(super) colours: Colours,
+    pub(super) colours: ColourRuns,
     /// Whether the format says that `#R` is the rule and `#G` the generation, and nothing else.
     pub(super) has_strict_tags: bool,
     pub(super) numbering: Numbering,
@@ -138,7 +138,7 @@ impl<'a> Reading<'a> {
             position: None,
             block_position: None,
             placement: Placement::Offset(Point::default()),
-            colours: Colours::new(control)?,
+            colours: ColourRuns::new(control)?,
             has_strict_tags: false,
             numbering: Numbering::Golly,
             search_path,
@@ -367,13 +367,13 @@ impl<'a> Reading<'a> {
     }
 
     /// Adds to the description. A second name or author becomes a comment.
-    pub(super) fn describe(&mut self, field: Field, text: &str) -> Result<()> {
+    pub(super) fn describe(&mut self, field: DescriptionField, text: &str) -> Result<()> {
         let Description { name, author, comments, .. } = &mut self.description;
         let text = printable(text.strip_prefix(' ').unwrap_or(text));
         match field {
-            Field::Name | Field::Author if text.trim().is_empty() => {}
-            Field::Name if name.is_none() => *name = Some(text.trim().into()),
-            Field::Author if author.is_none() => *author = Some(text.trim().into()),
+            DescriptionField::Name | DescriptionField::Author if text.trim().is_empty() => {}
+            DescriptionField::Name if name.is_none() => *name = Some(text.trim().into()),
+            DescriptionField::Author if author.is_none() => *author = Some(text.trim().into()),
             _ if comments.len() == MAX_COMMENT_LINES => {
                 self.note(format!("only the first {MAX_COMMENT_LINES} comment lines were kept"));
             }

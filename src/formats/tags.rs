@@ -2,7 +2,7 @@
 //! rule or generation is lost for being in an unusual place.
 
 use super::colours;
-use super::comments::{Field, split_hash_line};
+use super::comments::{DescriptionField, split_hash_line};
 use super::numbering::Numbering;
 use super::reading::{Doubt, Reading, Severity};
 use super::text::{Line, Lines, after, is_space, span, trim};
@@ -51,7 +51,7 @@ fn bare_rule(line: &Line) -> Option<&str> {
 }
 
 /// What a tag says.
-enum Tag<'a> {
+enum TagMeaning<'a> {
     /// The fields after `#CXRLE`.
     Extension(&'a str),
     Colours(&'a str),
@@ -71,23 +71,23 @@ pub(super) fn read(line: &Line, reading: &mut Reading) -> Result<()> {
         return Ok(());
     }
     match parse(line, reading.has_strict_tags, reading)? {
-        Tag::Extension(fields) => return read_extension(line, fields, reading),
-        Tag::Colours(words) => return reading.colours.read(words),
-        Tag::Position(position) => reading.block_position = Some(position),
-        Tag::Rule(rule) => return reading.take_tagged_rule(&rule, &line.place),
-        Tag::Generation(generation) => reading.generation = generation,
+        TagMeaning::Extension(fields) => return read_extension(line, fields, reading),
+        TagMeaning::Colours(words) => return reading.colours.read(words),
+        TagMeaning::Position(position) => reading.block_position = Some(position),
+        TagMeaning::Rule(rule) => return reading.take_tagged_rule(&rule, &line.place),
+        TagMeaning::Generation(generation) => reading.generation = generation,
         // Where it is certainly the rule, it is no comment, even if another rule wins over it.
-        Tag::BadRule(doubt) if reading.is_certain(&doubt) => reading.doubt_rule(doubt),
-        Tag::BadRule(doubt) => {
+        TagMeaning::BadRule(doubt) if reading.is_certain(&doubt) => reading.doubt_rule(doubt),
+        TagMeaning::BadRule(doubt) => {
             reading.doubt_rule(doubt);
             return describe(line, reading);
         }
-        Tag::BadGeneration(doubt) => {
+        TagMeaning::BadGeneration(doubt) => {
             reading.doubt_generation(doubt);
             return describe(line, reading);
         }
-        Tag::Comment if signature(line).is_some() => {}
-        Tag::Comment => return describe(line, reading),
+        TagMeaning::Comment if signature(line).is_some() => {}
+        TagMeaning::Comment => return describe(line, reading),
     }
     Ok(())
 }
@@ -103,24 +103,28 @@ pub(super) fn read_up_to_data(lines: &mut Lines, reading: &mut Reading) -> Resul
 /// Takes only the rule, if this line gives one.
 pub(super) fn read_rule(line: &Line, reading: &mut Reading) -> Result<()> {
     match parse_rule(line, reading) {
-        Some(Tag::Rule(rule)) => reading.take_tagged_rule(&rule, &line.place),
+        Some(TagMeaning::Rule(rule)) => reading.take_tagged_rule(&rule, &line.place),
         _ => Ok(()),
     }
 }
 
 /// Takes any line after a pattern's closing `!`, where even a tag is only a comment.
 pub(super) fn read_after_end(line: &Line, reading: &mut Reading) -> Result<()> {
-    if let Ok(Tag::Extension(_) | Tag::Position(_) | Tag::Rule(_) | Tag::Generation(_)) =
-        parse(line, false, reading)
+    if let Ok(
+        TagMeaning::Extension(_)
+        | TagMeaning::Position(_)
+        | TagMeaning::Rule(_)
+        | TagMeaning::Generation(_),
+    ) = parse(line, false, reading)
     {
         reading.note("a rule, generation or position after the closing `!` was ignored");
     }
-    reading.describe(Field::Comment, field_and_text(line).1)
+    reading.describe(DescriptionField::Comment, field_and_text(line).1)
 }
 
-fn field_and_text(line: &Line) -> (Field, &str) {
+fn field_and_text(line: &Line) -> (DescriptionField, &str) {
     let is_hash_line = line.start().starts_with('#');
-    if is_hash_line { split_hash_line(&line.text) } else { (Field::Comment, &line.text) }
+    if is_hash_line { split_hash_line(&line.text) } else { (DescriptionField::Comment, &line.text) }
 }
 
 fn describe(line: &Line, reading: &mut Reading) -> Result<()> {
@@ -129,24 +133,24 @@ fn describe(line: &Line, reading: &mut Reading) -> Result<()> {
 }
 
 /// With strict tags, `#R` is always a rule. Otherwise it may be a position, as `#P` is.
-fn parse<'a>(line: &'a Line, is_strict: bool, reading: &Reading) -> Result<Tag<'a>> {
+fn parse<'a>(line: &'a Line, is_strict: bool, reading: &Reading) -> Result<TagMeaning<'a>> {
     let text = line.start();
     if let Some(fields) = after(text, "#CXRLE") {
-        return Ok(Tag::Extension(fields));
+        return Ok(TagMeaning::Extension(fields));
     }
     if let Some(words) = after(text, colours::MARK) {
-        return Ok(Tag::Colours(words));
+        return Ok(TagMeaning::Colours(words));
     }
     if let Some(value) = after(text, "#P").or(text.strip_prefix("#R").filter(|_| !is_strict))
         && let Some(position) = line.point(value)?
     {
-        return Ok(Tag::Position(position));
+        return Ok(TagMeaning::Position(position));
     }
-    Ok(parse_generation(line)?.or_else(|| parse_rule(line, reading)).unwrap_or(Tag::Comment))
+    Ok(parse_generation(line)?.or_else(|| parse_rule(line, reading)).unwrap_or(TagMeaning::Comment))
 }
 
 /// What follows a tag.
-struct Value<'a> {
+struct TagText<'a> {
     text: &'a str,
     /// Whether it touches the tag, as in `#G100`, but also in `#Glider`.
     is_joined: bool,
@@ -154,7 +158,7 @@ struct Value<'a> {
     is_after_letter: bool,
 }
 
-impl<'a> Value<'a> {
+impl<'a> TagText<'a> {
     /// `spellings` go from the longest to the single letter.
     fn after(line: &'a Line, spellings: &[&str]) -> Option<Self> {
         let (tag, rest) =
@@ -173,15 +177,15 @@ impl<'a> Value<'a> {
     }
 }
 
-fn parse_generation(line: &Line) -> Result<Option<Tag<'_>>> {
-    let Some(value) = Value::after(line, &["#Generation", "#Gen", "#G"]) else { return Ok(None) };
+fn parse_generation(line: &Line) -> Result<Option<TagMeaning<'_>>> {
+    let Some(value) = TagText::after(line, &["#Generation", "#Gen", "#G"]) else { return Ok(None) };
     let text = trim(value.text);
     if let Some(generation) = line.grouped_integer(text)? {
-        return Ok(Some(Tag::Generation(generation)));
+        return Ok(Some(TagMeaning::Generation(generation)));
     }
     let is_word = value.is_joined && !text.starts_with(|first: char| first.is_ascii_digit());
     let doubt = || Doubt::new(bad_generation(line, text), line.number(), value.severity());
-    Ok((!is_word).then(|| Tag::BadGeneration(doubt())))
+    Ok((!is_word).then(|| TagMeaning::BadGeneration(doubt())))
 }
 
 /// Reads a piece that can only be a generation.
@@ -194,9 +198,10 @@ fn bad_generation(line: &Line, piece: &str) -> Error {
     line.error(piece, problem, "write a whole number in plain digits")
 }
 
-fn parse_rule<'a>(line: &'a Line, reading: &Reading) -> Option<Tag<'a>> {
-    let bare = bare_rule(line).map(|text| Value { text, is_joined: false, is_after_letter: false });
-    let value = bare.or_else(|| Value::after(line, &["#Rule", "#GOLLY", "#R"]))?;
+fn parse_rule<'a>(line: &'a Line, reading: &Reading) -> Option<TagMeaning<'a>> {
+    let bare =
+        bare_rule(line).map(|text| TagText { text, is_joined: false, is_after_letter: false });
+    let value = bare.or_else(|| TagText::after(line, &["#Rule", "#GOLLY", "#R"]))?;
     let is_notation = written_rule::is_notation(value.text);
     // A lone `B` or `S` is a rule too, but not as the end of a word such as `#Rules`.
     if value.is_joined && value.text.len() == 1 {
@@ -209,7 +214,7 @@ fn parse_rule<'a>(line: &'a Line, reading: &Reading) -> Option<Tag<'a>> {
         false => reading.parse_rule(line, value.text),
     };
     let error = match parsed {
-        Ok(rule) => return Some(Tag::Rule(rule)),
+        Ok(rule) => return Some(TagMeaning::Rule(rule)),
         Err(error) => error,
     };
     let severity = match value.severity() {
@@ -219,7 +224,7 @@ fn parse_rule<'a>(line: &'a Line, reading: &Reading) -> Option<Tag<'a>> {
         _ if is_word => return None,
         severity => severity,
     };
-    Some(Tag::BadRule(Doubt::new(error, line.number(), severity)))
+    Some(TagMeaning::BadRule(Doubt::new(error, line.number(), severity)))
 }
 
 /// True of the name in `#RWireWorld`, but not of the rest of `#Random` or `#README`.

@@ -43,7 +43,7 @@ impl Merge {
         control: &Control,
         open: impl Fn(&Path) -> Result<(Box<dyn Read>, String)>,
     ) -> Result<SearchResult> {
-        let mut total = Total { result: None, bytes: 0, memory: control.reserve(0)? };
+        let mut total = RunningTotal { result: None, bytes: 0, memory: control.reserve(0)? };
         for path in &self.files {
             let (source, name) = open(path)?;
             read_each(source, &name, control, |result, _| total.add(result))?;
@@ -55,14 +55,14 @@ impl Merge {
     }
 }
 
-struct Total {
+struct RunningTotal {
     result: Option<SearchResult>,
     /// What the kinds of object take.
     bytes: u64,
     memory: Reservation,
 }
 
-impl Total {
+impl RunningTotal {
     fn add(&mut self, result: SearchResult) -> Result<()> {
         let known = self.result.as_ref().map(|total| &total.findings);
         let cost_of_new = |counts: fn(&Findings) -> &ObjectCounts| -> u64 {

@@ -20,12 +20,12 @@ impl Size {
 
 /// A character's column and row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Position {
+pub(crate) struct ScreenPosition {
     pub(crate) x: u16,
     pub(crate) y: u16,
 }
 
-impl Position {
+impl ScreenPosition {
     pub(crate) const fn new(x: u16, y: u16) -> Self {
         Self { x, y }
     }
@@ -56,14 +56,14 @@ impl Frame {
         self.characters.chunks(self.width.max(1))
     }
 
-    pub(super) fn at(&mut self, at: Position) -> &mut Character {
+    pub(super) fn at(&mut self, at: ScreenPosition) -> &mut Character {
         &mut self.characters[usize::from(at.y) * self.width + usize::from(at.x)]
     }
 
     /// Writes as much of the text as the row has room for.
-    pub(super) fn write(&mut self, start: Position, text: &str) {
+    pub(super) fn write(&mut self, start: ScreenPosition, text: &str) {
         for (x, symbol) in (start.x..self.width as u16).zip(text.chars()) {
-            self.at(Position::new(x, start.y)).symbol = symbol;
+            self.at(ScreenPosition::new(x, start.y)).symbol = symbol;
         }
     }
 }

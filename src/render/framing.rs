@@ -27,13 +27,13 @@ pub(crate) fn subject(bounds: Option<Rect>, rule: &Rule) -> Option<Rect> {
 }
 
 /// A bounded grid, as it is drawn.
-pub(super) struct Board {
+pub(super) struct DrawnBoard {
     pub(super) area: Rect,
     /// Whether its edges are joined. Those are drawn dashed.
     pub(super) wraps: bool,
 }
 
-impl Board {
+impl DrawnBoard {
     /// The rule's board, with any infinite side cut off well outside `visible`.
     pub(super) fn of(rule: &Rule, visible: &Rect) -> Option<Self> {
         let grid = rule.grid()?;

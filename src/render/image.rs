@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::layout::{Layout, Surface};
+use super::layout::{Canvas, Layout};
 use super::theme::channels;
 use crate::colour::Colour;
 use crate::control::Control;
@@ -53,7 +53,7 @@ fn cause(error: png::EncodingError) -> io::Error {
     }
 }
 
-impl Surface for Image {
+impl Canvas for Image {
     fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()> {
         for row in rows {
             self.pixels[row * self.width..][columns.clone()].fill(channels(colour));

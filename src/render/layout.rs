@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::framing::{Board, on_screen};
+use super::framing::{DrawnBoard, on_screen};
 use super::memory;
 use super::scene::Scene;
 use super::theme::Theme;
@@ -54,7 +54,7 @@ pub(crate) struct Look {
 }
 
 /// Something to draw on. Rectangles are never empty, and lie inside the picture.
-pub(super) trait Surface {
+pub(super) trait Canvas {
     fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()>;
 }
 
@@ -67,7 +67,7 @@ pub(super) struct Layout {
     size: [usize; 2],
     has_grid: bool,
     pub(super) theme: &'static Theme,
-    /// Reserves the memory for the scene and for the surface's pixels.
+    /// Reserves the memory for the scene and for the canvas's pixels.
     _memory: Reservation,
 }
 
@@ -153,7 +153,7 @@ impl Layout {
         pattern: &Pattern,
         rule: &Rule,
         scroll: &Point,
-        surface: &mut impl Surface,
+        canvas: &mut impl Canvas,
     ) -> Result<()> {
         let divide = |parts: &Int| parts.div_mod_floor(&self.cell.into()).unwrap_or_default();
         let ((x, left), (y, top)) = (divide(&scroll.x), divide(&scroll.y));
@@ -165,7 +165,7 @@ impl Layout {
             may_snap: false,
         };
         let origin = [left, top].map(|hidden| -on_screen(hidden));
-        let mut pen = Pen { viewport, origin, ..Pen::new(self, surface) };
+        let mut pen = Pen { viewport, origin, ..Pen::new(self, canvas) };
         pen.grid()?;
         pen.board(rule)?;
         pen.cells(pattern, None)
@@ -192,14 +192,14 @@ pub(super) struct Pen<'a, S> {
     viewport: Viewport,
     /// Where the viewport's corner lies in the picture.
     origin: [i64; 2],
-    surface: &'a mut S,
+    canvas: &'a mut S,
 }
 
-impl<'a, S: Surface> Pen<'a, S> {
+impl<'a, S: Canvas> Pen<'a, S> {
     const EVERYWHERE: Range<i64> = 0..i64::MAX;
 
-    pub(super) fn new(layout: &'a Layout, surface: &'a mut S) -> Self {
-        Self { layout, viewport: layout.viewport.clone(), origin: [0, 0], surface }
+    pub(super) fn new(layout: &'a Layout, canvas: &'a mut S) -> Self {
+        Self { layout, viewport: layout.viewport.clone(), origin: [0, 0], canvas }
     }
 
     pub(super) fn fill(
@@ -216,7 +216,7 @@ impl<'a, S: Surface> Pen<'a, S> {
         if columns.is_empty() || rows.is_empty() {
             Ok(())
         } else {
-            self.surface.fill(columns, rows, colour)
+            self.canvas.fill(columns, rows, colour)
         }
     }
 
@@ -257,7 +257,9 @@ impl<'a, S: Surface> Pen<'a, S> {
         let Viewport { corner, zoom, width, height, .. } = self.viewport.clone();
         let visible =
             Rect::new(&corner.x, &corner.y, Int::from(width) << zoom, Int::from(height) << zoom);
-        let Some(Board { area, wraps }) = Board::of(rule, &visible) else { return Ok(()) };
+        let Some(DrawnBoard { area, wraps }) = DrawnBoard::of(rule, &visible) else {
+            return Ok(());
+        };
         let [Range { start: left, end: right }, Range { start: top, end: bottom }] =
             self.pixels_of(&area);
 

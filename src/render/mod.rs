@@ -38,7 +38,7 @@ pub(crate) use ansi::Depth;
 pub(crate) use camera::{Camera, Glyphs};
 pub(crate) use clip::Timing;
 #[cfg(feature = "cli")]
-pub(crate) use frame::{Character, Frame, Position};
+pub(crate) use frame::{Character, Frame, ScreenPosition};
 pub(crate) use frame::{MAX_TEXT_SIDE, Size};
 pub(crate) use framing::subject;
 pub(crate) use layout::{Fit, Look};

@@ -1,7 +1,7 @@
 //! Moves a camera, for the viewer and for animations in the terminal.
 
 use super::camera::{Camera, Glyphs, scaled};
-use super::frame::{Position, Size};
+use super::frame::{ScreenPosition, Size};
 use crate::geometry::{Int, Point, Rect};
 use crate::rule::Rule;
 use crate::universe::Pattern;
@@ -45,13 +45,13 @@ impl Camera {
     }
 
     /// The cell in the middle of a character.
-    pub(crate) fn cell_at(&self, at: Position) -> Point {
+    pub(crate) fn cell_at(&self, at: ScreenPosition) -> Point {
         let doubled = self.span(i64::from(at.x) * 2 + 1, i64::from(at.y) * 2 + 1);
         &self.corner + &doubled.map(|cells| cells >> 1)
     }
 
     /// All the cells that a character covers or lies in.
-    pub(crate) fn cells_at(&self, at: Position) -> Rect {
+    pub(crate) fn cells_at(&self, at: ScreenPosition) -> Rect {
         let (Point { x, y }, size) =
             (&self.corner + &self.span(at.x.into(), at.y.into()), self.span(1, 1));
         Rect::new(x, y, size.x.max(Int::ONE), size.y.max(Int::ONE))
@@ -70,12 +70,12 @@ impl Camera {
         }
     }
 
-    pub(crate) fn middle(&self) -> Position {
-        Position::new(self.size.width / 2, self.size.height / 2)
+    pub(crate) fn middle(&self) -> ScreenPosition {
+        ScreenPosition::new(self.size.width / 2, self.size.height / 2)
     }
 
     /// Moves so that `cell` comes under the character `at`.
-    pub(crate) fn place(&mut self, cell: &Point, at: Position) {
+    pub(crate) fn place(&mut self, cell: &Point, at: ScreenPosition) {
         self.corner = &self.corner + &(cell - &self.cell_at(at));
     }
 
@@ -84,7 +84,7 @@ impl Camera {
     }
 
     /// Changes the scale, keeping the cell under the character `at` where it is.
-    pub(crate) fn zoom_to(&mut self, scale: i32, at: Position) {
+    pub(crate) fn zoom_to(&mut self, scale: i32, at: ScreenPosition) {
         let cell = self.cell_at(at);
         self.scale = scale.max(Self::CLOSEST);
         self.place(&cell, at);

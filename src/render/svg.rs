@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::layout::{Layout, Surface};
+use super::layout::{Canvas, Layout};
 use crate::colour::Colour;
 use crate::control::{Control, Reservation};
 use crate::error::Result;
@@ -28,7 +28,7 @@ struct Rectangle {
     rows: Range<u16>,
 }
 
-impl Surface for Shapes {
+impl Canvas for Shapes {
     fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()> {
         let [columns, rows] = [columns, rows].map(|span| span.start as u16..span.end as u16);
         if !self.layer_of.contains_key(&colour) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::ansi::Depth;
 use super::camera::Camera;
-use super::frame::{Character, Frame, Position, Size, with_dot};
-use super::framing::Board;
+use super::frame::{Character, Frame, ScreenPosition, Size, with_dot};
+use super::framing::DrawnBoard;
 use super::memory;
 use super::scene::{Scene, Spot};
 use super::theme::Theme;
@@ -45,10 +45,11 @@ pub(crate) fn draw_under(
     let _memory =
         memory::reserve(pattern.control(), Scene::bytes(pattern, &viewport) + frame_bytes)?;
     let mut frame = Frame::blank(camera.size());
-    let painter = Painter { scene: Scene::of(pattern, floating, &viewport)?, camera, theme };
-    let board = Board::of(rule, &camera.visible());
+    let painter =
+        CharacterPainter { scene: Scene::of(pattern, floating, &viewport)?, camera, theme };
+    let board = DrawnBoard::of(rule, &camera.visible());
     let board = board.map(|board| (camera.characters_of(&board.area), board.wraps));
-    for at in (0..height).flat_map(|y| (0..width).map(move |x| Position::new(x, y))) {
+    for at in (0..height).flat_map(|y| (0..width).map(move |x| ScreenPosition::new(x, y))) {
         let character = frame.at(at);
         let border = board.as_ref().and_then(|([columns, rows], wraps)| {
             border(past(at.x.into(), columns), past(at.y.into(), rows), *wraps)
@@ -87,20 +88,20 @@ fn border(past_x: i64, past_y: i64, wraps: bool) -> Option<char> {
     })
 }
 
-struct Painter<'a> {
+struct CharacterPainter<'a> {
     scene: Scene,
     camera: &'a Camera,
     theme: Option<&'a Theme>,
 }
 
-impl Painter<'_> {
+impl CharacterPainter<'_> {
     /// How many characters wide a cell is, and so how many half characters high; at least 1.
     fn cell_side(&self) -> usize {
         1 << (-self.camera.scale()).max(0)
     }
 
     /// Big cells are marked with a dot each, to aim at.
-    fn has_grid_dot(&self, at: Position) -> bool {
+    fn has_grid_dot(&self, at: ScreenPosition) -> bool {
         let side = self.cell_side();
         let middle = (side - 1) / 2;
         side > 1
@@ -108,7 +109,7 @@ impl Painter<'_> {
             && usize::from(at.y) % (side / 2) == middle / 2
     }
 
-    fn paint(&self, character: &mut Character, at: Position) {
+    fn paint(&self, character: &mut Character, at: ScreenPosition) {
         let (column, row) = (usize::from(at.x), usize::from(at.y));
         if self.camera.is_braille() {
             self.braille(character, column * 2, row * 4);

@@ -37,10 +37,10 @@ pub(super) type Listener = Arc<dyn Fn(Notice) + Send + Sync>;
 #[derive(Clone)]
 pub(super) struct Console {
     quiet: bool,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<ConsoleState>>,
 }
 
-struct State {
+struct ConsoleState {
     started: Instant,
     /// How many soups the work in hand has run, if it is a search.
     soups: Option<u64>,
@@ -65,7 +65,7 @@ impl Drop for Restore {
 
 impl Console {
     pub(super) fn new(quiet: bool) -> Self {
-        let state = State {
+        let state = ConsoleState {
             started: Instant::now(),
             soups: None,
             shows_progress: false,
@@ -88,7 +88,7 @@ impl Console {
         self.changed(|state| state.vocabulary = vocabulary)
     }
 
-    fn changed(&self, change: impl FnOnce(&mut State)) -> Restore {
+    fn changed(&self, change: impl FnOnce(&mut ConsoleState)) -> Restore {
         let mut state = self.state.lock();
         let (listener, vocabulary) = (state.listener.clone(), state.vocabulary);
         change(&mut state);
@@ -146,7 +146,7 @@ impl Console {
 
     /// Shows how far work has come, once it has run for a while.
     pub(super) fn progress(&self, progress: &Progress) {
-        let State { started, soups, .. } = *self.state.lock();
+        let ConsoleState { started, soups, .. } = *self.state.lock();
         let elapsed = started.elapsed();
         if self.quiet || elapsed < PROGRESS_DELAY {
             return;

@@ -38,7 +38,7 @@ const MAX_TILE_SIDE: u16 = 990;
 const KITTY_CHUNK: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Choice {
+pub(super) enum GraphicsChoice {
     Auto,
     Braille,
     Kitty,
@@ -64,25 +64,25 @@ pub(super) fn flag() -> Arg {
     Arg::new(FLAG)
         .long(FLAG)
         .value_name("KIND")
-        .value_parser(clap::value_parser!(Choice))
+        .value_parser(clap::value_parser!(GraphicsChoice))
         .help(HELP)
 }
 
 /// What the flag asks for, or else what the terminal has. `None` is characters.
-pub(super) fn protocol(flag: Option<Choice>) -> Result<Option<Protocol>> {
+pub(super) fn protocol(flag: Option<GraphicsChoice>) -> Result<Option<Protocol>> {
     let preferred = || match std::env::var(VARIABLE).unwrap_or_default().as_str() {
-        "" => Ok(Choice::Auto),
-        name => Choice::from_str(name, true).map_err(|_| {
+        "" => Ok(GraphicsChoice::Auto),
+        name => GraphicsChoice::from_str(name, true).map_err(|_| {
             let problem = format!("{VARIABLE} names no kind of graphics");
             Error::invalid(problem, "set it to auto, braille, kitty, sixel or iterm2")
         }),
     };
     Ok(match flag.map_or_else(preferred, Ok)? {
-        Choice::Auto if may_ask() => ask(),
-        Choice::Auto | Choice::Braille => None,
-        Choice::Kitty => Some(Protocol::Kitty),
-        Choice::Sixel => Some(Protocol::Sixel),
-        Choice::Iterm2 => Some(Protocol::Iterm2),
+        GraphicsChoice::Auto if may_ask() => ask(),
+        GraphicsChoice::Auto | GraphicsChoice::Braille => None,
+        GraphicsChoice::Kitty => Some(Protocol::Kitty),
+        GraphicsChoice::Sixel => Some(Protocol::Sixel),
+        GraphicsChoice::Iterm2 => Some(Protocol::Iterm2),
     })
 }
 

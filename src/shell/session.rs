@@ -47,7 +47,7 @@ struct Stored {
 }
 
 /// What a change replaced. Swapping it with the shell's state undoes the change, or redoes it.
-enum Step {
+enum UndoStep {
     Universe {
         universe: Box<Universe>,
         start: Box<Universe>,
@@ -62,7 +62,7 @@ pub(super) struct Shell {
     /// The universe as the latest `load` or `new` left it.
     start: Universe,
     stored: BTreeMap<String, Stored>,
-    history: Arc<Mutex<History<Step>>>,
+    history: Arc<Mutex<History<UndoStep>>>,
     context: Context,
     console: Console,
     /// Where replies go instead of standard output, during [`Shell::capturing`].
@@ -155,18 +155,18 @@ impl Shell {
         &self.console
     }
 
-    fn commit(&mut self, mut step: Step) {
+    fn commit(&mut self, mut step: UndoStep) {
         self.swap(&mut step);
         self.history.lock().record(step);
     }
 
-    fn swap(&mut self, step: &mut Step) {
+    fn swap(&mut self, step: &mut UndoStep) {
         match step {
-            Step::Universe { universe, start } => {
+            UndoStep::Universe { universe, start } => {
                 mem::swap(&mut self.universe, universe);
                 mem::swap(&mut self.start, start);
             }
-            Step::Name(name, stored) => {
+            UndoStep::Name(name, stored) => {
                 let replaced = match stored.take() {
                     Some(stored) => self.stored.insert(name.clone(), *stored),
                     None => self.stored.remove(name),
@@ -178,7 +178,10 @@ impl Shell {
 
     /// Replaces the universe, as one step for `undo`.
     pub(super) fn set_universe(&mut self, universe: Universe) {
-        self.commit(Step::Universe { universe: universe.into(), start: self.start.clone().into() });
+        self.commit(UndoStep::Universe {
+            universe: universe.into(),
+            start: self.start.clone().into(),
+        });
     }
 
     /// Replaces the universe as part of the latest step for `undo`, as the later cells of a stroke
@@ -198,7 +201,10 @@ impl Shell {
             universe.set_pattern(universe.pattern().with_colour(true))?;
         }
         let reply = status::loaded(&self.universe, &universe);
-        self.commit(Step::Universe { start: universe.clone().into(), universe: universe.into() });
+        self.commit(UndoStep::Universe {
+            start: universe.clone().into(),
+            universe: universe.into(),
+        });
         Ok(reply)
     }
 
@@ -243,7 +249,7 @@ impl Shell {
             return Err(Error::invalid(problem, "use letters, digits, `-` and `_`"));
         }
         let _memory = self.control().reserve(BYTES_PER_NAME + 2 * name.len() as u64)?;
-        self.commit(Step::Name(name.to_owned(), Some(Box::new(Stored { universe, _memory }))));
+        self.commit(UndoStep::Name(name.to_owned(), Some(Box::new(Stored { universe, _memory }))));
         Ok(format!("@{name}"))
     }
 

@@ -1,7 +1,7 @@
 //! Takes off every layer of gzip and zip, and refuses other packed files by name.
 
 use super::gzip::{self, Members};
-use super::source::Source;
+use super::source::ByteSource;
 use super::zip::{self, PackedRule};
 use crate::error::{Error, Result};
 
@@ -40,7 +40,7 @@ pub(in crate::formats) struct Unpacker<'a> {
     /// The entry that the user chose, for the outermost zip archive.
     entry: Option<&'a str>,
     /// Tells an archive's patterns from its other files, where their names do not.
-    holds_pattern: fn(&mut Source) -> Result<bool>,
+    holds_pattern: fn(&mut ByteSource) -> Result<bool>,
     depth: usize,
     /// The rule files of the archives so far.
     rules: Vec<PackedRule>,
@@ -50,15 +50,15 @@ pub(in crate::formats) struct Unpacker<'a> {
 impl<'a> Unpacker<'a> {
     pub(in crate::formats) fn new(
         entry: Option<&'a str>,
-        holds_pattern: fn(&mut Source) -> Result<bool>,
+        holds_pattern: fn(&mut ByteSource) -> Result<bool>,
     ) -> Self {
         Self { entry, holds_pattern, depth: 0, rules: Vec::new(), notes: Vec::new() }
     }
 
     pub(in crate::formats) fn unpack<T>(
         &mut self,
-        source: &mut Source,
-        read: &dyn Fn(&mut Source, &[PackedRule]) -> Result<T>,
+        source: &mut ByteSource,
+        read: &dyn Fn(&mut ByteSource, &[PackedRule]) -> Result<T>,
     ) -> Result<T> {
         let is_unpacked = self.depth > 0;
         let outcome = self.unpack_layer(source, read);
@@ -72,8 +72,8 @@ impl<'a> Unpacker<'a> {
 
     fn unpack_layer<T>(
         &mut self,
-        source: &mut Source,
-        read: &dyn Fn(&mut Source, &[PackedRule]) -> Result<T>,
+        source: &mut ByteSource,
+        read: &dyn Fn(&mut ByteSource, &[PackedRule]) -> Result<T>,
     ) -> Result<T> {
         let (name, control) = (source.name().to_owned(), source.control());
         let start = source.peek(SIGNATURE_BYTES)?;
@@ -98,7 +98,7 @@ impl<'a> Unpacker<'a> {
             });
         }
         let value = {
-            let members = Source::of_stream(Members::new(source), &name, control);
+            let members = ByteSource::of_stream(Members::new(source), &name, control);
             self.unpack(&mut members.unpacked_from("gzip"), read)?
         };
         // Zeros are padding, but anything else may be a member whose signature is damaged.

@@ -4,15 +4,15 @@ use std::io::{self, Read};
 
 use flate2::bufread::GzDecoder;
 
-use super::source::Source;
+use super::source::ByteSource;
 
 pub(super) const SIGNATURE: &[u8] = b"\x1f\x8b";
 
 /// The contents of each member in turn.
-pub(super) struct Members<'a, 'b>(Option<GzDecoder<&'a mut Source<'b>>>);
+pub(super) struct Members<'a, 'b>(Option<GzDecoder<&'a mut ByteSource<'b>>>);
 
 impl<'a, 'b> Members<'a, 'b> {
-    pub(super) fn new(packed: &'a mut Source<'b>) -> Self {
+    pub(super) fn new(packed: &'a mut ByteSource<'b>) -> Self {
         Self(Some(GzDecoder::new(packed)))
     }
 }

@@ -6,5 +6,5 @@ mod source;
 mod zip;
 
 pub(super) use container::{Unpacker, is_packed};
-pub(super) use source::{Source, read_failure};
+pub(super) use source::{ByteSource, read_failure};
 pub(super) use zip::PackedRule;

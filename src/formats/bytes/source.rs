@@ -13,7 +13,7 @@ const BUFFER_BYTES: usize = 32 << 10;
 pub(in crate::formats) trait Seekable: BufRead + Seek {}
 impl<T: BufRead + Seek> Seekable for T {}
 
-enum Origin<'a> {
+enum RawBytes<'a> {
     Seekable(Box<dyn Seekable + 'a>),
     Stream(Box<dyn Read + 'a>),
 }
@@ -22,9 +22,9 @@ enum Origin<'a> {
 ///
 /// As a [`Read`], it fails with an [`Error`] inside the `io::Error`. That passes unchanged through
 /// any decoder on top, and [`read_failure`] takes it out again.
-pub(in crate::formats) struct Source<'a> {
+pub(in crate::formats) struct ByteSource<'a> {
     name: String,
-    origin: Origin<'a>,
+    origin: RawBytes<'a>,
     /// The kind of container that is being unpacked, if any.
     container: Option<&'static str>,
     control: &'a Control,
@@ -37,8 +37,8 @@ pub(in crate::formats) struct Source<'a> {
     is_spent: bool,
 }
 
-impl<'a> Source<'a> {
-    fn new(origin: Origin<'a>, name: &str, control: &'a Control) -> Self {
+impl<'a> ByteSource<'a> {
+    fn new(origin: RawBytes<'a>, name: &str, control: &'a Control) -> Self {
         Self {
             name: name.into(),
             origin,
@@ -53,7 +53,7 @@ impl<'a> Source<'a> {
     }
 
     pub(in crate::formats) fn of_bytes(bytes: &'a [u8], name: &str, control: &'a Control) -> Self {
-        Self::new(Origin::Seekable(Box::new(Cursor::new(bytes))), name, control)
+        Self::new(RawBytes::Seekable(Box::new(Cursor::new(bytes))), name, control)
     }
 
     pub(in crate::formats) fn of_stream(
@@ -61,7 +61,7 @@ impl<'a> Source<'a> {
         name: &str,
         control: &'a Control,
     ) -> Self {
-        Self::new(Origin::Stream(Box::new(stream)), name, control)
+        Self::new(RawBytes::Stream(Box::new(stream)), name, control)
     }
 
     pub(in crate::formats) fn open(path: &Path, control: &'a Control) -> Result<Self> {
@@ -70,7 +70,7 @@ impl<'a> Source<'a> {
         match file.metadata().ok().filter(|metadata| metadata.is_file()) {
             Some(metadata) if metadata.len() > MAX_FILE_BYTES => Err(too_large(&name)),
             Some(_) => {
-                Ok(Self::new(Origin::Seekable(Box::new(BufReader::new(file))), &name, control))
+                Ok(Self::new(RawBytes::Seekable(Box::new(BufReader::new(file))), &name, control))
             }
             None => Ok(Self::of_stream(file, &name, control)),
         }
@@ -103,8 +103,8 @@ impl<'a> Source<'a> {
         self.control.check()?;
         let room = &mut self.buffer[self.end..];
         let outcome = match &mut self.origin {
-            Origin::Seekable(origin) => origin.read(room),
-            Origin::Stream(origin) => origin.read(room),
+            RawBytes::Seekable(origin) => origin.read(room),
+            RawBytes::Stream(origin) => origin.read(room),
         };
         match outcome {
             Ok(count) => {
@@ -120,7 +120,7 @@ impl<'a> Source<'a> {
 
     /// Reads a stream to its end, which is where a container has its checksum.
     pub(super) fn drain(&mut self) -> Result<()> {
-        while matches!(self.origin, Origin::Stream(_)) && !self.peek(1)?.is_empty() {
+        while matches!(self.origin, RawBytes::Stream(_)) && !self.peek(1)?.is_empty() {
             self.start = self.end;
         }
         Ok(())
@@ -133,14 +133,14 @@ impl<'a> Source<'a> {
         memory: &mut Reservation,
     ) -> Result<Box<dyn Seekable + '_>> {
         let mut bytes = Vec::new();
-        while matches!(self.origin, Origin::Stream(_)) && !self.peek(1)?.is_empty() {
+        while matches!(self.origin, RawBytes::Stream(_)) && !self.peek(1)?.is_empty() {
             memory.make_room(&mut bytes, self.end - self.start)?;
             bytes.extend_from_slice(&self.buffer[self.start..self.end]);
             self.start = self.end;
         }
         match &mut self.origin {
-            Origin::Stream(_) => Ok(Box::new(Cursor::new(bytes))),
-            Origin::Seekable(origin) => {
+            RawBytes::Stream(_) => Ok(Box::new(Cursor::new(bytes))),
+            RawBytes::Seekable(origin) => {
                 origin.rewind().map_err(|error| Error::io(&self.name, error))?;
                 Ok(Box::new(origin))
             }
@@ -148,7 +148,7 @@ impl<'a> Source<'a> {
     }
 }
 
-impl BufRead for Source<'_> {
+impl BufRead for ByteSource<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         self.peek(1).map_err(io::Error::other)
     }
@@ -158,7 +158,7 @@ impl BufRead for Source<'_> {
     }
 }
 
-impl Read for Source<'_> {
+impl Read for ByteSource<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.fill_buf()?.read(into)?;
         self.consume(count);

@@ -7,7 +7,7 @@ use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::source::{Seekable, Source, read_failure};
+use super::source::{ByteSource, Seekable, read_failure};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result, format_bytes};
 use crate::formats::limits::{MAX_FILE_BYTES, MAX_RULE_FILE_BYTES, too_large};
@@ -50,16 +50,16 @@ impl PackedRule {
 
 /// Gives `read` the entry that is wanted, or else the only pattern, and the rule files.
 pub(super) fn with_entry<T>(
-    source: &mut Source,
+    source: &mut ByteSource,
     wanted: Option<&str>,
-    holds_pattern: fn(&mut Source) -> Result<bool>,
-    read: impl FnOnce(&mut Source, Vec<PackedRule>) -> Result<T>,
+    holds_pattern: fn(&mut ByteSource) -> Result<bool>,
+    read: impl FnOnce(&mut ByteSource, Vec<PackedRule>) -> Result<T>,
 ) -> Result<T> {
     let (name, control) = (source.name().to_owned(), source.control());
     let mut packed_memory = control.reserve(0)?;
     let bytes = source.seekable(&mut packed_memory)?;
     let meter = RefCell::new(Meter { memory: control.reserve(0)?, is_on: true, refusal: None });
-    let mut archive = Archive::open(Metered { bytes, meter: &meter }, &name, control)?;
+    let mut archive = Archive::open(MeteredArchive { bytes, meter: &meter }, &name, control)?;
     let index = archive.choose(wanted, holds_pattern)?;
     let rules = archive.rules();
     read(&mut archive.entry(index)?, rules)
@@ -67,13 +67,13 @@ pub(super) fn with_entry<T>(
 
 struct Archive<'a> {
     name: &'a str,
-    zip: ZipArchive<Metered<'a>>,
+    zip: ZipArchive<MeteredArchive<'a>>,
     entry_names: Vec<String>,
     control: &'a Control,
 }
 
 impl<'a> Archive<'a> {
-    fn open(bytes: Metered<'a>, name: &'a str, control: &'a Control) -> Result<Self> {
+    fn open(bytes: MeteredArchive<'a>, name: &'a str, control: &'a Control) -> Result<Self> {
         let meter = bytes.meter;
         let zip = ZipArchive::new(bytes);
         meter.borrow_mut().is_on = false;
@@ -84,13 +84,13 @@ impl<'a> Archive<'a> {
         Ok(Self { name, zip, entry_names, control })
     }
 
-    fn entry(&mut self, index: usize) -> Result<Source<'_>> {
+    fn entry(&mut self, index: usize) -> Result<ByteSource<'_>> {
         let name = format!("{}:{}", self.name, self.entry_names[index]);
         let entry = self.zip.by_index(index).map_err(|error| failure(&name, error))?;
         if entry.size() > MAX_FILE_BYTES {
             return Err(too_large(&name));
         }
-        Ok(Source::of_stream(entry, &name, self.control).unpacked_from("zip"))
+        Ok(ByteSource::of_stream(entry, &name, self.control).unpacked_from("zip"))
     }
 
     fn rules(&mut self) -> Vec<PackedRule> {
@@ -131,7 +131,10 @@ impl<'a> Archive<'a> {
 
     /// The entries that are patterns. One with no rival is not looked into, so that its reader
     /// can say what is wrong with it.
-    fn patterns(&mut self, holds_pattern: fn(&mut Source) -> Result<bool>) -> Result<Vec<usize>> {
+    fn patterns(
+        &mut self,
+        holds_pattern: fn(&mut ByteSource) -> Result<bool>,
+    ) -> Result<Vec<usize>> {
         let mut candidates = self.entries_named(may_be_pattern);
         if candidates.iter().any(|index| !is_readme(&self.entry_names[*index])) {
             candidates.retain(|index| !is_readme(&self.entry_names[*index]));
@@ -153,7 +156,7 @@ impl<'a> Archive<'a> {
     fn choose(
         &mut self,
         wanted: Option<&str>,
-        holds_pattern: fn(&mut Source) -> Result<bool>,
+        holds_pattern: fn(&mut ByteSource) -> Result<bool>,
     ) -> Result<usize> {
         let matching = match wanted {
             None => self.patterns(holds_pattern)?,
@@ -229,12 +232,12 @@ struct Meter {
     refusal: Option<Error>,
 }
 
-struct Metered<'a> {
+struct MeteredArchive<'a> {
     bytes: Box<dyn Seekable + 'a>,
     meter: &'a RefCell<Meter>,
 }
 
-impl Read for Metered<'_> {
+impl Read for MeteredArchive<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(into)?;
         let meter = &mut *self.meter.borrow_mut();
@@ -245,7 +248,7 @@ impl Read for Metered<'_> {
     }
 }
 
-impl Seek for Metered<'_> {
+impl Seek for MeteredArchive<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.bytes.seek(to)
     }

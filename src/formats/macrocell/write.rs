@@ -32,7 +32,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     comments::write(universe.description(), HASH_MARKS, output)?;
 
     let (bitboards, quarters) = (Written::new(control)?, Written::new(control)?);
-    let mut writer = Writer { output, count: 0, bitboards, quarters };
+    let mut writer = SquareWriter { output, count: 0, bitboards, quarters };
     let mut memory = control.reserve(0)?;
     let mut leaves: Vec<Number> = Vec::new();
     for leaf in tree.leaves() {
@@ -84,14 +84,14 @@ impl<Square: Eq + Hash> Written<Square> {
 }
 
 /// Numbers the lines, and remembers the squares that are smaller than the engine's leaves.
-struct Writer<'a, 'b> {
+struct SquareWriter<'a, 'b> {
     output: &'a mut Output<'b>,
     count: Number,
     bitboards: Written<Bitboard>,
     quarters: Written<[Number; 4]>,
 }
 
-impl Writer<'_, '_> {
+impl SquareWriter<'_, '_> {
     fn leaf(&mut self, leaf: &Leaf) -> Result<Number> {
         let mut quarters = [0; 4];
         for (outer, quarter) in quarters.iter_mut().enumerate() {

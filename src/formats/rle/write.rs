@@ -38,7 +38,7 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
     }
     output.line(format_args!("x = {width}, y = {height}, rule = {}", universe.rule()))?;
 
-    let mut items = Items { output, line: String::new() };
+    let mut items = LineFiller { output, line: String::new() };
     let (mut x, mut y) = (left.clone(), top);
     let has_states = universe.rule().states() > 2;
     for (run, state) in pattern.state_runs() {
@@ -59,12 +59,12 @@ pub(in crate::formats) fn write(universe: &Universe, output: &mut Output) -> Res
 }
 
 /// Fills lines, breaking them between items.
-struct Items<'a, 'b> {
+struct LineFiller<'a, 'b> {
     output: &'a mut Output<'b>,
     line: String,
 }
 
-impl Items<'_, '_> {
+impl LineFiller<'_, '_> {
     fn put(&mut self, count: Int, tag: &[char]) -> Result<()> {
         let start = self.line.len();
         match count.to_i64() {

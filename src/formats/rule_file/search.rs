@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::sections::Text;
 use super::{table, tree};
 use crate::error::{Error, Result};
-use crate::formats::bytes::{PackedRule, Source};
+use crate::formats::bytes::{ByteSource, PackedRule};
 use crate::formats::text::Lines;
 use crate::phrase::{Term, excerpt, nearest, phrase, printable};
 use crate::rule::{Dynamics, Legend, Rule, built_in_table, rule_names};
@@ -156,13 +156,13 @@ impl SearchPath<'_> {
         let is_wanted = |file: &&PackedRule| file.stem == stem && file.extension == extension;
         let mut source = match location {
             Location::Archive if let Some(file) = self.packed.iter().find(is_wanted) => {
-                Source::of_bytes(file.contents()?, &file.name, control)
+                ByteSource::of_bytes(file.contents()?, &file.name, control)
             }
             Location::Folder(folder)
                 if let path = folder.join(format!("{stem}.{extension}"))
                     && path.is_file() =>
             {
-                Source::open(&path, control)?
+                ByteSource::open(&path, control)?
             }
             _ => return Ok(None),
         };

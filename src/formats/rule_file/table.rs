@@ -53,7 +53,7 @@ const SETTINGS_HINT: &str =
 
 /// An error about a missing setting points at `heading` if no line is to blame.
 pub(super) fn read(heading: &Place, lines: &[Line], control: &Control) -> Result<Automaton> {
-    let mut reader = Reader::default();
+    let mut reader = TableReader::default();
     for line in lines {
         control.check()?;
         if line.is_continuation && line.first_byte != b'#' {
@@ -73,7 +73,7 @@ pub(super) fn read(heading: &Place, lines: &[Line], control: &Control) -> Result
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct TableReader<'a> {
     states: Option<usize>,
     ring: Option<Ring>,
     symmetries: Option<Symmetries>,
@@ -83,7 +83,7 @@ struct Reader<'a> {
     variables: AHashMap<&'a str, Vec<u8>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
     fn table(&mut self, place: &Place) -> Result<&mut Table> {
         let missing =
             |key: &str| place.error(format!("the table has no `{key}:` yet"), SETTINGS_HINT);

@@ -40,7 +40,7 @@ pub(in crate::operations) fn read_each(
     mut visit: impl FnMut(SearchResult, Option<Resumption>) -> Result<()>,
 ) -> Result<()> {
     let unparsed = Cell::new(0);
-    let source = Metered {
+    let source = MeteredJson {
         source: source.take(MAX_RESULT_BYTES),
         bytes: &unparsed,
         memory: control.reserve(0)?,
@@ -65,14 +65,14 @@ pub(in crate::operations) fn read_each(
 }
 
 /// Reserves the memory for a result as its JSON is read.
-struct Metered<'a, R> {
+struct MeteredJson<'a, R> {
     source: R,
     /// How much has been read since the last result ended.
     bytes: &'a Cell<u64>,
     memory: Reservation,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for MeteredJson<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
         self.bytes.update(|bytes| bytes + count as u64);

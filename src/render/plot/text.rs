@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Plot};
 use crate::colour::Colour;
-use crate::render::frame::{Frame, Position, Size, with_dot};
+use crate::render::frame::{Frame, ScreenPosition, Size, with_dot};
 
 /// Any smaller, and the labels would leave no room for the curve.
 const LEAST_SIZE: Size = Size::new(30, 8);
@@ -32,14 +32,14 @@ impl Plot {
         let dots = || points.iter().map(|(x, y)| [dot(*x, 2 * columns), dot(1.0 - y, 4 * rows)]);
         for (from, to) in dots().zip(dots().skip(1).chain(dots().next_back())) {
             for [x, y] in line(from, to) {
-                let character = frame.at(Position::new(left + x / 2, 1 + y / 4));
+                let character = frame.at(ScreenPosition::new(left + x / 2, 1 + y / 4));
                 character.symbol = with_dot(character.symbol, (x % 2).into(), (y % 4).into());
                 character.ink = Some(CURVE);
             }
         }
 
         let mut write =
-            |column: u16, row: u16, text: &str| frame.write(Position::new(column, row), text);
+            |column: u16, row: u16, text: &str| frame.write(ScreenPosition::new(column, row), text);
         write(0, 0, &self.title);
         (1..axis_row).for_each(|row| write(axis_column, row, "│"));
         write(axis_column, axis_row, &format!("└{}", "─".repeat(columns.into())));

@@ -14,7 +14,7 @@ pub(super) const SOUTH: usize = 7;
 pub(super) const SOUTH_EAST: usize = 8;
 
 /// A linear map of the plane.
-pub(super) type Image<'a> = &'a dyn Fn(i64, i64) -> (i64, i64);
+pub(super) type LinearMap<'a> = &'a dyn Fn(i64, i64) -> (i64, i64);
 
 /// A place's bit in the index of a [`Transition`](crate::rule::Transition).
 pub(super) fn bit(place: usize) -> usize {
@@ -27,7 +27,7 @@ pub(super) fn index_where(cells: &Cells, is_alive: impl Fn(u8) -> bool) -> usize
 }
 
 /// Where a map takes a place, if that is still within the square.
-pub(super) fn image_of(place: usize, image: Image<'_>) -> Option<usize> {
+pub(super) fn image_of(place: usize, image: LinearMap<'_>) -> Option<usize> {
     let (x, y) = image(place as i64 % 3 - 1, place as i64 / 3 - 1);
     (x.abs() <= 1 && y.abs() <= 1).then(|| (3 * y + x + 4) as usize)
 }

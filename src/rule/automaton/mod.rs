@@ -17,7 +17,7 @@ pub(super) use von_neumann::Variant;
 
 use super::base::{HEXAGONAL, MOORE, VON_NEUMANN};
 use super::transition::Transition;
-use cells::{CENTRE, EAST, Image, NORTH, SOUTH, WEST, bit, image_of, index_where};
+use cells::{CENTRE, EAST, LinearMap, NORTH, SOUTH, WEST, bit, image_of, index_where};
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Automaton {
@@ -99,7 +99,7 @@ impl Automaton {
         })
     }
 
-    pub(super) fn is_kept_by(&self, image: Image<'_>) -> bool {
+    pub(super) fn is_kept_by(&self, image: LinearMap<'_>) -> bool {
         let neighbours = self.neighbours() | bit(CENTRE);
         let sees = |place: &usize| neighbours & bit(*place) != 0;
         let images: [_; 9] = std::array::from_fn(|place| image_of(place, image).filter(sees));

@@ -33,7 +33,7 @@ struct Fields<'a> {
 /// Reads lower-case text with no spaces, if it sets out to be a ranged rule. The error is the reason
 /// alone.
 pub(in crate::rule) fn parse(text: &str) -> Option<Result<Rule, String>> {
-    let mut rest = Cursor(text);
+    let mut rest = UnreadText(text);
     let states = rest.labelled("g").ok();
     let fields = match rest.labelled("r") {
         Ok(range) if states.is_none() && rest.0.starts_with(',') => rest.golly_fields(range),
@@ -50,9 +50,9 @@ pub(in crate::rule) fn parse(text: &str) -> Option<Result<Rule, String>> {
 }
 
 /// The text that is still to be read.
-struct Cursor<'a>(&'a str);
+struct UnreadText<'a>(&'a str);
 
-impl<'a> Cursor<'a> {
+impl<'a> UnreadText<'a> {
     fn skip(&mut self, prefix: &str) -> bool {
         self.0.strip_prefix(prefix).map(|rest| self.0 = rest).is_some()
     }

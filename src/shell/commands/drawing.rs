@@ -10,13 +10,13 @@ use super::files::saved;
 use super::play::Play;
 use crate::error::{Error, Result};
 use crate::operations::{Argument, OptionField, Plot, Show, ThemeName};
-use crate::shell::graphics::{self, Choice, Stay};
+use crate::shell::graphics::{self, GraphicsChoice, Stay};
 use crate::shell::reply::Reply;
 use crate::shell::screen::{colour_depth, room};
 use crate::shell::session::Shell;
 use crate::shell::status;
 use crate::shell::subjects::Subjects;
-use crate::shell::viewer::{self, Settings};
+use crate::shell::viewer::{self, ViewerSettings};
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -48,7 +48,7 @@ pub(super) fn commands() -> Vec<Command> {
     ]
 }
 
-fn show(shell: &Shell, show: &Show, choice: Option<Choice>) -> Result<Reply> {
+fn show(shell: &Shell, show: &Show, choice: Option<GraphicsChoice>) -> Result<Reply> {
     let (universe, is_captured) = (shell.universe(), shell.is_capturing());
     let is_text = is_captured || shell.json || show.blocks || universe.pattern().is_empty();
     // LIFELEAP_GRAPHICS describes the terminal, so a pipe gets pixels only with --graphics.
@@ -93,7 +93,7 @@ struct View {
     #[arg(long)]
     core: bool,
     #[arg(long, value_name = "KIND", help = graphics::HELP)]
-    graphics: Option<Choice>,
+    graphics: Option<GraphicsChoice>,
 }
 
 fn theme_names() -> impl TypedValueParser<Value = ThemeName> {
@@ -110,7 +110,7 @@ impl View {
         let (theme, protocol) = (self.theme.theme(), graphics::protocol(self.graphics)?);
         viewer::run(
             shell,
-            &Settings { theme, depth: colour_depth(false), protocol, frames_core: self.core },
+            &ViewerSettings { theme, depth: colour_depth(false), protocol, frames_core: self.core },
         )?;
         Ok(status::changed(shell.universe()))
     }

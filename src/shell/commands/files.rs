@@ -54,7 +54,7 @@ pub(super) fn commands() -> Vec<Command> {
             "convert breeder.rle breeder.mc",
             "convert gosper-gun - --at 2^40 --region 0,0,100,100",
         ]),
-        Command::on_shell("store", Store::run).examples(&[
+        Command::on_shell("store", StoreArguments::run).examples(&[
             "store gun",
             "store corner --region 0,0,10,10",
             "paste @gun 100 0 --transform flip-x",
@@ -111,7 +111,7 @@ fn convert() -> Command {
 
 /// Remember the pattern as @NAME, for use wherever a PATTERN goes
 #[derive(clap::Args)]
-struct Store {
+struct StoreArguments {
     /// Letters, digits, `-` and `_`
     name: String,
     /// Only this rectangle, such as -50,-50,100,100
@@ -119,7 +119,7 @@ struct Store {
     region: Option<Rect>,
 }
 
-impl Store {
+impl StoreArguments {
     fn run(&self, shell: &mut Shell) -> Result<Reply> {
         let stored =
             shell.remember(&self.name, cropped(shell.universe(), self.region.as_ref())?)?;

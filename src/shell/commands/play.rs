@@ -69,7 +69,7 @@ impl Play {
         }
         let last = count.map(|count| shell.universe().generation() + count);
 
-        let mut animation = Animation { region: self.region.clone(), camera: None, lines_shown: 0 };
+        let mut animation = Playback { region: self.region.clone(), camera: None, lines_shown: 0 };
         for frame in 0u64.. {
             let started = Instant::now();
             animation.show(shell)?;
@@ -98,14 +98,14 @@ fn looks_like_number(word: &str) -> bool {
     word.contains(|found: char| found.is_ascii_digit()) && !has_letters
 }
 
-struct Animation {
+struct Playback {
     region: Option<Rect>,
     camera: Option<Camera>,
     /// How many lines the frame before took.
     lines_shown: usize,
 }
 
-impl Animation {
+impl Playback {
     fn show(&mut self, shell: &Shell) -> Result<()> {
         let lines = self.frame(shell)?;
         let lines_before = std::mem::replace(&mut self.lines_shown, lines.len());

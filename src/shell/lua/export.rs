@@ -22,17 +22,17 @@ const BYTES_PER_ALLOCATION: u64 = 32;
 /// One line of JSON. Keys are sorted, so that the text repeats.
 pub(super) fn json(lua: &Lua, value: &Value) -> mlua::Result<LuaString> {
     let context = host::context(lua);
-    let whole = Json { value: value.clone(), depth: 0, control: context.control() };
+    let whole = LuaJson { value: value.clone(), depth: 0, control: context.control() };
     string_of(lua, |output| Ok(serde_json::to_writer(output, &whole)?))
 }
 
-struct Json<'a> {
+struct LuaJson<'a> {
     value: Value,
     depth: usize,
     control: &'a Control,
 }
 
-impl Serialize for Json<'_> {
+impl Serialize for LuaJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
             Value::Nil => serializer.serialize_none(),
@@ -53,7 +53,7 @@ impl Serialize for Json<'_> {
     }
 }
 
-impl Json<'_> {
+impl LuaJson<'_> {
     /// A table whose keys are 1 to n is a list; any other is an object.
     fn serialize_table<S: Serializer>(
         &self,

@@ -12,9 +12,9 @@ use crate::rule::State;
 use crate::shell::status::introduce;
 use crate::universe::Pattern as Cells;
 
-type Operator = fn(&Cells, &Cells) -> Result<Cells>;
+type SetOperator = fn(&Cells, &Cells) -> Result<Cells>;
 
-const OPERATORS: [(&str, Operator); 5] = [
+const OPERATORS: [(&str, SetOperator); 5] = [
     ("__add", Cells::union),
     ("__bor", Cells::union),
     ("__sub", Cells::difference),

@@ -5,7 +5,7 @@ use std::path::Path;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::clipboard::PieceSource;
-use super::jobs::Job;
+use super::jobs::ViewerJob;
 use super::prompt::{Prompt, Question};
 use super::state::{Message, Parting, Tool, Viewer};
 use crate::error::{Error, Result};
@@ -52,13 +52,13 @@ impl Viewer {
             }
             Question::File | Question::FileToReplace => {
                 self.parting = Some(Parting::Saving);
-                self.worker.submit(Job::Command(shell_words::join(["save", "--", &line])));
+                self.worker.submit(ViewerJob::Command(shell_words::join(["save", "--", &line])));
             }
             Question::Command if line == "q" => self.leave(),
             Question::Command => {
                 self.history.retain(|earlier| *earlier != line);
                 self.history.push(line.clone());
-                self.worker.submit(Job::Command(line));
+                self.worker.submit(ViewerJob::Command(line));
             }
         }
         Ok(())
@@ -67,7 +67,7 @@ impl Viewer {
     fn locate(&mut self, name: String, number: usize) {
         // A key that is typed ahead must not act on the old selection.
         (self.selection, self.anchor) = (None, None);
-        self.stop_and_submit(Job::Locate(name.clone(), number));
+        self.stop_and_submit(ViewerJob::Locate(name.clone(), number));
         self.sought = Some((name, number));
     }
 

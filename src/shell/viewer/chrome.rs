@@ -7,8 +7,8 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget};
 
-use super::jobs::Pen;
-use super::painter::{Painting, Picture};
+use super::jobs::Brush;
+use super::painter::{Painting, ScreenPicture};
 use super::selecting::Floating;
 use super::state::{Parting, Tool, Viewer};
 use crate::colour::Colour;
@@ -46,7 +46,7 @@ pub(super) fn draw(
     let buffer = frame.buffer_mut();
     buffer.set_style(buffer.area, ink(theme.text).bg(terminal_colour(theme.background)));
     match painting {
-        Some(Painting { camera, picture: Ok(Picture::Characters(characters)) }) => {
+        Some(Painting { camera, picture: Ok(ScreenPicture::Characters(characters)) }) => {
             // After a resize, the painting is of the old size for a moment.
             for (row, y) in characters.rows().zip(picture.top()..picture.bottom()) {
                 for (character, x) in row.iter().zip(picture.left()..picture.right()) {
@@ -261,7 +261,7 @@ fn tool_line(viewer: &Viewer) -> Line<'static> {
         Tool::Move => ("  MOVE ", viewer.theme.text),
     };
     line.push_span(Span::styled(name, ink(colour).bold()));
-    let (rule, Pen { colour, state }) = (viewer.snapshot.universe.rule(), viewer.pen);
+    let (rule, Brush { colour, state }) = (viewer.snapshot.universe.rule(), viewer.pen);
     let pen = match rule.state_colour(state).filter(|_| rule.states() > 2) {
         Some(colour) => {
             let name = shortened(&printable(rule.state_name(state).unwrap_or("")), NAME_CHARACTERS)

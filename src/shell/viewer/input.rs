@@ -9,12 +9,12 @@ use crossterm::event::{
 
 use super::chrome::hidden_lines;
 use super::clipboard::PieceSource;
-use super::jobs::Job;
+use super::jobs::ViewerJob;
 use super::prompt::Question;
 use super::state::{Drag, Message, Parting, Tool, Viewer, picture_size};
 use crate::colour::Colour;
 use crate::geometry::{Int, Point, Rect};
-use crate::render::{Camera, Glyphs, Position, Size, Theme};
+use crate::render::{Camera, Glyphs, ScreenPosition, Size, Theme};
 use crate::rule::State;
 use crate::shell::graphics;
 
@@ -110,11 +110,11 @@ impl Viewer {
             (KeyCode::Char('c'), true) if self.floating.is_some() => self.floating = None,
             (KeyCode::Char('c'), true) if is_idle => self.leave(),
             (KeyCode::Char('c'), true) => self.stop_everything(),
-            (KeyCode::Char('z'), true) => self.stop_and_submit(Job::Undo),
-            (KeyCode::Char('r' | 'y'), true) => self.stop_and_submit(Job::Redo),
+            (KeyCode::Char('z'), true) => self.stop_and_submit(ViewerJob::Undo),
+            (KeyCode::Char('r' | 'y'), true) => self.stop_and_submit(ViewerJob::Redo),
             (KeyCode::Char('l'), true) => self.needs_full_redraw = true,
             (KeyCode::Char('a'), true) => self.select_all(),
-            (KeyCode::Char('x'), true) => self.act_on_selection(Job::Cut),
+            (KeyCode::Char('x'), true) => self.act_on_selection(ViewerJob::Cut),
             (KeyCode::Char('v'), true) => self.lift(PieceSource::Clipboard),
             (KeyCode::Char(typed), false) => self.command_key(typed),
             (KeyCode::Left, _) => self.arrow(-1, 0, is_shifted),
@@ -122,7 +122,7 @@ impl Viewer {
             (KeyCode::Up, _) => self.arrow(0, -1, is_shifted),
             (KeyCode::Down, _) => self.arrow(0, 1, is_shifted),
             (KeyCode::Enter, _) => self.mark_at_cursor(),
-            (KeyCode::Delete | KeyCode::Backspace, _) => self.act_on_selection(Job::Clear),
+            (KeyCode::Delete | KeyCode::Backspace, _) => self.act_on_selection(ViewerJob::Clear),
             (KeyCode::Tab, _) => self.next_copy(),
             (KeyCode::Esc, _) if is_idle && !had_panel => {
                 (self.selection, self.anchor) = (None, None)
@@ -137,13 +137,13 @@ impl Viewer {
         match typed {
             ' ' if self.due.is_some() => self.stop(),
             ' ' => self.start(),
-            'n' | '.' => self.stop_and_submit(Job::Step(1)),
-            'b' | ',' => self.stop_and_submit(Job::Step(-1)),
+            'n' | '.' => self.stop_and_submit(ViewerJob::Step(1)),
+            'b' | ',' => self.stop_and_submit(ViewerJob::Step(-1)),
             '+' | '=' => self.change_speed(1),
             '-' | '_' => self.change_speed(-1),
-            'r' => self.stop_and_submit(Job::Reset),
-            'u' => self.stop_and_submit(Job::Undo),
-            'U' => self.stop_and_submit(Job::Redo),
+            'r' => self.stop_and_submit(ViewerJob::Reset),
+            'u' => self.stop_and_submit(ViewerJob::Undo),
+            'U' => self.stop_and_submit(ViewerJob::Redo),
 
             'h' | 'H' => self.arrow(-1, 0, typed == 'H'),
             'j' | 'J' => self.arrow(0, 1, typed == 'J'),
@@ -158,7 +158,7 @@ impl Viewer {
             }
             'z' => {
                 self.frames_core = !self.frames_core;
-                self.worker.submit(Job::FrameCore(self.frames_core));
+                self.worker.submit(ViewerJob::FrameCore(self.frames_core));
             }
             '/' => self.ask(Question::Centre),
             'g' => {
@@ -188,19 +188,23 @@ impl Viewer {
                 self.pen.colour = Colour::from_bits(PENS[next % PENS.len()]);
             }
             'P' => self.ask(Question::PenColour),
-            'w' => self.worker.submit(Job::SwitchEdges),
+            'w' => self.worker.submit(ViewerJob::SwitchEdges),
 
             's' => {
                 self.tool = if self.tool == Tool::Select { Tool::Draw } else { Tool::Select };
                 self.anchor = None;
             }
             'a' | 'A' => self.select_all(),
-            'y' => self.act_on_selection(Job::Copy),
-            'x' => self.act_on_selection(Job::Cut),
-            'd' => self.act_on_selection(Job::Clear),
-            'C' => self.act_on_selection(Job::Crop),
-            'I' => self.stop_and_submit(Job::Command(format!("identify{}", self.region_flag()))),
-            'O' => self.stop_and_submit(Job::Command(format!("objects{}", self.region_flag()))),
+            'y' => self.act_on_selection(ViewerJob::Copy),
+            'x' => self.act_on_selection(ViewerJob::Cut),
+            'd' => self.act_on_selection(ViewerJob::Clear),
+            'C' => self.act_on_selection(ViewerJob::Crop),
+            'I' => {
+                self.stop_and_submit(ViewerJob::Command(format!("identify{}", self.region_flag())))
+            }
+            'O' => {
+                self.stop_and_submit(ViewerJob::Command(format!("objects{}", self.region_flag())))
+            }
             'v' => self.lift(PieceSource::Clipboard),
             'V' => self.ask(Question::Paste),
             '>' | '<' => self.say("only a floating paste turns: x and then v lifts the selection"),
@@ -231,7 +235,7 @@ impl Viewer {
         self.worker.drop_frame();
     }
 
-    fn zoom(&mut self, levels: i32, at: Position) {
+    fn zoom(&mut self, levels: i32, at: ScreenPosition) {
         self.is_following = false;
         self.camera.zoom_to(self.camera.scale() + levels, at);
     }
@@ -292,11 +296,11 @@ impl Viewer {
 
     fn stroke(&mut self, cells: Vec<Point>) {
         let pen = (self.tool != Tool::Erase).then_some(self.pen);
-        self.worker.submit(Job::Stroke(cells, pen, self.gesture));
+        self.worker.submit(ViewerJob::Stroke(cells, pen, self.gesture));
     }
 
     fn point(&mut self, mouse: MouseEvent) {
-        let at = Position::new(mouse.column, mouse.row);
+        let at = ScreenPosition::new(mouse.column, mouse.row);
         self.pointer = (at.y < self.camera.size().height).then_some(at);
         let cell = self.camera.cell_at(at);
         if let (Some(floating), Some(_), MouseEventKind::Moved) =
@@ -330,7 +334,7 @@ impl Viewer {
         }
     }
 
-    fn press_button(&mut self, button: MouseButton, held: KeyModifiers, at: Position) {
+    fn press_button(&mut self, button: MouseButton, held: KeyModifiers, at: ScreenPosition) {
         // A click on a panel only closes it.
         if mem::take(&mut self.message).text.contains('\n') {
             return;

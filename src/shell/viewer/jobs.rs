@@ -33,17 +33,17 @@ pub(super) type Gesture = u64;
 
 /// What drawing leaves in a cell. The colour counts only in colour mode.
 #[derive(Clone, Copy)]
-pub(super) struct Pen {
+pub(super) struct Brush {
     pub(super) colour: Colour,
     pub(super) state: State,
 }
 
-pub(super) enum Job {
+pub(super) enum ViewerJob {
     /// One frame of a run. Any other job cancels it, and then leaves no trace.
     Frame(Int, Gesture),
     Step(i64),
     /// Draws these cells, or erases them.
-    Stroke(Vec<Point>, Option<Pen>, Gesture),
+    Stroke(Vec<Point>, Option<Brush>, Gesture),
     SwitchEdges,
     Reset,
     Undo,
@@ -69,7 +69,7 @@ pub(super) enum Report {
 }
 
 pub(super) struct Done {
-    pub(super) job: Job,
+    pub(super) job: ViewerJob,
     pub(super) outcome: Result<Outcome>,
     pub(super) snapshot: Arc<Snapshot>,
     /// Whether `quit` was typed.
@@ -85,10 +85,10 @@ pub(super) enum Outcome {
     Located(String, Rect),
 }
 
-impl Job {
+impl ViewerJob {
     /// Whether it changes cells by hand.
     pub(super) fn is_edit(&self) -> bool {
-        use Job::*;
+        use ViewerJob::*;
         matches!(self, Stroke(..) | Cut(_) | Clear(_) | Crop(_) | Place(..) | SwitchEdges)
     }
 }
@@ -123,7 +123,7 @@ impl<'a> JobRunner<'a> {
         })
     }
 
-    pub(super) fn serve(mut self, jobs: Receiver<Job>, reports: Sender<Report>) {
+    pub(super) fn serve(mut self, jobs: Receiver<ViewerJob>, reports: Sender<Report>) {
         let notices = reports.clone();
         let listener = move |notice| drop(notices.send(Report::Notice(notice)));
         let _redirection = self.shell.console().redirect(Arc::new(listener));
@@ -137,48 +137,50 @@ impl<'a> JobRunner<'a> {
         }
     }
 
-    fn perform(&mut self, job: &Job) -> Result<Outcome> {
-        if !matches!(job, Job::Frame(..) | Job::Stroke(..)) {
+    fn perform(&mut self, job: &ViewerJob) -> Result<Outcome> {
+        if !matches!(job, ViewerJob::Frame(..) | ViewerJob::Stroke(..)) {
             self.gesture = None;
         }
         match job {
-            Job::Frame(generations, gesture) => {
+            ViewerJob::Frame(generations, gesture) => {
                 self.commit(self.run(Advance { generations: generations.clone() })?, *gesture)
             }
-            Job::Step(generations) => self.edit(Advance { generations: (*generations).into() })?,
-            Job::Stroke(cells, pen, gesture) => return self.stroke(cells, *pen, *gesture),
-            Job::SwitchEdges => return self.switch_edges(),
-            Job::Reset => {
+            ViewerJob::Step(generations) => {
+                self.edit(Advance { generations: (*generations).into() })?
+            }
+            ViewerJob::Stroke(cells, pen, gesture) => return self.stroke(cells, *pen, *gesture),
+            ViewerJob::SwitchEdges => return self.switch_edges(),
+            ViewerJob::Reset => {
                 self.shell.reset();
                 return Ok(Outcome::Said(status::summary(self.shell.universe())));
             }
-            Job::Undo => self.shell.undo()?,
-            Job::Redo => self.shell.redo()?,
-            Job::Command(line) => {
+            ViewerJob::Undo => self.shell.undo()?,
+            ViewerJob::Redo => self.shell.redo()?,
+            ViewerJob::Command(line) => {
                 return Ok(Outcome::Said(self.shell.capture(Keep::Text, line)?.text));
             }
-            Job::Copy(region) => return self.copy(region, "copied"),
-            Job::Cut(region) => {
+            ViewerJob::Copy(region) => return self.copy(region, "copied"),
+            ViewerJob::Cut(region) => {
                 let outcome = self.copy(region, "cut")?;
                 return self.edit(Erase::new(region.clone())).map(|()| outcome);
             }
-            Job::Clear(region) => self.edit(Erase::new(region.clone()))?,
-            Job::Crop(region) => self.edit(Crop::new(region.clone()))?,
-            Job::Lift(source) => {
+            ViewerJob::Clear(region) => self.edit(Erase::new(region.clone()))?,
+            ViewerJob::Crop(region) => self.edit(Crop::new(region.clone()))?,
+            ViewerJob::Lift(source) => {
                 // Only a shell that is capturing waits for a file without ending on Ctrl-C.
                 self.shell.capturing(Keep::Text, |shell| self.clipboard.lift(source, shell))?;
                 return self.pose(Pose::default());
             }
-            Job::Pose(pose) => return self.pose(*pose),
-            Job::Place(pose, at, mode) => {
+            ViewerJob::Pose(pose) => return self.pose(*pose),
+            ViewerJob::Place(pose, at, mode) => {
                 if let Some(placed) =
                     self.clipboard.place(self.shell.universe(), *pose, at, *mode)?
                 {
                     self.shell.set_universe(placed);
                 }
             }
-            Job::Locate(name, number) => return self.locate(name, *number),
-            Job::FrameCore(is_on) => self.frames_core = *is_on,
+            ViewerJob::Locate(name, number) => return self.locate(name, *number),
+            ViewerJob::FrameCore(is_on) => self.frames_core = *is_on,
         }
         Ok(Outcome::Silent)
     }
@@ -199,7 +201,7 @@ impl<'a> JobRunner<'a> {
         }
     }
 
-    fn stroke(&mut self, cells: &[Point], pen: Option<Pen>, gesture: Gesture) -> Result<Outcome> {
+    fn stroke(&mut self, cells: &[Point], pen: Option<Brush>, gesture: Gesture) -> Result<Outcome> {
         let mut builder = Builder::new(self.shell.context());
         cells.iter().try_for_each(|cell| builder.add_cell(cell))?;
         let (stroke, before) = (builder.finish()?, self.shell.universe().pattern().clone());

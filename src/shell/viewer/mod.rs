@@ -43,7 +43,7 @@ const IDLE_WAIT: Duration = Duration::from_millis(100);
 const EVENTS_PER_FRAME: usize = 256;
 
 /// How the viewer starts.
-pub(super) struct Settings {
+pub(super) struct ViewerSettings {
     pub(super) theme: &'static Theme,
     pub(super) depth: Depth,
     /// How to show real pixels, if the terminal can.
@@ -52,7 +52,7 @@ pub(super) struct Settings {
 }
 
 /// Runs until the user leaves. The shell's universe is then as the viewer left it.
-pub(super) fn run(shell: &mut Shell, settings: &Settings) -> Result<()> {
+pub(super) fn run(shell: &mut Shell, settings: &ViewerSettings) -> Result<()> {
     let runner = JobRunner::new(shell, settings.frames_core);
     let snapshot = runner.snapshot();
     runner.shell.control().check()?;

@@ -45,30 +45,30 @@ impl PartialEq for Order {
 }
 
 impl Order {
-    fn carry_out(&self) -> Result<Picture> {
+    fn carry_out(&self) -> Result<ScreenPicture> {
         let (universe, camera) = (&self.snapshot.universe, &self.camera);
         let floating = self.floating.as_ref().map(|(piece, at)| piece.cells.shift(&at.x, &at.y));
         let (pattern, floating, size) = (universe.pattern(), floating.as_ref(), camera.size());
         let (Glyphs::Pixels(font), Some(protocol)) = (camera.glyphs, self.protocol) else {
             return text::draw_under(pattern, floating, universe.rule(), camera, self.theme)
-                .map(Picture::Characters);
+                .map(ScreenPicture::Characters);
         };
         if size.width == 0 || size.height == 0 {
-            return Ok(Picture::Nothing);
+            return Ok(ScreenPicture::Nothing);
         }
         let theme = self.theme.unwrap_or(&Theme::DARK);
         let image = pixels::draw(universe, floating, &self.boxes, (camera, font), theme)?;
         let codes = protocol.encode(image, Stay::UntilNext, pattern.control())?.into();
-        Ok(Picture::Pixels(Pixels { codes, size }))
+        Ok(ScreenPicture::Pixels(Pixels { codes, size }))
     }
 }
 
 pub(super) struct Painting {
     pub(super) camera: Camera,
-    pub(super) picture: Result<Picture>,
+    pub(super) picture: Result<ScreenPicture>,
 }
 
-pub(super) enum Picture {
+pub(super) enum ScreenPicture {
     Characters(Frame),
     Pixels(Pixels),
     /// There is no room for pixels.
@@ -79,7 +79,7 @@ impl Painting {
     /// A larger picture would cover a panel, or run off the screen.
     pub(super) fn pixels_for(&self, camera: &Camera) -> Option<Pixels> {
         match &self.picture {
-            Ok(Picture::Pixels(pixels))
+            Ok(ScreenPicture::Pixels(pixels))
                 if pixels.size.width <= camera.size().width
                     && pixels.size.height <= camera.size().height =>
             {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crossterm::event::KeyCode;
 
 use super::clipboard::{PieceSource, Pose, Preview, middle};
-use super::jobs::Job;
+use super::jobs::ViewerJob;
 use super::state::Viewer;
 use crate::analysis::Course;
 use crate::geometry::{Int, Point, Rect, Symmetry, brief};
@@ -78,12 +78,12 @@ impl Viewer {
         (self.selection, self.anchor) = (self.snapshot.bounds.clone(), None);
     }
 
-    pub(super) fn act_on_selection(&mut self, job: fn(Rect) -> Job) {
+    pub(super) fn act_on_selection(&mut self, job: fn(Rect) -> ViewerJob) {
         let Some(region) = self.selection.clone() else {
             return self.say("nothing is selected: s and a drag selects, a selects all");
         };
         let job = job(region.clone());
-        if matches!(job, Job::Copy(_) | Job::Cut(_)) {
+        if matches!(job, ViewerJob::Copy(_) | ViewerJob::Cut(_)) {
             self.copied_from = Some(middle(&region));
         }
         self.anchor = None;
@@ -101,12 +101,12 @@ impl Viewer {
         self.floating =
             Some(Floating { pose: Pose::default(), at, mode: PasteMode::Or, preview: None });
         (self.selection, self.anchor, self.drag) = (None, None, None);
-        self.worker.submit(Job::Lift(source));
+        self.worker.submit(ViewerJob::Lift(source));
     }
 
     pub(super) fn place(&mut self) {
         if let Some(Floating { pose, at, mode, .. }) = self.floating.take() {
-            self.worker.submit(Job::Place(pose, at, mode));
+            self.worker.submit(ViewerJob::Place(pose, at, mode));
         }
     }
 
@@ -140,7 +140,7 @@ impl Viewer {
             _ => return false,
         }
         if *pose != before {
-            self.worker.submit(Job::Pose(*pose));
+            self.worker.submit(ViewerJob::Pose(*pose));
         }
         true
     }

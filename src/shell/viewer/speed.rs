@@ -9,9 +9,9 @@ const FRAMES_PER_SECOND: [u32; 6] = [1, 2, 5, 10, 20, 30];
 
 /// A rung of the ladder, counted from the slowest.
 #[derive(Clone, Copy)]
-pub(super) struct Speed(u32);
+pub(super) struct RunSpeed(u32);
 
-impl Speed {
+impl RunSpeed {
     /// Ten generations a second.
     pub(super) const FIRST: Self = Self(3);
     const LAST_SINGLE: u32 = FRAMES_PER_SECOND.len() as u32 - 1;
@@ -38,7 +38,7 @@ impl Speed {
     }
 }
 
-impl fmt::Display for Speed {
+impl fmt::Display for RunSpeed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.exponent() {
             0 => write!(formatter, "{}/s", self.frames_per_second()),

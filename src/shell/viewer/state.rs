@@ -6,19 +6,19 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Settings;
+use super::ViewerSettings;
 use super::chrome::panel_rows;
 use super::clipboard::middle;
-use super::jobs::{Done, Gesture, Job, Outcome, Pen, Report, Snapshot};
+use super::jobs::{Brush, Done, Gesture, Outcome, Report, Snapshot, ViewerJob};
 use super::painter::Order;
 use super::prompt::Prompt;
 use super::selecting::Floating;
-use super::speed::Speed;
+use super::speed::RunSpeed;
 use super::worker::Worker;
 use crate::colour::Colour;
 use crate::error::Error;
 use crate::geometry::{Int, Point, Rect};
-use crate::render::{Camera, Depth, Glyphs, Position, Size, Theme, subject};
+use crate::render::{Camera, Depth, Glyphs, ScreenPosition, Size, Theme, subject};
 use crate::rule::State;
 use crate::shell::console::Notice;
 use crate::shell::graphics::{self, Protocol};
@@ -83,15 +83,15 @@ pub(super) struct Viewer {
     pub(super) protocol: Option<Protocol>,
     pub(super) frames_core: bool,
 
-    pub(super) speed: Speed,
+    pub(super) speed: RunSpeed,
     /// While running, when the next frame is due.
     pub(super) due: Option<Instant>,
 
     pub(super) tool: Tool,
-    pub(super) pen: Pen,
+    pub(super) pen: Brush,
     pub(super) gesture: Gesture,
     pub(super) cursor: Option<Point>,
-    pub(super) pointer: Option<Position>,
+    pub(super) pointer: Option<ScreenPosition>,
     pub(super) drag: Option<Drag>,
 
     pub(super) selection: Option<Rect>,
@@ -120,7 +120,7 @@ impl Viewer {
         worker: Worker,
         snapshot: Arc<Snapshot>,
         screen: Size,
-        &Settings { theme, depth, protocol, frames_core }: &Settings,
+        &ViewerSettings { theme, depth, protocol, frames_core }: &ViewerSettings,
     ) -> Self {
         let mut viewer = Self {
             worker,
@@ -137,10 +137,10 @@ impl Viewer {
             depth,
             protocol,
             frames_core,
-            speed: Speed::FIRST,
+            speed: RunSpeed::FIRST,
             due: None,
             tool: Tool::Draw,
-            pen: Pen { colour: Colour::WHITE, state: State::ALIVE },
+            pen: Brush { colour: Colour::WHITE, state: State::ALIVE },
             gesture: 0,
             cursor: None,
             pointer: None,
@@ -257,7 +257,7 @@ impl Viewer {
     }
 
     /// Stops the run first, or it would advance past the job's result before that is seen.
-    pub(super) fn stop_and_submit(&mut self, job: Job) {
+    pub(super) fn stop_and_submit(&mut self, job: ViewerJob) {
         self.stop();
         self.worker.submit(job);
     }
@@ -271,7 +271,7 @@ impl Viewer {
         let now = Instant::now();
         if let Some(due) = self.next_frame().filter(|due| *due <= now && !self.worker.is_busy()) {
             self.due = Some(now.max(due + self.speed.frame_time()));
-            self.worker.submit(Job::Frame(self.speed.generations_per_frame(), self.gesture));
+            self.worker.submit(ViewerJob::Frame(self.speed.generations_per_frame(), self.gesture));
         }
     }
 
@@ -287,10 +287,10 @@ impl Viewer {
         self.progress = None;
         match (outcome, &job) {
             (Ok(outcome), _) => self.accept(outcome),
-            (Err(Error::Interrupted), Job::Frame(..)) => {}
+            (Err(Error::Interrupted), ViewerJob::Frame(..)) => {}
             (Err(error), job) => {
-                self.due = self.due.filter(|_| !matches!(job, Job::Frame(..)));
-                if matches!(job, Job::Lift(_) | Job::Pose(_)) {
+                self.due = self.due.filter(|_| !matches!(job, ViewerJob::Frame(..)));
+                if matches!(job, ViewerJob::Lift(_) | ViewerJob::Pose(_)) {
                     self.restore_floating();
                 }
                 self.complain(&error);
@@ -311,17 +311,19 @@ impl Viewer {
         }
         self.record_population(&before);
         match job {
-            Job::Stroke(..) => {}
-            Job::FrameCore(_) => self.fit(),
+            ViewerJob::Stroke(..) => {}
+            ViewerJob::FrameCore(_) => self.fit(),
             _ if is_another => self.fit(),
             // Someone who has zoomed in on a detail wants to stay there.
-            Job::Command(_) | Job::Reset if was_whole && before.bounds != self.snapshot.bounds => {
+            ViewerJob::Command(_) | ViewerJob::Reset
+                if was_whole && before.bounds != self.snapshot.bounds =>
+            {
                 self.fit()
             }
             _ => self.follow(),
         }
         // A script may have printed over the screen.
-        self.needs_full_redraw |= matches!(job, Job::Command(_));
+        self.needs_full_redraw |= matches!(job, ViewerJob::Command(_));
         if is_quitting {
             self.leave();
         }

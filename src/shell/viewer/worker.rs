@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use super::jobs::{Job, JobRunner, Report};
+use super::jobs::{JobRunner, Report, ViewerJob};
 use crate::error::{Error, Result};
 
 /// On leaving, jobs that are still waiting get this long, so that a last click is not lost.
@@ -21,9 +21,9 @@ const LEAVING_TIME: Duration = Duration::from_millis(300);
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Worker {
-    jobs: Sender<Job>,
+    jobs: Sender<ViewerJob>,
     reports: Receiver<Report>,
-    waiting: VecDeque<Job>,
+    waiting: VecDeque<ViewerJob>,
     activity: Activity,
     interrupt: Arc<AtomicBool>,
 }
@@ -69,10 +69,10 @@ impl Worker {
 
     /// Whether an edit has been asked for that no snapshot shows yet.
     pub(super) fn is_editing(&self) -> bool {
-        self.activity == Activity::Edit || self.waiting.iter().any(Job::is_edit)
+        self.activity == Activity::Edit || self.waiting.iter().any(ViewerJob::is_edit)
     }
 
-    pub(super) fn submit(&mut self, job: Job) {
+    pub(super) fn submit(&mut self, job: ViewerJob) {
         self.drop_frame();
         self.waiting.push_back(job);
         self.start_next();
@@ -139,7 +139,7 @@ impl Worker {
             && let Some(job) = self.waiting.pop_front()
         {
             self.activity = match job {
-                Job::Frame(..) => Activity::Frame,
+                ViewerJob::Frame(..) => Activity::Frame,
                 _ if job.is_edit() => Activity::Edit,
                 _ => Activity::OtherJob,
             };
