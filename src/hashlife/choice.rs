@@ -30,7 +30,10 @@ const MOST_BITS: u32 = 120;
 
 /// Every pattern starts with many new leaves, so cubes are judged over this many at a time.
 const LEAVES_PER_TRIAL: u64 = 32_000;
-const MOST_LEAF_PERCENT: u64 = 65;
+const MOST_LEAF_PERCENT: u64 = 75;
+
+/// Batches fit more results in the same memory, and so forget less.
+const MOST_LEAF_PERCENT_IN_SHORT_MEMORY: u64 = 40;
 
 /// Cubes solve this many between two surveys of their work.
 const SURVEY_INTERVAL: u64 = 1 << 16;
@@ -122,7 +125,7 @@ impl Choice {
 
     pub(super) fn judge_cubes(&mut self, tally: CubeTally, is_layered: bool) -> Verdict {
         let cubes = tally.cubes - self.last_review.cubes;
-        if !self.keeps_cubes(tally) {
+        if !self.keeps_cubes(tally, is_layered) {
             return if is_layered { self.drop_layers() } else { Verdict::GiveUp };
         }
         if cubes < if is_layered { self.layered_trial } else { self.survey_interval } {
@@ -145,15 +148,21 @@ impl Choice {
     }
 
     /// Whether cubes should go on. They should not once most of what they solve is leaves.
-    fn keeps_cubes(&mut self, tally: CubeTally) -> bool {
+    fn keeps_cubes(&mut self, tally: CubeTally, is_layered: bool) -> bool {
         let cubes = tally.cubes - self.trial_start.cubes;
         let leaves = tally.leaves - self.trial_start.leaves;
         if let Some(turn) = self.forced_turn {
             return cubes < turn;
         }
         if leaves >= LEAVES_PER_TRIAL {
-            self.trial_start = tally;
-            return leaves * 100 < cubes * MOST_LEAF_PERCENT;
+            let is_short_of_memory =
+                replace(&mut self.trial_start, tally).collections < tally.collections;
+            let most = if is_short_of_memory && !is_layered {
+                MOST_LEAF_PERCENT_IN_SHORT_MEMORY
+            } else {
+                MOST_LEAF_PERCENT
+            };
+            return leaves * 100 < cubes * most;
         }
         true
     }

@@ -15,8 +15,8 @@
 //! So the rows above and below a register are other registers, and only the first and the last
 //! need their lanes moved.
 //!
-//! That steps the spoilt rows too. With narrow registers it is better to give each lane a block of
-//! its own, so that a register is one row and can be dropped once it is spoilt.
+//! That steps the spoilt rows too. Where there are blocks enough it is better to give each lane a
+//! block of its own, so that a register is one row and can be dropped once it is spoilt.
 
 use super::lanes::Lanes;
 use super::leaf::Leaf;
@@ -47,24 +47,21 @@ impl Blocks<'_> {
     #[inline(always)]
     fn advance<V: Lanes, L: Logic<V>, const N: usize>(self, logic: &mut L) {
         let Self { blocks, generations, centres } = self;
+        let grouped = if const { L::IS_CHEAP } { blocks.len() / V::LANES * V::LANES } else { 0 };
         if const { L::IS_CHEAP } {
-            // A block that fits eight registers has too few independent gates to keep a core busy.
-            let group = if const { N == 8 } { 2 } else { V::LANES };
-            let (grouped, single) = blocks.split_at(blocks.len() / group * group);
-            let (of_groups, of_singles) = centres.split_at_mut(grouped.len());
-            if const { N == 8 } {
-                advance_together::<V, N, 2>(logic, grouped, generations, of_groups);
+            advance_side_by_side(logic, &blocks[..grouped], generations, centres);
+        }
+        for (leaves, centre) in blocks.iter().zip(centres).skip(grouped) {
+            let mut block = [V::zero(); N];
+            V::load_block(leaves, &mut block);
+            if const { L::IS_CHEAP } {
+                for time in 0..generations {
+                    logic.step_square::<ByLanes, N>(time, &mut block);
+                }
             } else {
-                advance_side_by_side(logic, grouped, generations, of_groups);
-            }
-            advance_together::<V, N, 1>(logic, single, generations, of_singles);
-        } else {
-            for (leaves, centre) in blocks.iter().zip(centres) {
-                let mut block = [V::zero(); N];
-                V::load_block(leaves, &mut block);
                 advance_until_settled(logic, &mut block, generations);
-                V::store_centre(&block, centre);
             }
+            V::store_centre(&block, centre);
         }
     }
 }
@@ -84,30 +81,6 @@ impl Interleaving for ByLanes {
     }
 }
 
-#[inline(always)]
-fn advance_together<V: Lanes, const N: usize, const TOGETHER: usize>(
-    logic: &mut impl Logic<V>,
-    blocks: &[[&Leaf; 4]],
-    generations: u32,
-    centres: &mut [Leaf],
-) {
-    let centres = centres.as_chunks_mut::<TOGETHER>().0;
-    for (leaves, centres) in blocks.as_chunks::<TOGETHER>().0.iter().zip(centres) {
-        let mut group = [[V::zero(); N]; TOGETHER];
-        for (leaves, block) in leaves.iter().zip(&mut group) {
-            V::load_block(leaves, block);
-        }
-        for time in 0..generations {
-            for block in &mut group {
-                logic.step_square::<ByLanes, N>(time, block);
-            }
-        }
-        for (block, centre) in group.iter().zip(centres) {
-            V::store_centre(block, centre);
-        }
-    }
-}
-
 /// Takes a block for each lane at a time, and steps only the rows that can still reach the middle.
 #[inline(always)]
 fn advance_side_by_side<V: Lanes>(
@@ -116,30 +89,54 @@ fn advance_side_by_side<V: Lanes>(
     generations: u32,
     centres: &mut [Leaf],
 ) {
-    let (mut lanes, mut rows) = ([0_u64; 64 * 4], [V::zero(); 64]);
+    if blocks.is_empty() {
+        return;
+    }
+    let (mut rows, low_words) = ([V::zero(); 64], V::load(&[u32::MAX.into(); 8]));
     for (group, centres) in blocks.chunks_exact(V::LANES).zip(centres.chunks_exact_mut(V::LANES)) {
-        for (lane, [nw, ne, sw, se]) in group.iter().enumerate() {
-            for y in 0..32 {
-                lanes[y * V::LANES + lane] = u64::from(nw.0[y]) | u64::from(ne.0[y]) << 32;
-                lanes[(y + 32) * V::LANES + lane] = u64::from(sw.0[y]) | u64::from(se.0[y]) << 32;
+        for top in (0..64).step_by(V::WORDS) {
+            // A lane of a leaf is two rows.
+            let [mut west, mut east] = [[V::zero(); 8]; 2];
+            for (lane, leaves) in group.iter().enumerate() {
+                west[lane] = V::load_words(&leaves[top / 32 * 2].0[top % 32..]);
+                east[lane] = V::load_words(&leaves[top / 32 * 2 + 1].0[top % 32..]);
             }
-        }
-        for (y, row) in rows.iter_mut().enumerate() {
-            *row = V::load(&lanes[y * V::LANES..]);
+            let (west, east) = (transposed(west), transposed(east));
+            for pair in 0..V::LANES {
+                rows[top + 2 * pair] = west[pair].and(low_words).or(east[pair].shift_up(32));
+                rows[top + 2 * pair + 1] =
+                    west[pair].shift_down(32).or(east[pair].and_not(low_words));
+            }
         }
         for time in 0..generations {
             let reach = (generations - time).min(16) as usize;
             logic.step_inner_rows(time, &mut rows[16 - reach..48 + reach]);
         }
-        for y in 0..32 {
-            rows[16 + y].shift_down(16).store(&mut lanes[y * V::LANES..]);
-        }
-        for (lane, centre) in centres.iter_mut().enumerate() {
-            for y in 0..32 {
-                centre.0[y] = lanes[y * V::LANES + lane] as u32;
+        for top in (0..32).step_by(V::WORDS) {
+            let mut pairs = [V::zero(); 8];
+            for (pair, rows) in pairs.iter_mut().zip(rows[16 + top..][..V::WORDS].chunks_exact(2)) {
+                *pair = rows[0]
+                    .shift_down(16)
+                    .and(low_words)
+                    .or(rows[1].shift_up(16).and_not(low_words));
+            }
+            for (centre, words) in centres.iter_mut().zip(transposed(pairs)) {
+                words.store_words(&mut centre.0[top..]);
             }
         }
     }
+}
+
+/// Swaps lanes for registers, among as many registers as there are lanes.
+#[inline(always)]
+fn transposed<V: Lanes>(mut registers: [V; 8]) -> [V; 8] {
+    for _ in 0..V::LANES.ilog2() {
+        let (old, half) = (registers, V::LANES / 2);
+        for pair in 0..half {
+            [registers[pair], registers[half + pair]] = old[2 * pair].unzip(old[2 * pair + 1]);
+        }
+    }
+    registers
 }
 
 /// A block often comes here for a little activity that never reaches its middle. So this stops once

@@ -27,6 +27,7 @@ const CORNER: usize = 64;
 ///
 /// The bits of generations that were not run are 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(64))]
 pub(crate) struct Face(pub(crate) [u32; Face::WORDS]);
 
 impl Face {
@@ -54,14 +55,26 @@ fn beside(word: u32, y: i32, half: i32) -> impl Iterator<Item = [i32; 3]> {
     set_bits(word.into()).map(move |bit| [bit as i32 % 2 - 2, y, last - bit as i32 / 2])
 }
 
+/// What goes into a cube, or comes out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CubeCells {
+    pub(crate) state: Leaf,
+    /// The west face, or the east one.
+    pub(crate) columns: Face,
+    /// The north face, or the south one.
+    pub(crate) rows: Face,
+}
+
+impl CubeCells {
+    pub(crate) const EMPTY: Self =
+        Self { state: Leaf::EMPTY, columns: Face::EMPTY, rows: Face::EMPTY };
+}
+
 /// See [`Kernel::advance_cube`].
 pub(super) struct Cube<'a> {
-    pub(super) state: &'a Leaf,
-    pub(super) west: &'a Face,
-    pub(super) north: &'a Face,
+    pub(super) inputs: &'a CubeCells,
     pub(super) generations: u32,
-    /// The state, and the east and south faces, which start empty.
-    pub(super) result: &'a mut (Leaf, Face, Face),
+    pub(super) outputs: &'a mut CubeCells,
 }
 
 impl Algorithm for Cube<'_> {
@@ -96,16 +109,14 @@ impl Kernel {
     /// leaf at each generation from the first to the last.
     pub(crate) fn trace_cube(
         &self,
-        state: &Leaf,
-        west: &Face,
-        north: &Face,
+        inputs: &CubeCells,
         history: &mut [Leaf],
-    ) -> (Leaf, Face, Face) {
-        let (length, mut result) = (history.len() - 1, (Leaf::EMPTY, Face::EMPTY, Face::EMPTY));
-        let cube = Cube { state, west, north, generations: length as u32, result: &mut result };
+        outputs: &mut CubeCells,
+    ) {
+        let length = history.len() - 1;
+        let cube = Cube { inputs, generations: length as u32, outputs };
         self.run(Traced { cube, history }, false, length * 16);
-        history[length] = result.0;
-        result
+        history[length] = outputs.state;
     }
 }
 
@@ -113,7 +124,9 @@ impl Cube<'_> {
     /// `N` is how many registers hold a leaf.
     #[inline(always)]
     fn advance<V: Lanes, const N: usize>(self, logic: &mut impl Logic<V>, history: &mut [Leaf]) {
-        let Self { state, west, north, generations, result: (later, east, south) } = self;
+        let Self { inputs, generations, outputs } = self;
+        let CubeCells { state, columns: west, rows: north } = inputs;
+        let CubeCells { state: later, columns: east, rows: south } = outputs;
         let mut cells: [V; N] = interleaved(&state.0);
         for half in 0..(generations as usize).div_ceil(HALF).min(2) {
             let (words, corner) = (32 * half..32 * half + 32, CORNER + 2 * half);

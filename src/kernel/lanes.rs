@@ -6,7 +6,7 @@
 //! Everything generic over [`Lanes`] is `#[inline(always)]`, so that it ends up inside
 //! [`Lanes::enter`], the one function that is compiled for the instruction set.
 
-use super::leaf::Leaf;
+use super::leaf::{Leaf, set_bits};
 
 /// The truth tables of a gate's three operands. A formula of them is that formula's table.
 pub(super) const A: i32 = 0xf0;
@@ -64,6 +64,8 @@ pub(super) trait Lanes: Bits {
     fn previous_lanes(self) -> Self;
     /// Each lane takes the value of the one after it. The last may take anything.
     fn next_lanes(self) -> Self;
+    /// The even lanes of this register and then of `other`, and their odd lanes.
+    fn unzip(self, other: Self) -> [Self; 2];
 
     fn load_words(words: &[u32]) -> Self;
     fn store_words(self, words: &mut [u32]);
@@ -76,6 +78,26 @@ pub(super) trait Lanes: Bits {
     fn last_word(self) -> u32;
     /// A bit for each word that is 0.
     fn zero_words(self) -> u32;
+
+    /// Moves the words that have a bit in `mask` to the front. The rest may take anything.
+    #[inline(always)]
+    fn compress_words(self, mask: u32) -> Self {
+        let (mut words, mut count) = ([0; 16], 0);
+        self.store_words(&mut words);
+        for at in 0..Self::WORDS {
+            words[count] = words[at];
+            count += (mask >> at & 1) as usize;
+        }
+        Self::load_words(&words)
+    }
+
+    /// Takes the next of `words` for each bit of `mask`, and 0 for the others.
+    #[inline(always)]
+    fn expand_words(words: &[u32], mask: u32) -> Self {
+        let mut expanded = [0; 16];
+        set_bits(mask.into()).zip(words).for_each(|(at, word)| expanded[at] = *word);
+        Self::load_words(&expanded)
+    }
 
     /// Takes each quad from where `quad` says, given its place in the register.
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self;

@@ -22,6 +22,7 @@ mod life;
 mod logic;
 mod recent;
 mod simd;
+mod sparse;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -30,9 +31,10 @@ mod window;
 use std::sync::Arc;
 
 pub(crate) use bitmap::MIN_STRIDE;
-pub(crate) use cube::Face;
+pub(crate) use cube::CubeCells;
 pub(crate) use leaf::{Leaf, set_bits};
 pub(crate) use logic::STRIP_ROWS;
+pub(crate) use sparse::Sparse;
 pub(crate) use states::{
     DIGITS, Digits, Lookup, Packing, Planes, Window, WindowKernel, states_in_row,
 };
@@ -86,20 +88,15 @@ impl Kernel {
     }
 
     /// Advances a leaf by 1 to 32 generations from an even one, in a frame that slides: the new cell
-    /// (x, y) comes from the old cells x-2..=x and y-2..=y. Gives the leaf, its east face and its
-    /// south face.
+    /// (x, y) comes from the old cells x-2..=x and y-2..=y. `outputs` must start empty.
     pub(crate) fn advance_cube(
         &self,
-        state: &Leaf,
-        west: &Face,
-        north: &Face,
+        inputs: &CubeCells,
         generations: u32,
-    ) -> (Leaf, Face, Face) {
+        outputs: &mut CubeCells,
+    ) {
         debug_assert!((1..=32).contains(&generations));
-        let mut result = (Leaf::default(), Face::EMPTY, Face::EMPTY);
-        let cube = Cube { state, west, north, generations, result: &mut result };
-        self.run(cube, false, generations as usize * 16);
-        result
+        self.run(Cube { inputs, generations, outputs }, false, generations as usize * 16);
     }
 
     /// Makes the cores of some tiles from the other layer, and says where they changed.

@@ -1,7 +1,8 @@
 //! Checks every instruction set that this CPU can run against a cell-by-cell stepper.
 
+use super::cube::Face;
 use super::simd::InstructionSet;
-use super::{Core, Face, Kernel, Leaf, STRIP_ROWS, Towards, Windows};
+use super::{Core, CubeCells, Kernel, Leaf, STRIP_ROWS, Towards, Windows};
 use crate::rule::Transition;
 
 const MOORE: usize = 0b111_101_111;
@@ -100,12 +101,15 @@ fn check_block(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usiz
     }
     for_each_kernel(rule, |kernel| {
         for (generations, expected) in (1..).zip(&expected) {
-            let mut centres = [Leaf([1; 32]); 2];
-            let blocks = [leaves.each_ref(), [&Leaf([0; 32]); 4]];
+            // The block takes each lane in turn, and then a place outside any whole group.
+            let place = (generations as usize + seed as usize) % 9;
+            let (mut centres, mut blocks) = ([Leaf([1; 32]); 9], [[&Leaf::EMPTY; 4]; 9]);
+            blocks[place] = leaves.each_ref();
             kernel.advance(&blocks, starts_odd, generations, &mut centres);
             let case =
                 format!("{}, seed {seed}, {generations} generations", kernel.instructions.name());
-            assert_eq!(centres, [*expected, Leaf::default()], "{case}");
+            assert_eq!(std::mem::take(&mut centres[place]), *expected, "{case}");
+            assert_eq!(centres, [Leaf::EMPTY; 9], "{case}");
         }
     });
 }
@@ -201,16 +205,19 @@ fn check_cube(rule: [Transition; 2], seed: u64, is_in_soup: impl Fn(usize, usize
     let cases = [1, 2, 15, 16, 17, 31, 32].map(|length| {
         let [east, _] = faces_at(AT + 32, AT, &history[..length]);
         let [_, south] = faces_at(AT, AT + 32, &history[..length]);
-        (length, (leaf_at(AT, AT, history[length]), east, south))
+        (length, CubeCells { state: leaf_at(AT, AT, history[length]), columns: east, rows: south })
     });
     let (state, [west, north]) = (leaf_at(AT, AT, history[0]), faces_at(AT, AT, &history[..32]));
+    let inputs = CubeCells { state, columns: west, rows: north };
     for_each_kernel(rule, |kernel| {
         for (length, expected) in &cases {
-            let result = kernel.advance_cube(&state, &west, &north, *length as u32);
+            let (mut result, mut traced) = (CubeCells::EMPTY, CubeCells::EMPTY);
+            kernel.advance_cube(&inputs, *length as u32, &mut result);
             let name = kernel.instructions.name();
             assert_eq!(result, *expected, "{name}, seed {seed}, {length} generations");
             let mut trace = vec![Leaf::EMPTY; length + 1];
-            assert_eq!(kernel.trace_cube(&state, &west, &north, &mut trace), result);
+            kernel.trace_cube(&inputs, &mut trace, &mut traced);
+            assert_eq!(traced, result);
             let states = history[..=*length].iter().map(|is_alive| leaf_at(AT, AT, is_alive));
             assert!(states.eq(trace), "{name}, seed {seed}, {length} generations");
         }

@@ -12,7 +12,7 @@ use crate::geometry::{Int, Symmetry};
 use crate::hashlife::algebra::{transform_leaf, transformed_place};
 use crate::hashlife::square::{Grandchildren, Square, area_at, node_from};
 use crate::hashlife::store::{
-    Arena, CubeArena, Halt, Id, LEAST_ROOM, LayerSet, Memo, Quad, Root, WriteLock, Writer,
+    Arena, CubeArena, Halt, Id, LEAST_ROOM, Memo, Quad, Root, WriteLock, Writer,
 };
 use crate::hashlife::tree::{Identity, Tree};
 use crate::hashlife::{BLOCK_LEVEL, LEAF_LEVEL};
@@ -161,7 +161,7 @@ impl Cubes {
         let copy = if id.is_leaf() {
             self.arena.make_room(1).then_some(()).ok_or(Stop)?;
             let leaf = transform_leaf(*store.leaf(id), moves);
-            self.arena.make_leaf(&self.arena.leaf_key(&leaf.0, LayerSet::NEITHER))
+            self.arena.make_leaf(&leaf.0)
         } else {
             let (children, mut copies) = (store.children(id), Quad::default());
             children.into_iter().for_each(|child| store.prefetch(child));
@@ -217,8 +217,9 @@ impl Cubes {
         }
         let moves = self.mirror.moves();
         let copy = if level == LEAF_LEVEL {
-            let [first, second]: [[u32; 32]; 2] = ids.map(|id| self.arena.leaf(id));
-            writer.make_leaf(&transform_leaf(Leaf::from_fn(|y| first[y] | second[y]), moves))?
+            let mut leaf = Leaf::EMPTY;
+            ids.into_iter().for_each(|id| self.arena.add_leaf_to(id, &mut leaf.0));
+            writer.make_leaf(&transform_leaf(leaf, moves))?
         } else {
             let children = ids.map(|id| self.arena.children(id));
             self.arena.prefetch_all(children.as_flattened());

@@ -13,8 +13,8 @@
 
 use super::streams::{Sample, Streams};
 use crate::hashlife::LEAF_LEVEL;
-use crate::hashlife::store::{CubeArena, Id, LayerSet, Quad, Sides};
-use crate::kernel::{Face, Kernel, Leaf};
+use crate::hashlife::store::{CubeArena, Id, InRegisters, LayerSet, Quad, Sides};
+use crate::kernel::{CubeCells, Kernel, Sparse};
 
 /// Cubes solved between two looks at the memory, the interrupt flag and the clock.
 const STINT: usize = 256;
@@ -60,6 +60,8 @@ pub(super) struct Solver<'a> {
     part_in_hand: [u8; LEVELS],
     /// By level, the cells of the cube that was begun last.
     state_in_hand: [Id; LEVELS],
+    /// Room for those of a leaf.
+    outputs: [Sparse; 3],
 }
 
 impl<'a> Solver<'a> {
@@ -85,6 +87,7 @@ impl<'a> Solver<'a> {
             left_in_stint,
             part_in_hand,
             state_in_hand: [Id::EMPTY; LEVELS],
+            outputs: [Sparse::EMPTY; 3],
         }
     }
 
@@ -101,28 +104,47 @@ impl<'a> Solver<'a> {
     pub(super) fn cube(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
         let outputs = match self.arena.result_in_owner(inputs) {
             Some(outputs) => outputs,
-            None => self.find_or_solve(inputs, level, part)?,
+            None => {
+                let Sides { state, columns, rows } = inputs;
+                self.find_or_solve(state, columns, rows, level, part)?.into()
+            }
         };
         self.arena.prefetch_all(&outputs.ids());
         Ok(outputs)
     }
 
+    /// This and `solve` take the inputs one by one, which keeps them in registers.
     #[inline(never)]
-    fn find_or_solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
-        match self.arena.result_in_overflow(inputs) {
-            Some(outputs) => Ok(outputs),
-            None => self.solve(inputs, level, part),
+    fn find_or_solve(
+        &mut self,
+        state: Id,
+        columns: Id,
+        rows: Id,
+        level: u32,
+        part: u8,
+    ) -> Result<InRegisters, Stop> {
+        match self.arena.result_in_overflow(sides(state, columns, rows)) {
+            Some(outputs) => Ok(outputs.into()),
+            None => self.solve(state, columns, rows, level, part),
         }
     }
 
     #[inline(never)]
-    fn solve(&mut self, inputs: Sides, level: u32, part: u8) -> Result<Sides, Stop> {
+    fn solve(
+        &mut self,
+        state: Id,
+        columns: Id,
+        rows: Id,
+        level: u32,
+        part: u8,
+    ) -> Result<InRegisters, Stop> {
+        let inputs = sides(state, columns, rows);
         self.count(inputs, level, part)?;
         let outputs = if let Some(streams) = self.streams
             && self.arena.layers_of(inputs.ids()) == LayerSet::BOTH
             && let Some(outputs) = self.pass(streams, inputs, level)?
         {
-            outputs
+            InRegisters::from(outputs)
         } else if level == LEAF_LEVEL {
             self.advance_leaf(inputs, 1 << LEAF_LEVEL)
         } else {
@@ -135,8 +157,9 @@ impl<'a> Solver<'a> {
                 [b.columns, d.columns, f.columns, h.columns],
                 [c.rows, d.rows, g.rows, h.rows],
             )
+            .into()
         };
-        self.arena.keep_result(inputs, outputs);
+        self.arena.keep_result(inputs, outputs.into());
         Ok(outputs)
     }
 
@@ -171,7 +194,7 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn ask(&self, state: Id, columns: Id, rows: Id) -> Sides {
         let inputs = sides(state, columns, rows);
-        self.arena.prefetch_overflow(inputs);
+        self.arena.prefetch_result(inputs);
         inputs
     }
 
@@ -185,7 +208,7 @@ impl<'a> Solver<'a> {
         }
         self.count(inputs, level, part)?;
         let outputs = if level == LEAF_LEVEL {
-            self.advance_leaf(inputs, self.generations as u32)
+            self.advance_leaf(inputs, self.generations as u32).into()
         } else {
             let mut parts = [Sides::default(); 4];
             self.four_slabs(inputs, level - 1, &mut parts)
@@ -213,36 +236,37 @@ impl<'a> Solver<'a> {
 
     /// The base case: the kernel advances a leaf cell by cell.
     #[inline(never)]
-    fn advance_leaf(&mut self, inputs: Sides, generations: u32) -> Sides {
+    fn advance_leaf(&mut self, inputs: Sides, generations: u32) -> InRegisters {
         self.tally.leaves += 1;
-        let ((state, east, south), layer) = match self.streams {
-            Some(streams) => self.advance_and_sort(streams, inputs, generations),
+        let (mut given, mut made) = (CubeCells::EMPTY, CubeCells::EMPTY);
+        self.unpack(inputs, &mut given);
+        let layer = match self.streams {
+            Some(streams) => self.advance_and_sort(streams, inputs, &given, generations, &mut made),
             None => {
-                let (state, west, north) = self.leaves(inputs);
-                (self.kernel.advance_cube(&state, &west, &north, generations), LayerSet::NEITHER)
+                self.kernel.advance_cube(&given, generations, &mut made);
+                LayerSet::NEITHER
             }
         };
-        let arena = &mut *self.arena;
+        let (arena, [state, columns, rows]) = (&mut *self.arena, &mut self.outputs);
+        state.set(&made.state.0);
+        columns.set(&made.columns.0);
+        rows.set(&made.rows.0);
         // Each is hashed before any is looked up, so that their misses overlap.
-        let keys = [
-            arena.leaf_key(&state.0, layer),
-            arena.leaf_key(&east.0, layer),
-            arena.leaf_key(&south.0, layer),
-        ];
-        Sides {
-            state: arena.make_leaf(&keys[0]),
-            columns: arena.make_leaf(&keys[1]),
-            rows: arena.make_leaf(&keys[2]),
-        }
+        let state = arena.leaf_key(state, layer);
+        let columns = arena.leaf_key(columns, layer);
+        let rows = arena.leaf_key(rows, layer);
+        let mut make = |key| arena.make_keyed_leaf(key);
+        sides(make(state), make(columns), make(rows)).into()
     }
 
-    /// The cells of a leaf's inputs.
+    /// Fills `cells`, which start empty, from the inputs of a leaf.
     #[inline(always)]
-    pub(super) fn leaves(&self, inputs: Sides) -> (Leaf, Face, Face) {
+    pub(super) fn unpack(&self, inputs: Sides, cells: &mut CubeCells) {
         let arena = &*self.arena;
         inputs.ids().into_iter().for_each(|leaf| arena.prefetch_leaf(leaf));
-        let face = |id: Id| Face(arena.merged_leaf(id));
-        (Leaf(arena.merged_leaf(inputs.state)), face(inputs.columns), face(inputs.rows))
+        arena.add_layers_to(inputs.state, &mut cells.state.0);
+        arena.add_layers_to(inputs.columns, &mut cells.columns.0);
+        arena.add_layers_to(inputs.rows, &mut cells.rows.0);
     }
 
     /// The quarters of each input. Their records, which hold their results, start loading.

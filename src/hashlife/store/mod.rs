@@ -31,7 +31,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
 
 pub(super) use arena::{Arena, Measures};
-pub(super) use cubes::{CubeArena, LEAST_ROOM, LayerSet, Sides};
+pub(super) use cubes::{CubeArena, InRegisters, LEAST_ROOM, LayerSet, Sides};
 pub(super) use halt::Halt;
 pub(super) use id::{Id, Quad};
 pub(super) use lock::WriteLock;

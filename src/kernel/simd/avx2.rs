@@ -39,12 +39,12 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn enter<T>(work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,popcnt")]
         #[inline(never)]
         fn enter<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: the CPU has AVX2.
+        // SAFETY: the CPU has AVX2 and POPCNT.
         unsafe { enter(work) }
     }
 
@@ -94,6 +94,18 @@ impl Lanes for Avx2 {
     fn next_lanes(self) -> Self {
         // SAFETY: the CPU has AVX2.
         Self(unsafe { _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0) })
+    }
+
+    #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        const IN_ORDER: i32 = 0b11_01_10_00;
+        // SAFETY: the CPU has AVX2.
+        unsafe {
+            [
+                Self(_mm256_permute4x64_epi64::<IN_ORDER>(_mm256_unpacklo_epi64(self.0, other.0))),
+                Self(_mm256_permute4x64_epi64::<IN_ORDER>(_mm256_unpackhi_epi64(self.0, other.0))),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -148,6 +160,26 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn compress_words(self, mask: u32) -> Self {
+        let [places, _] = PERMUTATIONS[mask as usize];
+        // SAFETY: the CPU has AVX2.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, nibbles(places)) })
+    }
+
+    #[inline(always)]
+    fn expand_words(words: &[u32], mask: u32) -> Self {
+        let (words, [_, ranks]) =
+            (&words[..mask.count_ones() as usize], PERMUTATIONS[mask as usize]);
+        // SAFETY: the CPU has AVX2, and only the words of the slice are loaded.
+        Self(unsafe {
+            let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            let is_loaded = _mm256_cmpgt_epi32(_mm256_set1_epi32(words.len() as i32), places);
+            let loaded = _mm256_maskload_epi32(words.as_ptr().cast(), is_loaded);
+            _mm256_permutevar8x32_epi32(loaded, nibbles(ranks))
+        })
+    }
+
+    #[inline(always)]
     fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
         // SAFETY: the CPU has AVX2, and a quad is half a register long.
         Self(unsafe { _mm256_loadu2_m128i(quad(1).as_ptr().cast(), quad(0).as_ptr().cast()) })
@@ -192,6 +224,35 @@ impl Lanes for Avx2 {
         // SAFETY: the CPU has AVX2.
         unsafe { store_centre(block, centre) }
     }
+}
+
+/// For each mask of words, four bits for each word: the places of the mask's bits, and the rank of
+/// each place among them. A place with no bit has rank 7, where a short load leaves a 0.
+static PERMUTATIONS: [[u32; 2]; 256] = {
+    let (mut table, mut mask) = ([[0; 2]; 256], 0);
+    while mask < 256 {
+        let (mut place, mut rank) = (0, 0);
+        while place < 8 {
+            if mask >> place & 1 == 1 {
+                table[mask][0] |= place << (4 * rank);
+                table[mask][1] |= rank << (4 * place);
+                rank += 1;
+            } else {
+                table[mask][1] |= 7 << (4 * place);
+            }
+            place += 1;
+        }
+        mask += 1;
+    }
+    table
+};
+
+/// Word `i` starts with bit `4i`. A permutation reads only its low three bits.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn nibbles(bits: u32) -> __m256i {
+    let starts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+    _mm256_srlv_epi32(_mm256_set1_epi32(bits as i32), starts)
 }
 
 #[target_feature(enable = "avx2")]

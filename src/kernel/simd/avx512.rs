@@ -47,12 +47,12 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn enter<T>(work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx512f")]
+        #[target_feature(enable = "avx512f,popcnt")]
         #[inline(never)]
         fn enter<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: the CPU has AVX-512.
+        // SAFETY: the CPU has AVX-512 and POPCNT.
         unsafe { enter(work) }
     }
 
@@ -105,6 +105,13 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has AVX-512.
+        let [even, odd] = unsafe { unzip(self.0, other.0) };
+        [Self(even), Self(odd)]
+    }
+
+    #[inline(always)]
     fn load_words(words: &[u32]) -> Self {
         // SAFETY: the CPU has AVX-512, and the slice is one register long.
         Self(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) })
@@ -144,6 +151,19 @@ impl Lanes for Avx512 {
     fn zero_words(self) -> u32 {
         // SAFETY: the CPU has AVX-512.
         unsafe { _mm512_testn_epi32_mask(self.0, self.0).into() }
+    }
+
+    #[inline(always)]
+    fn compress_words(self, mask: u32) -> Self {
+        // SAFETY: the CPU has AVX-512.
+        Self(unsafe { _mm512_mask_compress_epi32(self.0, mask as u16, self.0) })
+    }
+
+    #[inline(always)]
+    fn expand_words(words: &[u32], mask: u32) -> Self {
+        let words = &words[..mask.count_ones() as usize];
+        // SAFETY: the CPU has AVX-512, and the slice has a word for each bit of the mask.
+        Self(unsafe { _mm512_maskz_expandloadu_epi32(mask as u16, words.as_ptr().cast()) })
     }
 
     #[inline(always)]

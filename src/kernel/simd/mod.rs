@@ -46,11 +46,13 @@ enum Kind {
 impl InstructionSet {
     /// Fastest first.
     pub(super) fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let counts_bits = is_x86_feature_detected!("popcnt");
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, is_x86_feature_detected!("avx512f")),
+            (Kind::Avx512, counts_bits && is_x86_feature_detected!("avx512f")),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2, is_x86_feature_detected!("avx2")),
+            (Kind::Avx2, counts_bits && is_x86_feature_detected!("avx2")),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             (Kind::Neon, std::arch::is_aarch64_feature_detected!("neon")),
             (Kind::Portable, true),

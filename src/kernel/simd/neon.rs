@@ -97,6 +97,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has NEON.
+        unsafe { [Self(vuzp1q_u64(self.0, other.0)), Self(vuzp2q_u64(self.0, other.0))] }
+    }
+
+    #[inline(always)]
     fn load_words(words: &[u32]) -> Self {
         // SAFETY: the CPU has NEON, and the slice is one register long.
         Self(unsafe { vreinterpretq_u64_u32(vld1q_u32(words[..4].as_ptr())) })

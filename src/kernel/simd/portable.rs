@@ -114,6 +114,12 @@ impl<const N: usize, const TERNARY: bool> Lanes for Array<N, TERNARY> {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        let of_both = |lane: usize| if lane < N { self.0[lane] } else { other.0[lane - N] };
+        [Self::from_lanes(|lane| of_both(2 * lane)), Self::from_lanes(|lane| of_both(2 * lane + 1))]
+    }
+
+    #[inline(always)]
     fn load_words(words: &[u32]) -> Self {
         Self::from_words(|index| words[..2 * N][index])
     }

@@ -24,6 +24,19 @@ impl Task for Primitives {
             words[at] = 0;
             assert_eq!(V::load_words(&words).zero_words(), 1 << at);
         }
+        let ([even, odd], twice) = (register.unzip(register.shift_words_up(1)), 2 * V::WORDS);
+        let both: Vec<u32> = (0..twice).map(|at| words[at % V::WORDS] << (at / V::WORDS)).collect();
+        check("even", even, &|at| both[at / 2 * 4 + at % 2]);
+        check("odd", odd, &|at| both[at / 2 * 4 + 2 + at % 2]);
+        for mask in 0..1 << V::WORDS {
+            let is_kept = |at: usize| mask >> at & 1 == 1;
+            let kept: Vec<u32> =
+                (0..V::WORDS).filter(|at| is_kept(*at)).map(|at| words[at]).collect();
+            let mut compressed = vec![0; V::WORDS];
+            register.compress_words(mask).store_words(&mut compressed);
+            assert_eq!(compressed[..kept.len()], kept);
+            check("expand", V::expand_words(&kept, mask), &|at| words[at] * u32::from(is_kept(at)));
+        }
         let quads = words.as_chunks::<4>().0;
         check("quads", V::load_quads(|place| &quads[place]), &|at| words[at]);
         (0..V::QUADS).for_each(|place| assert_eq!(register.quad(place), quads[place]));

@@ -14,8 +14,9 @@ const LONGEST_PERIOD: u32 = 12;
 /// A cube must be wide enough to hold both streams, and narrow enough to hold nothing else.
 const SAMPLED_LEVELS: [u32; 3] = [8, 10, 12];
 
-/// A survey looks at this many samples, and at so many leaves of each.
-const SAMPLES_PER_SURVEY: usize = 24;
+/// A survey looks at this many samples, and at so many leaves of each. With a quarter as many, one
+/// of the many surveys of a long jump would find streams by chance.
+const SAMPLES_PER_SURVEY: usize = 96;
 const LEAVES_PER_SAMPLE: usize = 32;
 
 /// The edge of a leaf cuts some ships, which are then not recognised.
@@ -23,7 +24,7 @@ const MOST_UNKNOWN_LEAVES: usize = LEAVES_PER_SAMPLE / 3;
 
 /// Layers have to learn the pattern afresh, and make each cube dearer. So they must save most of the
 /// work.
-const LEAST_PERCENT_OF_WORK: usize = 75;
+const LEAST_PERCENT_OF_WORK: usize = 70;
 
 /// A move that cells make in every period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,15 +136,18 @@ pub(in crate::hashlife::cubes) fn survey(
 ) -> Option<Streams> {
     let spread = samples.iter().step_by(samples.len().div_ceil(SAMPLES_PER_SURVEY).max(1));
     let (count, mut votes): (usize, BTreeMap<Streams, usize>) = (spread.len(), BTreeMap::new());
+    let least_votes = (count * LEAST_PERCENT_OF_WORK).div_ceil(100);
+    let mut spare = count - least_votes;
     for Sample(states) in spread {
         let squares = states.iter().copied().zip(SAMPLED_LEVELS);
         let mut squares = squares.filter(|(_, level)| *level <= top_level);
-        if let Some(streams) = squares.find_map(|square| streams_in(square, arena, kernel)) {
-            *votes.entry(streams).or_default() += 1;
+        match squares.find_map(|square| streams_in(square, arena, kernel)) {
+            Some(streams) => *votes.entry(streams).or_default() += 1,
+            None => spare = spare.checked_sub(1)?,
         }
     }
     let (streams, votes) = votes.into_iter().max_by_key(|(_, votes)| *votes)?;
-    (votes * 100 >= count * LEAST_PERCENT_OF_WORK).then_some(streams)
+    (votes >= least_votes).then_some(streams)
 }
 
 /// The two streams that a square seems to hold, with nothing else.

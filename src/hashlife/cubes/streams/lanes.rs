@@ -1,7 +1,7 @@
 //! Sets of lanes, as exact intervals. Lanes modulo some width would not do: Gemini's two bundles are
 //! 600 apart, and fall on the same lanes modulo 256.
 
-use crate::hashlife::store::{CubeArena, Id, LayerSet};
+use crate::hashlife::store::{CubeArena, Id};
 
 /// With more intervals than this, the smallest gaps are closed. That can only keep layers together.
 const MOST_INTERVALS: usize = 32;
@@ -51,7 +51,7 @@ impl LaneSet {
         let mut words = [self.0.len() as u32; WORDS];
         let mut ends = self.0.as_flattened().iter();
         words[1..].fill_with(|| ends.next().map_or(0, |end| end.cast_unsigned()));
-        arena.make_leaf(&arena.leaf_key(&words, LayerSet::NEITHER))
+        arena.make_leaf(&words)
     }
 
     pub(super) fn meets(&self, other: &Self) -> bool {

@@ -5,7 +5,7 @@ use super::lanes::LaneSet;
 use crate::hashlife::LEAF_LEVEL;
 use crate::hashlife::cubes::solver::{Solver, Stop};
 use crate::hashlife::store::{Id, LayerSet, Sides};
-use crate::kernel::{Face, Leaf};
+use crate::kernel::{CubeCells, Leaf};
 
 /// Up to this level, lanes fit 32 bits. Higher cubes are too few to matter.
 const HIGHEST_LEVEL: u32 = 24;
@@ -86,9 +86,10 @@ impl Solver<'_> {
     /// Every cell that the cube reads, its faces included, takes its lane and those within reach on
     /// one side. So if two sets do not meet, no neighbourhood ever has cells of both layers.
     fn lanes_of_leaf(&mut self, streams: Streams, inputs: Sides) -> Option<LaneSet> {
-        let (state, west, north) = self.leaves(inputs);
+        let (mut given, mut made) = (CubeCells::EMPTY, CubeCells::EMPTY);
+        self.unpack(inputs, &mut given);
         let mut history = [Leaf::EMPTY; LEAF_SIDE + 1];
-        self.kernel.trace_cube(&state, &west, &north, &mut history);
+        self.kernel.trace_cube(&given, &mut history, &mut made);
         let layer = self.arena.layers_of(inputs.ids());
         if streams.layer_for(&history, layer) != layer {
             return None;
@@ -97,8 +98,8 @@ impl Solver<'_> {
             cells.live_cells().map(move |(x, y)| [x as i32, y as i32, time])
         });
         let (mut lanes, reach) = (LaneSet::default(), streams.reach());
-        for [x, y, time] in inside.chain(west.cells_to_the_west()).chain(north.cells_to_the_north())
-        {
+        let faces = given.columns.cells_to_the_west().chain(given.rows.cells_to_the_north());
+        for [x, y, time] in inside.chain(faces) {
             let lane = streams.lane(x, y, time);
             lanes.insert([lane, lane + reach]);
         }
@@ -111,12 +112,13 @@ impl Solver<'_> {
         &self,
         streams: Streams,
         inputs: Sides,
+        given: &CubeCells,
         generations: u32,
-    ) -> ((Leaf, Face, Face), LayerSet) {
-        let (state, west, north) = self.leaves(inputs);
+        made: &mut CubeCells,
+    ) -> LayerSet {
         let mut history = [Leaf::EMPTY; LEAF_SIDE + 1];
         let history = &mut history[..=generations as usize];
-        let outputs = self.kernel.trace_cube(&state, &west, &north, history);
-        (outputs, streams.layer_for(history, self.arena.layers_of(inputs.ids())))
+        self.kernel.trace_cube(given, history, made);
+        streams.layer_for(history, self.arena.layers_of(inputs.ids()))
     }
 }

@@ -8,12 +8,14 @@ use crate::budget::{Budget, Share};
 use crate::hashlife::store::ages::Ages;
 use crate::hashlife::store::id::{Id, Quad};
 use crate::hashlife::store::pages::{Pages, prefetch};
-
-/// The most words in a leaf.
-pub(super) const LEAF_WORDS: usize = 68;
+use crate::kernel::Sparse;
 
 /// The newest records, which seldom overflow.
 const YOUNG_RECORDS: usize = 1 << 14;
+
+/// What a square became, and the nodes made of it, were mostly made just after it. So this many
+/// records after an owner are loaded with it, which takes no longer than loading one.
+const FOLLOWERS: usize = 8;
 
 /// The squares and faces of one thread's cubes. Nothing may be added without
 /// [`make_room`](Self::make_room).
@@ -100,11 +102,16 @@ impl CubeArena {
         if second.key == 0 { None } else { find(&self.overflow, inputs) }
     }
 
-    /// Starts loading a cube's place in the overflow, unless its owner is too young to have filled up.
+    /// Starts loading the records that follow a cube's owner, and its place in the overflow unless
+    /// the owner is too young to have filled up.
     #[inline(always)]
-    pub(in crate::hashlife) fn prefetch_overflow(&self, inputs: Sides) {
-        let is_old = inputs.owner().0 as usize + YOUNG_RECORDS < self.len;
+    pub(in crate::hashlife) fn prefetch_result(&self, inputs: Sides) {
+        let owner = inputs.owner().0 as usize;
+        let is_old = owner + YOUNG_RECORDS < self.len;
         self.overflow.prefetch(select_unpredictable(is_old, inputs.hash(), 0));
+        for follower in 1..=FOLLOWERS {
+            prefetch(self.records.as_ptr().wrapping_add(owner + follower));
+        }
     }
 
     /// The result must be new.
@@ -183,38 +190,33 @@ impl CubeArena {
         }
     }
 
-    /// Packs a leaf of cells or of a face, and starts the load that making it will wait for.
+    /// Starts the load that making this leaf will wait for.
     #[inline(always)]
-    pub(in crate::hashlife) fn leaf_key<const N: usize>(
+    pub(in crate::hashlife) fn leaf_key<'a>(
         &self,
-        words: &[u32; N],
+        leaf: &'a Sparse,
         layer: LayerSet,
-    ) -> LeafKey {
-        const { assert!(N <= LEAF_WORDS) };
-        let mut key = LeafKey { mask: 0, layer, hash: 0, packed: [0; LEAF_WORDS] };
-        let mut count = 0;
-        for (half, words) in words.chunks(64).enumerate() {
-            let mut mask = live_words(words);
-            key.mask |= u128::from(mask) << (64 * half);
-            while mask != 0 {
-                key.packed[count] = words[mask.trailing_zeros() as usize];
-                (count, mask) = (count + 1, mask & (mask - 1));
-            }
-        }
-        key.hash = hash_of_leaf(key.mask, &key.packed[..count]);
-        self.index.prefetch(key.hash);
-        key
+    ) -> LeafKey<'a> {
+        let hash = hash_of_leaf(leaf.mask, leaf.words());
+        self.index.prefetch(hash);
+        LeafKey { leaf, layer, hash }
     }
 
-    pub(in crate::hashlife) fn make_leaf(&mut self, key: &LeafKey) -> Id {
-        if key.mask == 0 {
+    /// Makes a leaf of any words, in no layer.
+    pub(in crate::hashlife) fn make_leaf<const N: usize>(&mut self, words: &[u32; N]) -> Id {
+        let mut leaf = Sparse::EMPTY;
+        leaf.set(words);
+        self.make_keyed_leaf(self.leaf_key(&leaf, LayerSet::NEITHER))
+    }
+
+    pub(in crate::hashlife) fn make_keyed_leaf(&mut self, key: LeafKey<'_>) -> Id {
+        let (mask, words) = (key.leaf.mask, key.leaf.words());
+        if mask == 0 {
             return Id::EMPTY;
         }
-        let leaf = Packed { mask: key.mask, layer: key.layer, start: self.words_len };
-        let words = &key.packed[..leaf.words().len()];
+        let leaf = Packed { mask, layer: key.layer, start: self.words_len, len: words.len() };
         let is_it = |other: Packed| {
-            (other.mask, other.layer) == (key.mask, key.layer)
-                && self.words[other.words()] == *words
+            (other.mask, other.layer) == (mask, key.layer) && self.words[other.words()] == *words
         };
         let is_match = |entry: &Indexed| {
             entry.hash == key.hash && self.record(entry.id).as_leaf().is_some_and(is_it)
@@ -234,22 +236,17 @@ impl CubeArena {
         prefetch(self.words.as_ptr().wrapping_add(start + 16));
     }
 
+    /// Sets a leaf's bits in `words`.
     #[inline(always)]
+    pub(in crate::hashlife) fn add_leaf_to<const N: usize>(&self, id: Id, words: &mut [u32; N]) {
+        if let Some(leaf) = self.record(id).as_leaf() {
+            Sparse::add_to(leaf.mask, &self.words[leaf.words()], words);
+        }
+    }
+
     pub(in crate::hashlife) fn leaf<const N: usize>(&self, id: Id) -> [u32; N] {
         let mut words = [0; N];
-        if let Some(leaf) = self.record(id).as_leaf() {
-            let mut packed = self.words[leaf.words()].iter();
-            for (words, mut mask) in
-                words.chunks_mut(64).zip([0, 64].map(|at| (leaf.mask >> at) as u64))
-            {
-                while mask != 0
-                    && let Some(word) = packed.next()
-                {
-                    words[mask.trailing_zeros() as usize] = *word;
-                    mask &= mask - 1;
-                }
-            }
-        }
+        self.add_leaf_to(id, &mut words);
         words
     }
 
@@ -298,25 +295,11 @@ impl CubeArena {
 }
 
 /// A leaf that is ready to be looked up.
-pub(in crate::hashlife) struct LeafKey {
-    /// As in [`Packed`].
-    mask: u128,
+#[derive(Clone, Copy)]
+pub(in crate::hashlife) struct LeafKey<'a> {
+    leaf: &'a Sparse,
     layer: LayerSet,
     hash: u32,
-    packed: [u32; LEAF_WORDS],
-}
-
-/// A bit for each word that is not zero, of at most 64.
-#[inline(always)]
-fn live_words(words: &[u32]) -> u64 {
-    let mut flags = [0_u8; 64];
-    for (flag, word) in flags.iter_mut().zip(words) {
-        *flag = u8::from(*word != 0);
-    }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gathered =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gathered(eight))
 }
 
 fn hash_of_leaf(mask: u128, words: &[u32]) -> u32 {

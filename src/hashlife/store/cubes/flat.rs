@@ -42,9 +42,12 @@ impl<E: Entry> FlatTable<E> {
         ((u64::from(hash) * self.places.len() as u64) >> 32) as usize
     }
 
+    /// Starts loading the first two places that a probe looks at.
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u32) {
-        prefetch(self.places.as_ptr().wrapping_add(self.home(hash)));
+        let home = self.places.as_ptr().wrapping_add(self.home(hash));
+        prefetch(home);
+        prefetch(home.wrapping_add(2).wrapping_byte_sub(1));
     }
 
     /// The place of the entry that `is_match` accepts, or else the free place for it.

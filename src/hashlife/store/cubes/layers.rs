@@ -69,13 +69,13 @@ impl CubeArena {
         self.overlay(layers)
     }
 
-    /// The words of a leaf, or of an overlay of two.
+    /// Sets in `words` the bits of a leaf, or of an overlay of two.
     #[inline(always)]
-    pub(in crate::hashlife) fn merged_leaf<const N: usize>(&self, id: Id) -> [u32; N] {
-        if !self.is_overlay(id) {
-            return self.leaf(id);
+    pub(in crate::hashlife) fn add_layers_to<const N: usize>(&self, id: Id, words: &mut [u32; N]) {
+        if self.is_overlay(id) {
+            self.split(id).into_iter().for_each(|layer| self.add_leaf_to(layer, words));
+        } else {
+            self.add_leaf_to(id, words);
         }
-        let [first, second]: [[u32; N]; 2] = self.split(id).map(|layer| self.leaf(layer));
-        from_fn(|at| first[at] | second[at])
     }
 }

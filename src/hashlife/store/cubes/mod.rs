@@ -11,5 +11,5 @@ mod record;
 mod room;
 
 pub(in crate::hashlife) use arena::CubeArena;
-pub(in crate::hashlife) use record::{LayerSet, Sides};
+pub(in crate::hashlife) use record::{InRegisters, LayerSet, Sides};
 pub(in crate::hashlife) use room::LEAST_ROOM;

@@ -1,5 +1,7 @@
 //! What a cube arena holds: records that carry their own parents and results, and the overflow.
 
+use std::num::NonZeroU64;
+
 use super::flat::Entry;
 use crate::hashlife::store::id::{Id, Quad};
 use crate::hashlife::store::pages::Zeroed;
@@ -34,6 +36,28 @@ impl Sides {
     #[inline(always)]
     pub(super) fn hash(self) -> u32 {
         hash_of_ids([self.state, self.columns, self.rows, Id::EMPTY])
+    }
+}
+
+/// [`Sides`] as two integers, which a function can return in registers, in a `Result` too. Through
+/// memory, three ids would be stored one by one and loaded as a whole, which stalls the processor
+/// until every cache miss before it is over.
+#[derive(Clone, Copy)]
+pub(in crate::hashlife) struct InRegisters(u64, NonZeroU64);
+
+impl From<Sides> for InRegisters {
+    #[inline(always)]
+    fn from(Sides { state, columns, rows }: Sides) -> Self {
+        let high = |id: Id| u64::from(id.0) << 32;
+        Self(u64::from(state.0) | high(columns), NonZeroU64::MIN | high(rows))
+    }
+}
+
+impl From<InRegisters> for Sides {
+    #[inline(always)]
+    fn from(InRegisters(first, second): InRegisters) -> Self {
+        let high = |pair: u64| Id((pair >> 32) as u32);
+        Self { state: Id(first as u32), columns: high(first), rows: high(second.get()) }
     }
 }
 
@@ -123,9 +147,9 @@ impl CubeRecord {
 
     pub(super) fn as_leaf(&self) -> Option<Packed> {
         let [low, middle, high, start] = self.children.map(|word| word.0);
-        let [third, _, layer, _] = high.to_le_bytes();
+        let [third, len, layer, _] = high.to_le_bytes();
         let mask = u128::from(low) | u128::from(middle) << 32 | u128::from(third) << 64;
-        let leaf = Packed { mask, layer: LayerSet(layer), start: start as usize };
+        let leaf = Packed { mask, layer: LayerSet(layer), start: start as usize, len: len.into() };
         (high & SPARE_BIT != 0).then_some(leaf)
     }
 }
@@ -138,16 +162,17 @@ pub(super) struct Packed {
     pub(super) layer: LayerSet,
     /// Their place in the arena's list of words.
     pub(super) start: usize,
+    pub(super) len: usize,
 }
 
 impl Packed {
     pub(super) fn words(self) -> std::ops::Range<usize> {
-        self.start..self.start + self.mask.count_ones() as usize
+        self.start..self.start + self.len
     }
 
     pub(super) fn record(self) -> CubeRecord {
         let [low, middle, high] = [0, 32, 64].map(|shift| (self.mask >> shift) as u32);
-        let high = high | u32::from(self.layer.0) << 16;
+        let high = high | (self.len as u32) << 8 | u32::from(self.layer.0) << 16;
         CubeRecord::new([low, middle, high | SPARE_BIT, self.start as u32].map(Id))
     }
 }

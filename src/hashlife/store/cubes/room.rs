@@ -3,21 +3,22 @@
 use std::array::from_fn;
 use std::io;
 
-use super::arena::{CubeArena, LEAF_WORDS};
+use super::arena::CubeArena;
 use super::flat::FlatTable;
 use super::record::{CubeRecord, Indexed, Sides, Solved};
 use crate::control::Control;
 use crate::error::Result;
 use crate::hashlife::store::id::Id;
 use crate::hashlife::store::marks::Marks;
+use crate::kernel::Sparse;
 
 /// A number for each part of the arena: records, words, index, overflow, slabs and lanes.
 type Counts = [usize; 6];
 
 /// The most that one cube adds. With layers, it may make overlays of its 12 quarters, and three
 /// records for each output.
-const PER_CUBE: Counts = [3, 3 * LEAF_WORDS, 3, 1, 1, 0];
-const PER_LAYERED_CUBE: Counts = [21, 3 * LEAF_WORDS, 21, 1, 1, 1];
+const PER_CUBE: Counts = [3, 3 * Sparse::MOST_WORDS, 3, 1, 1, 0];
+const PER_LAYERED_CUBE: Counts = [21, 3 * Sparse::MOST_WORDS, 21, 1, 1, 1];
 
 /// A collection must leave room for this many cubes.
 pub(in crate::hashlife) const LEAST_ROOM: usize = 512;
