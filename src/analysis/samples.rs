@@ -121,7 +121,7 @@ impl PopulationSamples {
             && cells.windows(2).all(|pair| &pair[1].population * 2 >= &pair[0].population * 5)
             && cells[3].population >= &cells[0].population * 32
             && shapes[3].1 >= 24 * shapes[0].1
-            && self.last.pattern().tile_count() <= 8 * shapes[3].1
+            && self.last.pattern().patch_count() <= 8 * shapes[3].1
             && self.density() > 1.0 / 1024.0
     }
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::kernel::{Kernel, Leaf, MIN_STRIDE, STRIP_ROWS, set_bits};
 use crate::rule::{Grid, Rule};
-use crate::tiles::{Edges, Patch, Position, newborn_colour};
+use crate::tiles::{JoinedEdges, Patch, Position, newborn_colour};
 
 /// About how many words are stepped at a time: few enough to be tidied while they are in the cache.
 const BAND_WORDS: usize = 1 << 11;
@@ -26,8 +26,8 @@ const COLOUR_COST: usize = 8;
 
 /// Where a grid lies in its bitmap. Row 0 is the top of the ring, and column 0 starts a patch.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
-    edges: Edges,
+pub(super) struct BoardLayout {
+    edges: JoinedEdges,
     /// The position on the plane of column 0 and row 0.
     left: i64,
     top: i64,
@@ -39,9 +39,9 @@ pub(super) struct Layout {
     rows: u64,
 }
 
-impl Layout {
+impl BoardLayout {
     pub(super) fn new(grid: &Grid) -> Self {
-        let edges = Edges::new(grid);
+        let edges = JoinedEdges::new(grid);
         let Position { x, y } = edges.corner();
         let left = (x - 1) & !31;
         let margin = (x - left) as u64;
@@ -98,7 +98,7 @@ impl Layout {
 pub(super) struct Board<'a> {
     kernel: Arc<Kernel>,
     control: &'a Control,
-    layout: Layout,
+    layout: BoardLayout,
     is_odd: bool,
     is_coloured: bool,
     /// Between steps, all that is off the grid is clear.
@@ -118,7 +118,7 @@ impl<'a> Board<'a> {
     pub(super) fn new(
         patches: &[Patch],
         rule: &Rule,
-        layout: Layout,
+        layout: BoardLayout,
         is_odd: bool,
         is_coloured: bool,
         control: &'a Control,
@@ -320,7 +320,7 @@ impl Stepper for Board<'_> {
 
     fn into_patches(mut self, memory: &mut Reservation) -> Result<Vec<Patch>> {
         self.spare = Vec::new();
-        let Layout { top, rows, columns, .. } = self.layout;
+        let BoardLayout { top, rows, columns, .. } = self.layout;
         let corners = (top >> 5..=(top + rows as i64) >> 5)
             .flat_map(|y| (0..columns as usize).step_by(32).map(move |column| (column, y)));
         let count =

@@ -22,7 +22,7 @@ use crate::geometry::Int;
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::tiles::{Patch, Surface};
-use board::{Board, Layout};
+use board::{Board, BoardLayout};
 use forecast::Forecast;
 pub(crate) use states::advance_states;
 use stepper::Stepper;
@@ -55,7 +55,7 @@ pub(crate) fn check_fits(rule: &Rule, is_coloured: bool, control: &Control) -> R
     }
     let Some(grid) = rule.finite_grid().filter(|_| rule.is_basic()) else { return Ok(()) };
     let limit = control.memory_limit();
-    if Layout::new(grid).bytes(is_coloured) <= limit {
+    if BoardLayout::new(grid).bytes(is_coloured) <= limit {
         return Ok(());
     }
     let (kind, way_out) =
@@ -118,7 +118,7 @@ pub(crate) fn advance(
     control: &Control,
 ) -> Result<()> {
     check_fits(rule, is_coloured, control)?;
-    let layout = rule.finite_grid().map(Layout::new);
+    let layout = rule.finite_grid().map(BoardLayout::new);
     let forecast = Forecast::new(rule, is_coloured, layout.is_some(), control);
     let most_tiles = layout.map_or(u64::MAX, |layout| layout.area_in_patches() / 3);
     let mut stages =

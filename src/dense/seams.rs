@@ -1,6 +1,6 @@
 //! The images of a finite grid's edges, as runs of cells that a bitmap can copy at once.
 
-use crate::tiles::{Edges, Position};
+use crate::tiles::{JoinedEdges, Position};
 
 /// A run of cells to copy to the ring around the grid. Neither end crosses a multiple of 32.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ impl Seam {
 }
 
 /// Every seam of a finite grid, counted from `origin`.
-pub(super) fn seams(edges: &Edges, origin: Position) -> Vec<Seam> {
+pub(super) fn seams(edges: &JoinedEdges, origin: Position) -> Vec<Seam> {
     let Position { x: width, y: height } = edges.size();
     let across = [-1, height].into_iter().flat_map(|y| (-1..=width).map(move |x| (x, y)));
     let down = (0..height).flat_map(|y| [(-1, y), (width, y)]);

@@ -17,14 +17,14 @@ use crate::kernel::Leaf;
 
 /// How two sets of cells combine.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Operation {
+pub(crate) enum BooleanOperation {
     Or,
     And,
     Xor,
     AndNot,
 }
 
-impl Operation {
+impl BooleanOperation {
     fn apply(self, left: u32, right: u32) -> u32 {
         match self {
             Self::Or => left | right,
@@ -48,7 +48,7 @@ impl Operation {
 
 fn combine(
     writer: &mut Writer<'_>,
-    operation: Operation,
+    operation: BooleanOperation,
     (left, right): (Id, Id),
     known: &mut Memo<(Id, Id), Id>,
 ) -> Result<Id, Halt> {
@@ -129,7 +129,7 @@ impl Tree {
 
     pub(crate) fn combine(
         &self,
-        operation: Operation,
+        operation: BooleanOperation,
         other: &Self,
         control: &Control,
     ) -> Result<Self> {
@@ -188,11 +188,11 @@ impl Tree {
     /// Combines with a filled rectangle: `And` crops, and `AndNot` erases.
     pub(crate) fn masked(
         &self,
-        operation: Operation,
+        operation: BooleanOperation,
         region: &Rect,
         control: &Control,
     ) -> Result<Self> {
-        debug_assert!(matches!(operation, Operation::And | Operation::AndNot));
+        debug_assert!(matches!(operation, BooleanOperation::And | BooleanOperation::AndNot));
         let Some(region) = region.intersection(&self.area()) else {
             return self.combine(operation, &Self::empty(self.store()), control);
         };

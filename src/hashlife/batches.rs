@@ -42,7 +42,7 @@ const BATCHES_PER_REPORT: u64 = 32;
 
 /// What the solver has done, on all threads.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct BatchTally {
     /// Nodes that were solved by recursion.
     pub(super) nodes: AtomicU64,
     /// Blocks that were advanced cell by cell.
@@ -58,7 +58,7 @@ pub(super) struct Job<'a, R> {
     /// At most [`BATCH`]. Smaller batches need less memory.
     pub(super) batch: usize,
     pub(super) may_use_threads: bool,
-    pub(super) tally: &'a Tally,
+    pub(super) tally: &'a BatchTally,
     /// The solver halts once its tally has this many nodes.
     pub(super) pause_at: u64,
     /// Hears the fraction of the step that is done.
@@ -76,10 +76,10 @@ pub(super) fn result_of<R: LeafRule>(
 ) -> Result<Id, Halt> {
     let (pace, mut entry) = (job.plan.pace(level), vec![node]);
     let (arena, control) = (writer.arena, writer.control);
-    let mut solver = Solver::new(writer, job);
+    let mut solver = BatchSolver::new(writer, job);
     solver.find_entries(pace, &mut entry)?;
     let mut frames = SPARE_FRAMES.take();
-    frames.resize_with((level - R::LEVEL) as usize, Frame::default);
+    frames.resize_with((level - R::LEVEL) as usize, StackFrame::default);
     let mut solve = || solver.solve(level, pace, &entry, &mut frames, Portion::WHOLE);
     // From outside the pool, each sharing waits for a worker to wake and then for the caller to.
     let starts_on_pool = job.tally.has_shared.load(Relaxed) && level <= HIGHEST_SHARED_LEVEL;
@@ -141,7 +141,7 @@ impl Portion {
 
 /// The lists that one level holds while the levels below it work, kept to save allocating.
 #[derive(Default)]
-struct Frame {
+struct StackFrame {
     unsolved: Vec<Id>,
     halves: Halves,
 }
@@ -157,11 +157,11 @@ struct Halves {
 
 thread_local! {
     /// Those of the last small step, which would otherwise spend much of its time allocating.
-    static SPARE_FRAMES: Cell<Vec<Frame>> = const { Cell::new(Vec::new()) };
+    static SPARE_FRAMES: Cell<Vec<StackFrame>> = const { Cell::new(Vec::new()) };
 }
 
-fn frames_for<R: LeafRule>(level: u32) -> Vec<Frame> {
-    (R::LEVEL..level).map(|_| Frame::default()).collect()
+fn frames_for<R: LeafRule>(level: u32) -> Vec<StackFrame> {
+    (R::LEVEL..level).map(|_| StackFrame::default()).collect()
 }
 
 /// Lists that are filled and used within one line of the recursion, so that all levels share them.
@@ -174,7 +174,7 @@ struct Scratch<'a> {
 }
 
 /// One thread's state.
-struct Solver<'a, 'w, R> {
+struct BatchSolver<'a, 'w, R> {
     writer: &'w mut Writer<'a>,
     job: &'w Job<'w, R>,
     scratch: Scratch<'a>,
@@ -184,7 +184,7 @@ struct Solver<'a, 'w, R> {
     batches: u64,
 }
 
-impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
+impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
     fn new(writer: &'w mut Writer<'a>, job: &'w Job<'w, R>) -> Self {
         let (scratch, lists_made, batches) = Default::default();
         let duplicate_filter = [(0, Id::EMPTY); DUPLICATE_FILTER];
@@ -197,10 +197,10 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
         level: u32,
         pace: Pace,
         entries: &[Id],
-        frames: &mut [Frame],
+        frames: &mut [StackFrame],
         portion: Portion,
     ) -> Result<(), Halt> {
-        let (Frame { unsolved, halves }, lower) =
+        let (StackFrame { unsolved, halves }, lower) =
             frames.split_last_mut().expect("there is a frame for every level");
         if pace.side_name.is_none() {
             self.writer.ages.note_use(entries);
@@ -228,7 +228,7 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
         pace: Pace,
         batch: &[Id],
         Halves { first, second }: &mut Halves,
-        lower: &mut [Frame],
+        lower: &mut [StackFrame],
         mut portion: Portion,
     ) -> Result<(), Halt> {
         let (arena, plan) = (self.writer.arena, self.job.plan);
@@ -426,11 +426,11 @@ impl<'a, 'w, R: LeafRule> Solver<'a, 'w, R> {
         let Some(pool) = writer.control.pool() else { return Ok(false) };
         job.tally.has_shared.store(true, Relaxed);
         let finished = AtomicUsize::new(0);
-        let solve_batch = |(writer, frames): &mut (Writer<'_>, Vec<Frame>), batch: &[Id]| {
+        let solve_batch = |(writer, frames): &mut (Writer<'_>, Vec<StackFrame>), batch: &[Id]| {
             let portion = portion.part(finished.load(Relaxed), batches);
             (job.report)(writer, portion.start);
             // Another thread may have solved some of these meanwhile, so they are listed again.
-            Solver::new(writer, job).solve(level, pace, batch, frames, portion)?;
+            BatchSolver::new(writer, job).solve(level, pace, batch, frames, portion)?;
             finished.fetch_add(1, Relaxed);
             Ok(())
         };

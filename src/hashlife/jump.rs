@@ -8,7 +8,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::LEAF_LEVEL;
-use super::batches::{BATCH, Job, Tally, result_of};
+use super::batches::{BATCH, BatchTally, Job, result_of};
 use super::choice::{Choice, Verdict, mirror_for, top_passing_level};
 use super::cubes::{CubeTally, Cubes, Skewed, Streams};
 use super::leaf::LeafRule;
@@ -38,7 +38,7 @@ const LEAST_BYTES_PER_THREAD: u64 = 4 << 20;
 const COLLECTIONS_WHEN_THRASHING: u64 = 40;
 
 /// Why cubes hand the pattern back.
-enum Ending {
+enum Handback {
     Done,
     /// They are to go on with these layers.
     Relayer(Option<Streams>),
@@ -71,7 +71,7 @@ pub(super) struct Jump<'a, R = Kernel> {
     /// The first whole piece is 2 to this power.
     first_exponent: u32,
     batch: usize,
-    pub(super) tally: Tally,
+    pub(super) tally: BatchTally,
     pub(super) choice: Choice,
     /// What cubes have done in this jump.
     pub(super) cubes_solved: u64,
@@ -106,7 +106,7 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
             done: Int::ZERO,
             first_exponent: LEAST_EXPONENT,
             batch: BATCH,
-            tally: Tally::default(),
+            tally: BatchTally::default(),
             choice: Choice::default(),
             cubes_solved: 0,
             cubes_passed: 0,
@@ -292,8 +292,8 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         let solved_before = self.cubes_solved;
         loop {
             match self.take_turn(&mut cubes, lock, tree) {
-                Ok(Ending::Relayer(streams)) => cubes = cubes.with_streams(streams, lock),
-                Ok(Ending::GiveUp) => {
+                Ok(Handback::Relayer(streams)) => cubes = cubes.with_streams(streams, lock),
+                Ok(Handback::GiveUp) => {
                     let solved = self.cubes_solved - solved_before;
                     self.choice.go_back(self.tally.nodes.load(Relaxed), solved);
                     return Ok(());
@@ -312,8 +312,8 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         cubes: &mut Cubes,
         lock: &mut WriteLock<'_>,
         tree: &mut Tree,
-    ) -> Result<Ending> {
-        let Some(mut pattern) = cubes.import(tree, lock)? else { return Ok(Ending::GiveUp) };
+    ) -> Result<Handback> {
+        let Some(mut pattern) = cubes.import(tree, lock)? else { return Ok(Handback::GiveUp) };
         let (done_before, before) = (self.done.clone(), cubes.tally);
         self.choice.start_cubes(before);
         let outcome = self.take_skewed_pieces(cubes, &mut pattern, lock);
@@ -334,7 +334,7 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
         cubes: &mut Cubes,
         pattern: &mut Skewed,
         lock: &mut WriteLock<'_>,
-    ) -> Result<Ending> {
+    ) -> Result<Handback> {
         let (control, is_layered) = (self.control, cubes.is_layered());
         let (mut spent, mut collections) = (cubes.tally.cubes, cubes.tally.collections);
         while self.done < self.length {
@@ -359,15 +359,15 @@ impl<'a, R: LeafRule + Send + 'static> Jump<'a, R> {
                 // If there are none, the step starts again and finds its work in the arena.
                 let streams = cubes.survey(top_passing_level(&(&self.length - &self.done)));
                 if streams.is_some() {
-                    return Ok(Ending::Relayer(streams));
+                    return Ok(Handback::Relayer(streams));
                 }
             } else if verdict == Verdict::DropLayers {
-                return Ok(Ending::Relayer(None));
+                return Ok(Handback::Relayer(None));
             } else {
-                return Ok(Ending::GiveUp);
+                return Ok(Handback::GiveUp);
             }
         }
-        Ok(Ending::Done)
+        Ok(Handback::Done)
     }
 
     fn count_collections(&mut self, count: u64) {

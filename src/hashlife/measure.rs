@@ -222,10 +222,10 @@ impl Tree {
         )
     }
 
-    /// An upper bound on how many leaves [`tiles`](Self::tiles) gives, without listing them.
-    pub(crate) fn tile_count(&self) -> u64 {
+    /// An upper bound on how many leaves [`Self::leaves_on_grid`] gives, without listing them.
+    pub(crate) fn grid_leaf_count(&self) -> u64 {
         let leaves = self.leaf_count();
-        // Off the plane's grid, a leaf may lie across two tiles in each direction.
+        // Off the plane's grid, a leaf may lie across two in each direction.
         let across = |at: &Int| if at.trailing_zeros() < LEAF_LEVEL { 2 } else { 1 };
         leaves.saturating_mul(across(&self.corner.x) * across(&self.corner.y))
     }

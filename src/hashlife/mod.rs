@@ -20,6 +20,8 @@ mod jump;
 mod leaf;
 mod measure;
 mod occurrences;
+#[cfg(test)]
+pub(crate) mod oracle;
 mod overwrite;
 mod pace;
 #[cfg(feature = "pictures")]
@@ -37,7 +39,7 @@ mod textbook;
 mod transfer;
 mod tree;
 
-pub(crate) use algebra::Operation;
+pub(crate) use algebra::BooleanOperation;
 pub(crate) use overwrite::Flips;
 #[cfg(feature = "pictures")]
 pub(crate) use raster::Viewport;

@@ -218,13 +218,13 @@ impl Tree {
     }
 
     /// From leaves and their places, counted in leaves from the origin. No place may repeat.
-    pub(crate) fn from_tiles(
+    pub(crate) fn from_leaves(
         store: &Store,
-        tiles: impl Iterator<Item = (Point, Leaf)>,
+        leaves: impl Iterator<Item = (Point, Leaf)>,
         control: &Control,
     ) -> Result<Self> {
         let mut import = Import::new(store, control)?;
-        let linked = tiles.map(|(place, leaf)| Ok((place, import.add_leaf(leaf)?)));
+        let linked = leaves.map(|(place, leaf)| Ok((place, import.add_leaf(leaf)?)));
         let mut squares: Vec<(Point, Link)> = linked.collect::<Result<_>>()?;
         let Some((first, _)) = squares.first() else { return Ok(Self::empty(store)) };
         let (mut least, mut most) = (first.clone(), first.clone());
@@ -256,20 +256,20 @@ impl Tree {
     }
 
     /// Every leaf with live cells on the plane's grid of leaves, with its place counted in leaves.
-    /// The caller pays for the list: see [`tile_count`](Self::tile_count).
-    pub(crate) fn tiles(&self, control: &Control) -> Result<Vec<(Point, Leaf)>> {
+    /// The caller pays for the list: see [`grid_leaf_count`](Self::grid_leaf_count).
+    pub(crate) fn leaves_on_grid(&self, control: &Control) -> Result<Vec<(Point, Leaf)>> {
         let on_grid = self.centre().map(|at| at >> LEAF_LEVEL << LEAF_LEVEL);
         let export = self.export_about(&on_grid, control)?;
         let arena = self.store().read();
         let leaf_ids = export.leaf_ids.ids(&arena);
-        let mut tiles: Vec<(Point, Leaf)> = Vec::new();
+        let mut leaves: Vec<(Point, Leaf)> = Vec::new();
         let corner = export.corner.map(|at| at >> LEAF_LEVEL);
         let mut unvisited = vec![(export.root, export.level, corner)];
         while let Some((link, level, place)) = unvisited.pop() {
             control.check()?;
             match link {
                 Link::Empty => {}
-                Link::Leaf(leaf) => tiles.push((place, *arena.leaf(leaf_ids[leaf as usize]))),
+                Link::Leaf(leaf) => leaves.push((place, *arena.leaf(leaf_ids[leaf as usize]))),
                 Link::Node(node) => {
                     let half = Int::power_of_two(level - 1 - LEAF_LEVEL);
                     for (at, child) in export.nodes[node as usize].into_iter().enumerate().rev() {
@@ -279,7 +279,7 @@ impl Tree {
                 }
             }
         }
-        Ok(tiles)
+        Ok(leaves)
     }
 }
 

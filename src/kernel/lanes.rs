@@ -13,7 +13,7 @@ pub(super) const A: i32 = 0xf0;
 pub(super) const B: i32 = 0xcc;
 pub(super) const C: i32 = 0xaa;
 
-pub(super) type Quad = [u32; 4];
+pub(super) type WordQuad = [u32; 4];
 
 /// Logic on many bits at once.
 pub(super) trait Bits: Copy {
@@ -100,8 +100,8 @@ pub(super) trait Lanes: Bits {
     }
 
     /// Takes each quad from where `quad` says, given its place in the register.
-    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self;
-    fn quad(self, place: usize) -> Quad;
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a WordQuad) -> Self;
+    fn quad(self, place: usize) -> WordQuad;
     /// In each quad, word `i` takes the value of word `i + by`, or 0 if there is no such word.
     fn slide_quads(self, by: i32) -> Self;
 

@@ -15,14 +15,14 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::lanes::{Lanes, Quad};
+use super::lanes::{Lanes, WordQuad};
 use super::leaf::{Leaf, set_bits};
 use super::logic::{Algorithm, Interleaving, Logic, Strip};
 
 /// The cells that are left of a window, where they lie in it. The margin around them is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(crate) struct Core([Quad; 8]);
+pub(crate) struct Core([WordQuad; 8]);
 
 impl Core {
     /// The width of the margin, which is the most generations that a window can advance.
@@ -55,7 +55,7 @@ impl Core {
 
     /// The union of the eight quads.
     #[inline(always)]
-    fn union(&self) -> Quad {
+    fn union(&self) -> WordQuad {
         let mut any = [0; 4];
         for k in 0..8 {
             for (any, row) in any.iter_mut().zip(&self.0[k]) {
@@ -180,7 +180,7 @@ macro_rules! cell_by_cell {
 cell_by_cell!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 #[inline(always)]
-fn union(rows: Quad) -> u32 {
+fn union(rows: WordQuad) -> u32 {
     rows[0] | rows[1] | rows[2] | rows[3]
 }
 
@@ -214,7 +214,7 @@ impl Towards {
 
     /// From the union of all rows of some cells, and that of the shared rows.
     #[inline(always)]
-    fn readers(self, all: Quad, edge: Quad) -> Readers {
+    fn readers(self, all: WordQuad, edge: WordQuad) -> Readers {
         let (all, edge) = (union(all), union(edge));
         let shared = ((1 << BORROWED) - 1) << self.shared_from();
         u8::from(all != 0)

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use ahash::AHashMap;
 
-use super::edges::Edges;
+use super::edges::JoinedEdges;
 use super::position::Position;
 use crate::control::{Control, Reservation};
 use crate::error::Result;
@@ -21,13 +21,13 @@ pub(super) struct Border {
 }
 
 pub(super) struct Borders {
-    pub(super) edges: Edges,
+    pub(super) edges: JoinedEdges,
     by_corner: AHashMap<Position, Border>,
     memory: Reservation,
 }
 
 impl Borders {
-    pub(super) fn new(edges: Edges, control: &Control) -> Result<Self> {
+    pub(super) fn new(edges: JoinedEdges, control: &Control) -> Result<Self> {
         Ok(Self { edges, by_corner: AHashMap::new(), memory: control.reserve(0)? })
     }
 
@@ -53,7 +53,7 @@ impl Borders {
 }
 
 impl Border {
-    fn new(edges: &Edges, corner: Position) -> Self {
+    fn new(edges: &JoinedEdges, corner: Position) -> Self {
         let (columns, rows) = edges.masks(corner);
         let inside = Core::from_leaf(&Leaf::from_fn(|y| (rows >> y & 1) * columns));
         let (mut imaged, mut images) = (Leaf::EMPTY, Vec::new());

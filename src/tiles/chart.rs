@@ -7,13 +7,13 @@ use crate::geometry::Int;
 /// that its cells would be past 2^62.
 const GAP: i64 = 1 << 26;
 
-/// One axis. It holds for [`Axis::LIFETIME`] generations.
-pub(super) struct Axis {
+/// One axis. It holds for [`ChartAxis::LIFETIME`] generations.
+pub(super) struct ChartAxis {
     /// Where each stretch without a vast gap starts: on the chart, and in truth.
     stretches: Vec<(i64, Int)>,
 }
 
-impl Axis {
+impl ChartAxis {
     /// In this many generations, no cell gets halfway across a gap.
     pub(super) const LIFETIME: u64 = 32 * GAP as u64 / 4;
 

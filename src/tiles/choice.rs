@@ -50,20 +50,20 @@ const STARTS_KEPT: usize = 64;
 #[derive(Default)]
 pub(crate) struct Chooser {
     /// Taken out while a call runs, so that no call waits for another.
-    latest: Mutex<Option<Ending>>,
+    latest: Mutex<Option<LastCall>>,
     starts: Mutex<VecDeque<(usize, [Transition; 2])>>,
 }
 
 /// Where a call ended.
-struct Ending {
+struct LastCall {
     tree: Identity,
     /// For the next generation, and the one after it.
     transitions: [Transition; 2],
-    course: Course,
+    course: Streak,
 }
 
 /// What is known of a run of calls, each of which went on from the last.
-struct Course {
+struct Streak {
     /// The work that the tree has done since the start, or since the last trial.
     spent: u64,
     /// Tiles are considered when that has reached this.
@@ -91,7 +91,7 @@ impl Chooser {
         let latest = self.latest.lock().take();
         let mut course = latest
             .filter(|ending| ending.tree.is_of(tree) && ending.transitions == from(generation))
-            .map_or(Course { spent: 0, patience: FIRST_PATIENCE, trial: None }, |it| it.course);
+            .map_or(Streak { spent: 0, patience: FIRST_PATIENCE, trial: None }, |it| it.course);
         let start = (tree.root_number(), from(generation));
         // Stopping a long jump loses work in hand, so it is stopped for one trial at most.
         let mut may_try = true;
@@ -111,8 +111,8 @@ impl Chooser {
             } else {
                 let is_long = target - &*generation >= LONG_STEP;
                 match course.weigh(tree, is_long, control) {
-                    Verdict::NotYet => {}
-                    Verdict::Worthwhile if self.may_run_from(start) => {
+                    Prospect::NotYet => {}
+                    Prospect::Worthwhile if self.may_run_from(start) => {
                         course.trial = Trial::new(tree, from(generation), control)?;
                         may_try = false;
                     }
@@ -123,7 +123,7 @@ impl Chooser {
                 }
             }
         }
-        let ending = Ending { tree: tree.identity(), transitions: from(generation), course };
+        let ending = LastCall { tree: tree.identity(), transitions: from(generation), course };
         *self.latest.lock() = Some(ending);
         Ok(())
     }
@@ -146,35 +146,35 @@ impl Chooser {
     }
 }
 
-enum Verdict {
+enum Prospect {
     Worthwhile,
     /// The tree has yet to do enough work. The patience says how much.
     NotYet,
     Hopeless,
 }
 
-impl Course {
-    fn weigh(&mut self, tree: &Tree, is_long: bool, control: &Control) -> Verdict {
+impl Streak {
+    fn weigh(&mut self, tree: &Tree, is_long: bool, control: &Control) -> Prospect {
         let is_small = || tree.distinct_squares_up_to(MOST_SPARSE_SQUARES).is_some();
         if tree.cells_per_leaf() < CELLS_PER_LEAF_OF_CHAOS && (is_long || !is_small()) {
-            return Verdict::Hopeless;
+            return Prospect::Hopeless;
         }
         let leaves = tree.leaf_count();
         if !Trial::has_room(tree, leaves, control) {
-            return Verdict::Hopeless;
+            return Prospect::Hopeless;
         }
         let wanted = if is_long { leaves } else { WORK_PER_LEAF * leaves };
         if self.spent < wanted && leaves <= FIRST_PATIENCE {
             self.patience = wanted;
-            Verdict::NotYet
+            Prospect::NotYet
         } else if leaves > MOST_LEAVES_PER_SQUARE * tree.distinct_squares() {
             self.spent = self.spent.max(leaves);
-            Verdict::Hopeless
+            Prospect::Hopeless
         } else if self.spent < wanted {
             self.patience = wanted + wanted / 8;
-            Verdict::NotYet
+            Prospect::NotYet
         } else {
-            Verdict::Worthwhile
+            Prospect::Worthwhile
         }
     }
 }

@@ -8,13 +8,13 @@ use crate::rule::{Grid, Topology};
 
 /// A bounded grid, where it lies on the plane.
 #[derive(Clone, Copy)]
-pub(crate) struct Edges {
+pub(crate) struct JoinedEdges {
     grid: Grid,
     corner: Position,
     size: Position,
 }
 
-impl Edges {
+impl JoinedEdges {
     pub(crate) fn new(grid: &Grid) -> Self {
         let corner = grid.corner();
         let [x, y] = [corner.x, corner.y].map(|at| at.to_i64().expect("a grid's sides fit"));

@@ -25,7 +25,7 @@ mod trial;
 pub(crate) use blend::newborn_colour;
 pub(crate) use choice::Chooser;
 pub(crate) use counter::Counter;
-pub(crate) use edges::Edges;
+pub(crate) use edges::JoinedEdges;
 pub(crate) use field::Field;
 pub(crate) use patch::Patch;
 pub(crate) use position::Position;

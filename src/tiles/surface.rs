@@ -8,9 +8,9 @@ use std::collections::hash_map::Entry;
 use ahash::AHashMap;
 
 use super::border::Borders;
-use super::chart::Axis;
+use super::chart::ChartAxis;
 use super::colours::Colours;
-use super::edges::Edges;
+use super::edges::JoinedEdges;
 use super::field::Field;
 use super::patch::Patch;
 use super::position::Position;
@@ -24,7 +24,7 @@ use crate::rule::Rule;
 /// After an error, its patches are still those of the last whole generation, but it steps no more.
 pub(crate) struct Surface<'a> {
     field: Field,
-    axes: [Axis; 2],
+    axes: [ChartAxis; 2],
     colours: Option<Colours>,
     borders: Option<Borders>,
     /// In the step under way, what the computed tiles held before.
@@ -46,7 +46,7 @@ pub(crate) struct Snapshot {
 
 impl<'a> Surface<'a> {
     /// The most generations that one surface may be stepped.
-    pub(crate) const LIFETIME: u64 = Axis::LIFETIME;
+    pub(crate) const LIFETIME: u64 = ChartAxis::LIFETIME;
 
     /// About what it takes to step so many patches, counting them too.
     pub(crate) fn bytes(patches: u64, is_coloured: bool) -> u64 {
@@ -63,17 +63,21 @@ impl<'a> Surface<'a> {
         is_coloured: bool,
         control: &'a Control,
     ) -> Result<Self> {
-        let edges = rule.grid().map(Edges::new);
+        let edges = rule.grid().map(JoinedEdges::new);
         // Between edges, a cell's true position matters.
         let size = edges.map_or(Position::default(), |edges| edges.size());
         let positions = patches.iter().map(|patch| &patch.position);
         let axes = [
             if size.x == 0 {
-                Axis::fitting(positions.clone().map(|at| &at.x))
+                ChartAxis::fitting(positions.clone().map(|at| &at.x))
             } else {
-                Axis::unchanged()
+                ChartAxis::unchanged()
             },
-            if size.y == 0 { Axis::fitting(positions.map(|at| &at.y)) } else { Axis::unchanged() },
+            if size.y == 0 {
+                ChartAxis::fitting(positions.map(|at| &at.y))
+            } else {
+                ChartAxis::unchanged()
+            },
         ];
         // Memory is taken even after the cells have moved on, when it is too late to be interrupted.
         let payer = &control.uninterruptible();

@@ -2,7 +2,6 @@
 //!
 //! An allowance of work interrupts a call at a point that is the same on every run.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
@@ -12,14 +11,12 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::mirror::Mirror;
 use super::{Chooser, Counter, Field, Position};
-use crate::control::{Control, Options};
+use crate::control::Control;
 use crate::error::Error;
 use crate::geometry::{Int, Point};
-use crate::hashlife::{Store, Tree};
-use crate::kernel::Leaf;
-use crate::rule::{Rule, Transition};
-
-type Cells = BTreeSet<(i64, i64)>;
+use crate::hashlife::Tree;
+use crate::hashlife::oracle::{Cells, cells_of, naive, soup, transitions, tree_of};
+use crate::rule::Transition;
 
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B017/S01"];
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -28,17 +25,7 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 
-fn transitions(rule: &str) -> [Transition; 2] {
-    let rule: Rule = rule.parse().unwrap();
-    [false, true].map(|is_odd| rule.transition(is_odd))
-}
-
-fn soup(seed: u64, side: i64) -> Cells {
-    let hasher = ahash::RandomState::with_seeds(seed, 2, 3, 4);
-    let square = (0..side * side).map(|at| (at % side - side / 2, at / side - side / 2));
-    square.filter(|cell| hasher.hash_one(cell) & 1 == 1).collect()
-}
-
+/// The naive stepper, and how far it has got.
 struct Naive {
     cells: Cells,
     rule: [Transition; 2],
@@ -47,16 +34,7 @@ struct Naive {
 
 impl Naive {
     fn at(&mut self, time: u64) -> &Cells {
-        for time in self.time..time {
-            let mut neighbourhoods: HashMap<(i64, i64), usize> = HashMap::new();
-            for ((x, y), place) in self.cells.iter().flat_map(|cell| (0..9).map(move |n| (cell, n)))
-            {
-                *neighbourhoods.entry((x + 1 - place % 3, y + 1 - place / 3)).or_default() |=
-                    256 >> place;
-            }
-            neighbourhoods.retain(|_, seen| self.rule[time as usize % 2].is_alive_next(*seen));
-            self.cells = neighbourhoods.into_keys().collect();
-        }
+        self.cells = naive(&self.cells, self.rule, self.time..time);
         self.time = time;
         &self.cells
     }
@@ -81,16 +59,9 @@ struct Subject {
 
 impl Subject {
     fn new(cells: Cells, rule: &str, memory: Option<u64>) -> Self {
-        let control = Control::new(&Options { memory, threads: Some(1), ..Options::default() });
-        let store = Store::new(control.budget());
-        let control = control.with_cache(store.as_cache());
-        let mut leaves: HashMap<(i64, i64), Leaf> = HashMap::new();
-        for (x, y) in &cells {
-            leaves.entry((x >> 5, y >> 5)).or_default().0[(y & 31) as usize] |= 1 << (x & 31);
-        }
-        let leaves = leaves.into_iter().map(|((x, y), leaf)| (Point::new(x, y), leaf));
+        let (tree, control) = tree_of(&cells, memory, 1);
         let offset = Point::new((Int::ONE << 100) + 7, -13);
-        let tree = Tree::from_tiles(&store, leaves, &control).unwrap().shifted(&offset);
+        let tree = tree.shifted(&offset);
         let naive = Naive { cells, rule: transitions(rule), time: 0 };
         Self { control, chooser: Chooser::default(), tree, generation: Int::ZERO, offset, naive }
     }
@@ -104,12 +75,8 @@ impl Subject {
         let outcome = chooser.advance(tree, naive.rule, generation, &target, &control);
         assert!(matches!(outcome, Ok(()) | Err(Error::Interrupted)), "{outcome:?}");
         assert!(outcome.is_err() || *generation == target);
-        let cells = tree.runs().flat_map(|run| {
-            let (x, y) =
-                ((run.x - &offset.x).to_i64().unwrap(), (run.y - &offset.y).to_i64().unwrap());
-            (x..x + run.length as i64).map(move |x| (x, y))
-        });
-        assert!(cells.collect::<Cells>() == *naive.at(generation.to().unwrap()), "at {generation}");
+        let cells = cells_of(&tree.shifted(&offset.map(|at| -at)));
+        assert!(cells == *naive.at(generation.to().unwrap()), "at {generation}");
         outcome.is_ok()
     }
 }
@@ -119,7 +86,7 @@ proptest! {
 
     #[test]
     fn a_field_follows_the_rule_through_steps_of_any_length(
-        seed in any::<u64>(),
+        seed in 0usize..1 << 30,
         rule in proptest::sample::select(&RULES[..]),
         steps in vec((1u64..8, 1usize..8), 1..10),
     ) {
@@ -136,7 +103,7 @@ proptest! {
 
     #[test]
     fn any_run_of_calls_follows_the_rule_however_it_is_interrupted(
-        seed in any::<u64>(),
+        seed in 0usize..1 << 30,
         rule in proptest::sample::select(&RULES[..]),
         calls in vec((prop_oneof![1u64..5, 1u64..100], 1usize..4, proptest::option::weighted(0.3, 0i64..600)), 1..8),
     ) {

@@ -63,9 +63,9 @@ impl TileSet {
     }
 
     #[inline(always)]
-    pub(super) fn inserter(&mut self) -> Inserter<'_> {
+    pub(super) fn inserter(&mut self) -> TileInserter<'_> {
         let list = &mut self.list[..self.flags.len()];
-        Inserter { list, flags: &mut self.flags, len: self.len, kept_len: &mut self.len }
+        TileInserter { list, flags: &mut self.flags, len: self.len, kept_len: &mut self.len }
     }
 
     /// Visits the members from `place` on, with their places, and removes each that `visit` accepts.
@@ -95,14 +95,14 @@ impl TileSet {
 }
 
 /// A set that is being added to in a loop. Its fields can stay in registers.
-pub(super) struct Inserter<'a> {
+pub(super) struct TileInserter<'a> {
     list: &'a mut [u32],
     flags: &'a mut [u8],
     len: usize,
     kept_len: &'a mut usize,
 }
 
-impl Inserter<'_> {
+impl TileInserter<'_> {
     /// See [`TileSet::insert_all`].
     ///
     /// Whether a tile is wanted is as good as random, so a branch on it would often be mispredicted.
@@ -128,7 +128,7 @@ impl Inserter<'_> {
     }
 }
 
-impl Drop for Inserter<'_> {
+impl Drop for TileInserter<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         *self.kept_len = self.len;

@@ -68,10 +68,10 @@ impl Pattern {
         let (width, area) = self.array_size(region, 1)?;
         let part = self.crop(region)?.shift(-&region.x, -&region.y);
         let _memory =
-            self.control().reserve(area as u64 + Patch::bytes(part.tile_count(), false))?;
+            self.control().reserve(area as u64 + Patch::bytes(part.patch_count(), false))?;
         let mut states: Vec<u8> = vec![0; area];
         for (digit, cells) in part.digits().iter().enumerate() {
-            for (position, leaf) in cells.tiles(self.control())? {
+            for (position, leaf) in cells.leaves_on_grid(self.control())? {
                 self.control().check()?;
                 places(&position, &leaf, width).for_each(|(_, place)| states[place] |= 1 << digit);
             }
@@ -84,10 +84,10 @@ impl Pattern {
     pub fn colour_array(&self, region: &Rect) -> Result<Vec<u8>> {
         let (width, area) = self.array_size(region, CHANNELS)?;
         let part = self.crop(region)?.shift(-&region.x, -&region.y);
-        let tile_bytes = Patch::bytes(part.tile_count(), self.is_coloured());
-        let _memory = self.control().reserve((area * CHANNELS) as u64 + tile_bytes)?;
+        let patch_bytes = Patch::bytes(part.patch_count(), self.is_coloured());
+        let _memory = self.control().reserve((area * CHANNELS) as u64 + patch_bytes)?;
         let mut pixels: Vec<[u8; CHANNELS]> = vec![[0; CHANNELS]; area];
-        for Patch { position, cells, colours } in part.tiles()? {
+        for Patch { position, cells, colours } in part.patches()? {
             self.control().check()?;
             for (at, place) in places(&position, &cells, width) {
                 let Colour { red, green, blue } =
@@ -119,9 +119,9 @@ impl Pattern {
     }
 }
 
-/// For each live cell of a tile, its number in the tile and in an array that starts at (0, 0).
-fn places(tile: &Point, leaf: &Leaf, width: usize) -> impl Iterator<Item = (usize, usize)> {
-    let [left, top] = [&tile.x, &tile.y]
-        .map(|at| at.to::<usize>().expect("the tile is within the array") << LEAF_LEVEL);
+/// For each live cell of a patch, its number in the patch and in an array that starts at (0, 0).
+fn places(patch: &Point, leaf: &Leaf, width: usize) -> impl Iterator<Item = (usize, usize)> {
+    let [left, top] = [&patch.x, &patch.y]
+        .map(|at| at.to::<usize>().expect("the patch is within the array") << LEAF_LEVEL);
     leaf.live_cells().map(move |(x, y)| ((y << LEAF_LEVEL) + x, (top + y) * width + left + x))
 }

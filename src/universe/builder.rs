@@ -15,22 +15,22 @@ use crate::kernel::{DIGITS, Leaf, set_bits};
 use crate::rule::State;
 use crate::tiles::Patch;
 
-/// Loose tiles are folded into the tree, where equal ones are shared, once they take this much,
+/// Loose patches are folded into the tree, where equal ones are shared, once they take this much,
 /// or this share of the memory limit.
 const MOST_LOOSE_BYTES: u64 = 24 << 20;
 const LOOSE_SHARE: u64 = 8;
 
-/// A loose tile and its entry in the map, with room for both to grow.
-const BYTES_PER_TILE: u64 = 2 * (size_of::<Patch>() + size_of::<(Point, usize)>()) as u64;
+/// A loose patch and its entry in the map, with room for both to grow.
+const BYTES_PER_PATCH: u64 = 2 * (size_of::<Patch>() + size_of::<(Point, usize)>()) as u64;
 
 /// A longer run goes into the tree as a rectangle, at a cost that follows the digits of its length.
-const LONGEST_TILED_RUN: u64 = 1 << 13;
+const LONGEST_PATCHD_RUN: u64 = 1 << 13;
 
 pub(crate) struct Builder {
     built: Pattern,
-    tiles: Vec<Patch>,
+    patches: Vec<Patch>,
     places: AHashMap<Point, usize>,
-    /// The tile written last. Rows repeat the order of their tiles, so it or the next is likely.
+    /// The patch written last. Rows repeat the order of their patches, so it or the next is likely.
     latest: usize,
     loose_bytes: u64,
     /// Pays for `loose_bytes`, once there are any.
@@ -40,10 +40,10 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn new(context: &Context) -> Self {
-        let (tiles, places, latest, loose_bytes, memory, is_coloured) = Default::default();
+        let (patches, places, latest, loose_bytes, memory, is_coloured) = Default::default();
         Self {
             built: Pattern::empty(context),
-            tiles,
+            patches,
             places,
             latest,
             loose_bytes,
@@ -59,14 +59,14 @@ impl Builder {
     /// `length` live cells, from (x, y) to the right.
     #[inline]
     pub(crate) fn add_run(&mut self, x: &Int, y: &Int, mut length: u64) -> Result<()> {
-        if length > LONGEST_TILED_RUN {
+        if length > LONGEST_PATCHD_RUN {
             return self.add(&Pattern::filled(self.built.context(), &Rect::new(x, y, length, 1))?);
         }
         let mut position = Point { x: x >> LEAF_LEVEL, y: y >> LEAF_LEVEL };
         let (mut column, row) = (x.low_bits(LEAF_LEVEL), y.low_bits(LEAF_LEVEL) as usize);
         while length > 0 {
             let count = length.min(u64::from(32 - column));
-            self.tile(&position)?.cells.0[row] |= (((1u64 << count) - 1) << column) as u32;
+            self.patch(&position)?.cells.0[row] |= (((1u64 << count) - 1) << column) as u32;
             (length, column) = (length - count, 0);
             position.x += 1;
         }
@@ -80,7 +80,7 @@ impl Builder {
         let mut rest = u128::from(bits) << x.low_bits(LEAF_LEVEL);
         while rest != 0 {
             if rest as u32 != 0 {
-                self.tile(&position)?.cells.0[row] |= rest as u32;
+                self.patch(&position)?.cells.0[row] |= rest as u32;
             }
             rest >>= 32;
             position.x += 1;
@@ -91,12 +91,12 @@ impl Builder {
     /// Turns colour mode on.
     pub(crate) fn add_coloured(&mut self, cell: &Point, colour: Colour) -> Result<()> {
         self.is_coloured = true;
-        let tile = self.tile(&cell.map(|at| at >> LEAF_LEVEL))?;
+        let patch = self.patch(&cell.map(|at| at >> LEAF_LEVEL))?;
         let (column, row) =
             (cell.x.low_bits(LEAF_LEVEL) as usize, cell.y.low_bits(LEAF_LEVEL) as usize);
-        let is_first_colour = tile.colours.is_none();
-        tile.cells.0[row] |= 1 << column;
-        tile.colours.get_or_insert_with(|| Box::new([Colour::WHITE; 1024]))[row * 32 + column] =
+        let is_first_colour = patch.colours.is_none();
+        patch.cells.0[row] |= 1 << column;
+        patch.colours.get_or_insert_with(|| Box::new([Colour::WHITE; 1024]))[row * 32 + column] =
             colour;
         if is_first_colour { self.pay(size_of::<[Colour; 1024]>() as u64) } else { Ok(()) }
     }
@@ -107,15 +107,15 @@ impl Builder {
     }
 
     #[inline]
-    fn tile(&mut self, position: &Point) -> Result<&mut Patch> {
+    fn patch(&mut self, position: &Point) -> Result<&mut Patch> {
         let is_at =
-            |place: usize| self.tiles.get(place).is_some_and(|tile| tile.position == *position);
+            |place: usize| self.patches.get(place).is_some_and(|patch| patch.position == *position);
         if is_at(self.latest + 1) {
             self.latest += 1;
         } else if !is_at(self.latest) {
             self.latest = self.find_or_add_tile(position)?;
         }
-        Ok(&mut self.tiles[self.latest])
+        Ok(&mut self.patches[self.latest])
     }
 
     fn find_or_add_tile(&mut self, position: &Point) -> Result<usize> {
@@ -126,16 +126,16 @@ impl Builder {
         if self.loose_bytes > MOST_LOOSE_BYTES || !budget.allows(LOOSE_SHARE * self.loose_bytes) {
             self.fold_tiles()?;
         }
-        // A far tile may need a chain of nodes of its own, one for each bit of its position.
+        // A far patch may need a chain of nodes of its own, one for each bit of its position.
         let chain_bytes = position.x.bits().max(position.y.bits()).saturating_sub(32) * 32;
-        self.pay(BYTES_PER_TILE + u64::from(chain_bytes))?;
-        self.places.insert(position.clone(), self.tiles.len());
-        self.tiles.push(Patch {
+        self.pay(BYTES_PER_PATCH + u64::from(chain_bytes))?;
+        self.places.insert(position.clone(), self.patches.len());
+        self.patches.push(Patch {
             position: position.clone(),
             cells: Leaf::default(),
             colours: None,
         });
-        Ok(self.tiles.len() - 1)
+        Ok(self.patches.len() - 1)
     }
 
     fn pay(&mut self, bytes: u64) -> Result<()> {
@@ -149,8 +149,8 @@ impl Builder {
     fn fold_tiles(&mut self) -> Result<()> {
         self.places = AHashMap::new();
         self.loose_bytes = 0;
-        let tiles = take(&mut self.tiles);
-        let part = Pattern::from_tiles(self.built.context(), tiles, self.is_coloured)?;
+        let patches = take(&mut self.patches);
+        let part = Pattern::from_patches(self.built.context(), patches, self.is_coloured)?;
         self.memory = None;
         self.add(&part)
     }

@@ -10,13 +10,13 @@ use super::{Context, Pattern};
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::hashlife::{LEAF_LEVEL, Operation, Run, Tree};
+use crate::hashlife::{BooleanOperation, LEAF_LEVEL, Run, Tree};
 use crate::kernel::Leaf;
 use crate::tiles::Patch;
 
 pub(super) const BITS: usize = 24;
 
-/// The lists and the map by which [`Tree::from_tiles`] pairs squares up.
+/// The lists and the map by which [`Tree::from_leaves`] pairs squares up.
 const BYTES_TO_JOIN_A_PATCH: u64 = 192;
 
 /// For each bit, the live cells whose colour lacks it. White cells are in none, and cost nothing.
@@ -69,10 +69,10 @@ impl Pattern {
     /// In colour mode, with each cell the colour that `brush` gives for its position.
     pub(crate) fn painted_by(&self, brush: impl Fn(&Point) -> Colour) -> Result<Self> {
         let white = self.painted(Colour::WHITE);
-        white.check_tiles_fit()?;
-        let _memory = self.control().reserve(Patch::bytes(white.tile_count(), true))?;
-        let mut tiles = white.tiles()?;
-        for Patch { position, cells, colours } in &mut tiles {
+        white.check_patches_fit()?;
+        let _memory = self.control().reserve(Patch::bytes(white.patch_count(), true))?;
+        let mut patches = white.patches()?;
+        for Patch { position, cells, colours } in &mut patches {
             self.control().check()?;
             let Some(colours) = colours else { continue };
             let corner = position.map(|at| at << LEAF_LEVEL);
@@ -80,7 +80,7 @@ impl Pattern {
                 colours[at] = brush(&(&corner + &Point::new(at % 32, at / 32)));
             }
         }
-        Self::from_tiles(self.context(), tiles, true)
+        Self::from_patches(self.context(), patches, true)
     }
 
     /// The colour of a live cell in colour mode.
@@ -126,9 +126,9 @@ impl Pattern {
         })
     }
 
-    pub(super) fn combine(&self, operation: Operation, other: &Self) -> Result<Self> {
+    pub(super) fn combine(&self, operation: BooleanOperation, other: &Self) -> Result<Self> {
         let (other, control) = (other.in_context(self.context())?, self.control());
-        if matches!(operation, Operation::And | Operation::AndNot) {
+        if matches!(operation, BooleanOperation::And | BooleanOperation::AndNot) {
             return self.map_layers(|layer| layer.combine(operation, &other.cells, control));
         }
         let cells = self.cells.combine(operation, &other.cells, control)?;
@@ -136,10 +136,10 @@ impl Pattern {
         // One plane of the result: that of `other` where it has a cell, and elsewhere this one's.
         let overlaid = |planes: [Option<&Tree>; 2]| {
             let [below, above] = planes.map(|plane| plane.unwrap_or(&none));
-            let uncovered = below.combine(Operation::AndNot, &other.cells, control)?;
-            let both = uncovered.combine(Operation::Or, above, control)?;
+            let uncovered = below.combine(BooleanOperation::AndNot, &other.cells, control)?;
+            let both = uncovered.combine(BooleanOperation::Or, above, control)?;
             match operation {
-                Operation::Xor => both.combine(Operation::And, &cells, control),
+                BooleanOperation::Xor => both.combine(BooleanOperation::And, &cells, control),
                 _ => Ok(both),
             }
         };
@@ -153,56 +153,56 @@ impl Pattern {
         Ok(Self { cells, ink, digits, legend: self.legend.clone(), context: self.context.clone() })
     }
 
-    /// At most how many tiles `tiles` would give.
-    pub(crate) fn tile_count(&self) -> u64 {
-        self.cells.tile_count()
+    /// At most how many patches `patches` would give.
+    pub(crate) fn patch_count(&self) -> u64 {
+        self.cells.grid_leaf_count()
     }
 
-    /// Every tile that has a live cell. Check `tile_count` first.
-    pub(crate) fn tiles(&self) -> Result<Vec<Patch>> {
+    /// Every patch that has a live cell. Check `patch_count` first.
+    pub(crate) fn patches(&self) -> Result<Vec<Patch>> {
         let white = || self.is_coloured().then(|| Box::new([Colour::WHITE; 1024]));
-        let tile = |(position, cells): (Point, Leaf)| Patch { position, cells, colours: white() };
-        let mut tiles: Vec<Patch> =
-            self.cells.tiles(self.control())?.into_iter().map(tile).collect();
-        let Some(Ink(planes)) = &self.ink else { return Ok(tiles) };
-        let mut colours_at: AHashMap<&Point, &mut [Colour; 1024]> = tiles
+        let patch = |(position, cells): (Point, Leaf)| Patch { position, cells, colours: white() };
+        let mut patches: Vec<Patch> =
+            self.cells.leaves_on_grid(self.control())?.into_iter().map(patch).collect();
+        let Some(Ink(planes)) = &self.ink else { return Ok(patches) };
+        let mut colours_at: AHashMap<&Point, &mut [Colour; 1024]> = patches
             .iter_mut()
-            .filter_map(|tile| Some((&tile.position, tile.colours.as_deref_mut()?)))
+            .filter_map(|patch| Some((&patch.position, patch.colours.as_deref_mut()?)))
             .collect();
         for (bit, plane) in planes.iter().enumerate() {
-            for (position, lacking) in plane.tiles(self.control())? {
+            for (position, lacking) in plane.leaves_on_grid(self.control())? {
                 let Some(colours) = colours_at.get_mut(&position) else { continue };
                 for at in live_places(&lacking) {
                     colours[at] = Colour::from_bits(colours[at].bits() ^ 1 << bit);
                 }
             }
         }
-        Ok(tiles)
+        Ok(patches)
     }
 
-    /// No two tiles may have the same position.
-    pub(crate) fn from_tiles(
+    /// No two patches may have the same position.
+    pub(crate) fn from_patches(
         context: &Context,
-        tiles: Vec<Patch>,
+        patches: Vec<Patch>,
         is_coloured: bool,
     ) -> Result<Self> {
-        let _memory = context.control().reserve(tiles.len() as u64 * BYTES_TO_JOIN_A_PATCH)?;
+        let _memory = context.control().reserve(patches.len() as u64 * BYTES_TO_JOIN_A_PATCH)?;
         let layer = |leaf_of: &dyn Fn(&Patch) -> Leaf| {
-            let leaves = tiles.iter().map(|tile| (tile.position.clone(), leaf_of(tile)));
+            let leaves = patches.iter().map(|patch| (patch.position.clone(), leaf_of(patch)));
             let live = leaves.filter(|(_, leaf)| !leaf.is_empty());
-            Tree::from_tiles(context.store(), live, context.control())
+            Tree::from_leaves(context.store(), live, context.control())
         };
-        let lacking = |tile: &Patch, bit: usize| {
+        let lacking = |patch: &Patch, bit: usize| {
             let mut leaf = Leaf::default();
-            if let Some(colours) = &tile.colours {
-                for at in live_places(&tile.cells) {
+            if let Some(colours) = &patch.colours {
+                for at in live_places(&patch.cells) {
                     leaf.0[at >> LEAF_LEVEL] |= u32::from(lacks(colours[at], bit)) << (at % 32);
                 }
             }
             leaf
         };
-        let ink = is_coloured.then(|| Ink::from_fn(|bit| layer(&|tile| lacking(tile, bit))));
-        Ok(Self { ink: ink.transpose()?, ..Self::plain(context, layer(&|tile| tile.cells)?) })
+        let ink = is_coloured.then(|| Ink::from_fn(|bit| layer(&|patch| lacking(patch, bit))));
+        Ok(Self { ink: ink.transpose()?, ..Self::plain(context, layer(&|patch| patch.cells)?) })
     }
 }
 

@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use super::{Pattern, Universe};
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point, Rect, Symmetry};
-use crate::hashlife::{Operation, Probe, Tree};
+use crate::hashlife::{BooleanOperation, Probe, Tree};
 
 /// A needle that has not repeated after this many generations is sought only as it is given.
 const LONGEST_PERIOD: u64 = 1024;
@@ -121,13 +121,13 @@ pub(crate) struct Sought {
 
 /// An object that is ready to be looked for, in one generation after another if need be.
 pub(crate) struct Needle {
-    shapes: Vec<Shape>,
+    shapes: Vec<NeedleShape>,
     /// In History and Super, only the live cells count.
     ignores_marks: bool,
 }
 
 /// One orientation of one phase of a needle, which no earlier one looks like.
-struct Shape {
+struct NeedleShape {
     cells: Pattern,
     bounds: Rect,
     transform: Symmetry,
@@ -163,7 +163,7 @@ impl Needle {
                     let sides = if digits > 1 { cells.digit_sides(digits)? } else { Vec::new() };
                     let corner = bounds.corner();
                     let sides = sides.iter().map(|side| parts_of(side, &corner, true)).collect();
-                    shapes.push(Shape { cells, bounds, transform, phase, parts, sides });
+                    shapes.push(NeedleShape { cells, bounds, transform, phase, parts, sides });
                 }
             }
         }
@@ -188,8 +188,8 @@ impl Needle {
     /// The cells of a copy that this needle found.
     pub(crate) fn cells_of(&self, copy: &Match) -> Option<Pattern> {
         let is_its =
-            |shape: &&Shape| (shape.transform, shape.phase) == (copy.transform, copy.phase);
-        let Shape { cells, bounds, .. } = self.shapes.iter().find(is_its)?;
+            |shape: &&NeedleShape| (shape.transform, shape.phase) == (copy.transform, copy.phase);
+        let NeedleShape { cells, bounds, .. } = self.shapes.iter().find(is_its)?;
         Some(cells.shift(&copy.position.x - &bounds.x, &copy.position.y - &bounds.y))
     }
 
@@ -207,7 +207,7 @@ impl Needle {
     }
 }
 
-impl Shape {
+impl NeedleShape {
     /// A cell at the corner of each copy.
     fn corners_in(&self, haystack: &Pattern, region: Option<&Rect>) -> Result<Pattern> {
         let Some(region) = region else { return self.all_corners_in(haystack) };
@@ -371,7 +371,7 @@ fn places_of(parts: &Parts, haystack: &Pattern) -> Result<Pattern> {
             .shifted(&Point::new(-left, -top));
         let all = places.take().map_or_else(
             || Ok(part.clone()),
-            |all| all.combine(Operation::And, &part, haystack.control()),
+            |all| all.combine(BooleanOperation::And, &part, haystack.control()),
         )?;
         if places.insert(all).is_empty() {
             break;

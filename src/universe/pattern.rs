@@ -8,7 +8,7 @@ use super::{Builder, Context};
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect, Symmetry};
-use crate::hashlife::{Export, Import, Link, Operation, Run, Tree};
+use crate::hashlife::{BooleanOperation, Export, Import, Link, Run, Tree};
 use crate::rule::{Legend, State};
 
 /// Cells on the plane, with their states, or their colours in colour mode. A cell counts as live in
@@ -213,32 +213,32 @@ impl Pattern {
 
     /// Only the cells inside the region.
     pub fn crop(&self, region: &Rect) -> Result<Self> {
-        self.map_layers(|layer| layer.masked(Operation::And, region, self.control()))
+        self.map_layers(|layer| layer.masked(BooleanOperation::And, region, self.control()))
     }
 
     /// Only the cells outside the region.
     pub fn erase(&self, region: &Rect) -> Result<Self> {
-        self.map_layers(|layer| layer.masked(Operation::AndNot, region, self.control()))
+        self.map_layers(|layer| layer.masked(BooleanOperation::AndNot, region, self.control()))
     }
 
     /// The cells of either. Where both have a cell, it takes its state and colour from `other`.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        self.combine(Operation::Or, other)
+        self.combine(BooleanOperation::Or, other)
     }
 
     /// The cells that are also in `other`.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
-        self.combine(Operation::And, other)
+        self.combine(BooleanOperation::And, other)
     }
 
     /// The cells that are not in `other`.
     pub fn difference(&self, other: &Self) -> Result<Self> {
-        self.combine(Operation::AndNot, other)
+        self.combine(BooleanOperation::AndNot, other)
     }
 
     /// The cells that are in just one of the two.
     pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
-        self.combine(Operation::Xor, other)
+        self.combine(BooleanOperation::Xor, other)
     }
 
     /// With `other` put down where it lies. Nothing outside its bounding box changes.

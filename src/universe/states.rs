@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Context, Pattern, Universe};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
-use crate::hashlife::{Layers, Operation, Run, Tree};
+use crate::hashlife::{BooleanOperation, Layers, Run, Tree};
 use crate::kernel::DIGITS;
 use crate::rule::{Overlay, Rule, State};
 
@@ -41,7 +41,8 @@ impl Pattern {
     /// From the cells that have each binary digit, the lowest first.
     pub(crate) fn from_digits(context: &Context, digits: &[Self]) -> Result<Self> {
         let digits: Vec<Tree> = digits.iter().map(|digit| digit.cells.clone()).collect();
-        let add = |all: Tree, digit: &Tree| all.combine(Operation::Or, digit, context.control());
+        let add =
+            |all: Tree, digit: &Tree| all.combine(BooleanOperation::Or, digit, context.control());
         let cells = digits.iter().try_fold(Tree::empty(context.store()), add)?;
         Ok(Self::from_layers(context, Layers { cells, digits }))
     }
@@ -116,7 +117,7 @@ impl Pattern {
     pub(crate) fn highest_state(&self) -> Result<State> {
         let (mut highest, mut cells) = (0, self.cells.clone());
         for (digit, tree) in self.digits().iter().enumerate().rev() {
-            let higher = cells.combine(Operation::And, tree, self.control())?;
+            let higher = cells.combine(BooleanOperation::And, tree, self.control())?;
             if !higher.is_empty() {
                 (highest, cells) = (highest | 1 << digit, higher);
             }

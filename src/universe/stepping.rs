@@ -17,7 +17,7 @@ pub(super) fn fit(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
     dense::check_fits(rule, pattern.is_coloured(), pattern.control())?;
     rule.check_runs()?;
     let (inside, dropped) = clip(pattern, rule)?;
-    check_patches_fit(&inside, rule)?;
+    check_patches_fit_in(&inside, rule)?;
     if !inside.has_fewer_states_than(rule.states())? {
         rule.check_has(inside.highest_state()?)?;
     }
@@ -40,9 +40,9 @@ pub(super) fn convert(pattern: &Pattern, from: &Rule, to: &Rule) -> Result<Patte
 }
 
 /// A finite board is judged by its size, but colour on the plane and a tube by their cells.
-fn check_patches_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
+fn check_patches_fit_in(pattern: &Pattern, rule: &Rule) -> Result<()> {
     let is_dense = rule.is_basic() && (rule.grid().is_some() || pattern.is_coloured());
-    if is_dense && rule.finite_grid().is_none() { pattern.check_tiles_fit() } else { Ok(()) }
+    if is_dense && rule.finite_grid().is_none() { pattern.check_patches_fit() } else { Ok(()) }
 }
 
 fn clip(pattern: Pattern, rule: &Rule) -> Result<(Pattern, Int)> {
@@ -90,15 +90,15 @@ pub(super) fn advance(
             context.control(),
         );
     }
-    check_patches_fit(pattern, rule)?;
+    check_patches_fit_in(pattern, rule)?;
     let context = pattern.context().clone();
     // What was reached before Ctrl-C is to be kept.
     let unstoppable = context.with_control(context.control().uninterruptible());
     let mut memory =
-        unstoppable.control().reserve(Patch::bytes(pattern.tile_count(), is_coloured))?;
-    let (mut tiles, mut reached) = (pattern.tiles()?, generation.clone());
+        unstoppable.control().reserve(Patch::bytes(pattern.patch_count(), is_coloured))?;
+    let (mut patches, mut reached) = (pattern.patches()?, generation.clone());
     let outcome = dense::advance(
-        (&mut tiles, &mut memory),
+        (&mut patches, &mut memory),
         is_coloured,
         rule,
         &mut reached,
@@ -106,15 +106,16 @@ pub(super) fn advance(
         context.control(),
     );
     if matches!(outcome, Ok(()) | Err(Error::Interrupted)) {
-        *pattern = Pattern::from_tiles(&unstoppable, tiles, is_coloured)?.in_context(&context)?;
+        *pattern =
+            Pattern::from_patches(&unstoppable, patches, is_coloured)?.in_context(&context)?;
         *generation = reached;
     }
     outcome
 }
 
 impl Pattern {
-    /// Refuses a pattern that is too large to be handled tile by tile.
-    pub(crate) fn check_tiles_fit(&self) -> Result<()> {
-        dense::check_patches_fit(self.tile_count(), self.is_coloured(), self.control())
+    /// Refuses a pattern that is too large to be handled patch by patch.
+    pub(crate) fn check_patches_fit(&self) -> Result<()> {
+        dense::check_patches_fit(self.patch_count(), self.is_coloured(), self.control())
     }
 }

@@ -5,7 +5,7 @@ use ahash::AHashSet;
 use super::cell::Cell;
 use crate::geometry::Int;
 use crate::rule::{Rule, Transition};
-use crate::tiles::Edges;
+use crate::tiles::JoinedEdges;
 
 /// How far from its first cell an object that lies across an edge is followed.
 const MAX_UNFOLDED_RADIUS: i64 = 256;
@@ -18,7 +18,7 @@ const RIGHT_COLUMN: usize = 0b001_001_001;
 pub(in crate::analysis) struct ListStepper {
     /// From even and from odd times.
     pub(super) transitions: [Transition; 2],
-    edges: Option<Edges>,
+    edges: Option<JoinedEdges>,
     /// 2 if the background flips, so that only every second generation can be compared; else 1.
     pub(in crate::analysis) background_period: usize,
     /// Whether the background is flipped at time 0.
@@ -72,7 +72,7 @@ impl ListStepper {
         let starts_flipped = rule.alternates() && generation.is_odd();
         Self {
             transitions: [starts_flipped, !starts_flipped].map(|odd| rule.transition(odd)),
-            edges: rule.grid().map(Edges::new),
+            edges: rule.grid().map(JoinedEdges::new),
             background_period: if rule.alternates() { 2 } else { 1 },
             starts_flipped,
         }
@@ -186,7 +186,7 @@ fn scan(cells: &[Cell], mut visit: impl FnMut(Cell, usize, &[u32; 9])) {
 }
 
 /// The cells, and their images just outside the edges, each with its place in `cells`.
-fn with_images(cells: &[Cell], edges: &Edges) -> Vec<(Cell, u32)> {
+fn with_images(cells: &[Cell], edges: &JoinedEdges) -> Vec<(Cell, u32)> {
     let mut shown: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
     for (cell, place) in cells.iter().copied().zip(0..) {
         shown.extend(edges.images(cell.into()).map(|image| (image.into(), place)));

@@ -84,7 +84,7 @@ impl Soup {
                 }
             }
         }
-        Pattern::from_tiles(context, tiles, false)
+        Pattern::from_patches(context, tiles, false)
     }
 
     /// The width and height of the frame that it fills.

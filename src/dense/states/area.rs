@@ -3,7 +3,7 @@
 use crate::rule::{Grid, Topology};
 
 /// Right and down from a grid's corner, or on an infinite side from anywhere.
-pub(super) type Place = (i64, i64);
+pub(super) type SheetPlace = (i64, i64);
 
 /// A rectangle of cells. `right` and `bottom` are exclusive.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub(super) fn new((left, top): Place, width: i64, height: i64) -> Self {
+    pub(super) fn new((left, top): SheetPlace, width: i64, height: i64) -> Self {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
@@ -45,7 +45,7 @@ impl Area {
         }
     }
 
-    fn moved(self, (x, y): Place) -> Self {
+    fn moved(self, (x, y): SheetPlace) -> Self {
         let Self { left, top, right, bottom } = self;
         Self { left: left + x, top: top + y, right: right + x, bottom: bottom + y }
     }
@@ -67,7 +67,7 @@ impl Area {
     }
 
     /// Its part in each tile of 2^level cells a side, with the tile's place counted in tiles.
-    pub(super) fn by_tile(self, level: u32) -> impl Iterator<Item = (Place, Self)> {
+    pub(super) fn by_tile(self, level: u32) -> impl Iterator<Item = (SheetPlace, Self)> {
         let columns = self.left >> level..=(self.right - 1) >> level;
         let rows = self.top >> level..=(self.bottom - 1) >> level;
         rows.flat_map(move |y| columns.clone().map(move |x| (x, y))).filter_map(move |(x, y)| {
@@ -78,7 +78,11 @@ impl Area {
 
     /// Calls `visit` with each part of the grid that this area shows, and the move that takes the part
     /// to where it shows. Past a twisted edge, the area may reach only one cell.
-    pub(super) fn for_each_part(self, grid: Option<&Grid>, mut visit: impl FnMut(Self, Place)) {
+    pub(super) fn for_each_part(
+        self,
+        grid: Option<&Grid>,
+        mut visit: impl FnMut(Self, SheetPlace),
+    ) {
         let whole = Self::of_grid(grid);
         let inside = self.intersection(whole);
         let joined = grid.filter(|grid| grid.topology() != Topology::Plane && inside != Some(self));

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::area::{Area, Place};
+use super::area::{Area, SheetPlace};
 use crate::control::{Control, Reservation};
 use crate::error::Result;
 use crate::geometry::Point;
@@ -15,7 +15,7 @@ const BYTES_PER_TILE: u64 = 256;
 /// A leaf in a list, and the maps by which a tree is made of it or taken apart.
 const BYTES_PER_LEAF: u64 = 512;
 
-type Tiles = AHashMap<Place, Box<[u8]>>;
+type Tiles = AHashMap<SheetPlace, Box<[u8]>>;
 
 pub(super) struct Sheet {
     /// A tile is 2^level cells wide, and no less than a leaf.
@@ -27,19 +27,19 @@ pub(super) struct Sheet {
 pub(super) struct Snapshot {
     tiles: Tiles,
     /// Where it differed last time, and so most likely still does.
-    suspect: Place,
+    suspect: SheetPlace,
     _memory: Reservation,
 }
 
 impl Sheet {
-    /// The cells' coordinates must fit a [`Place`].
+    /// The cells' coordinates must fit a [`SheetPlace`].
     pub(super) fn new(digits: &[Tree], level: u32, control: &Control) -> Result<Self> {
         // Tiles are added while a generation is written, which must not stop half way.
         let memory = control.uninterruptible().reserve(0)?;
         let mut sheet = Self { level, tiles: Tiles::new(), memory };
         for (digit, tree) in digits.iter().enumerate() {
-            let _memory = control.reserve(tree.tile_count().saturating_mul(BYTES_PER_LEAF))?;
-            for (Point { x, y }, leaf) in tree.tiles(control)? {
+            let _memory = control.reserve(tree.grid_leaf_count().saturating_mul(BYTES_PER_LEAF))?;
+            for (Point { x, y }, leaf) in tree.leaves_on_grid(control)? {
                 let [x, y] = [x, y].map(|at| at.to_i64().expect("it fits") << LEAF_LEVEL);
                 let (start, tile) =
                     (sheet.index((x, y)), sheet.tile_mut((x >> level, y >> level))?);
@@ -82,7 +82,7 @@ impl Sheet {
             }
         }
         let [cells, digits @ ..] =
-            leaves.map(|list| Tree::from_tiles(store, list.into_iter(), control));
+            leaves.map(|list| Tree::from_leaves(store, list.into_iter(), control));
         Ok(Layers { cells: cells?, digits: digits.into_iter().collect::<Result<_>>()? })
     }
 
@@ -99,12 +99,12 @@ impl Sheet {
     }
 
     /// Where a cell is in its tile.
-    fn index(&self, (x, y): Place) -> usize {
+    fn index(&self, (x, y): SheetPlace) -> usize {
         let within = (1 << self.level) - 1;
         ((y & within) << self.level | x & within) as usize
     }
 
-    fn tile_mut(&mut self, place: Place) -> Result<&mut [u8]> {
+    fn tile_mut(&mut self, place: SheetPlace) -> Result<&mut [u8]> {
         if !self.tiles.contains_key(&place) {
             self.memory.resize(self.bytes(self.tiles.len() as u64 + 1))?;
         }
@@ -153,7 +153,7 @@ impl Sheet {
     }
 
     pub(super) fn matches(&self, Snapshot { tiles, suspect, .. }: &mut Snapshot) -> bool {
-        let differs = |place: &Place| self.tiles.get(place) != tiles.get(place);
+        let differs = |place: &SheetPlace| self.tiles.get(place) != tiles.get(place);
         tiles.len() == self.tiles.len()
             && !differs(suspect)
             && tiles.keys().find(|place| differs(place)).map(|place| *suspect = *place).is_none()

@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 use rayon::prelude::*;
 
-use super::area::{Area, Place};
+use super::area::{Area, SheetPlace};
 use super::sheet::Sheet;
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::kernel::{Window, WindowKernel};
 use crate::phrase::{Term, phrase};
 use crate::rule::{Dynamics, Rule};
 
-/// Leaves room in a [`Place`] for a pattern to grow for longer than anybody waits.
+/// Leaves room in a [`SheetPlace`] for a pattern to grow for longer than anybody waits.
 const MAX_SIDE_BITS: u32 = 61;
 
 /// The least and the greatest level of a ranged rule's tiles. Sums are so quick for each cell that
@@ -33,11 +33,11 @@ pub(super) struct StateStepper<'a> {
     rule: &'a Rule,
     kernel: WindowKernel,
     control: &'a Control,
-    /// The cell that a [`Place`] counts from. Its coordinates may be of any size.
+    /// The cell that a [`SheetPlace`] counts from. Its coordinates may be of any size.
     origin: Point,
     sheet: Sheet,
     /// For each tile, the cells that may change next.
-    awake: AHashMap<Place, Area>,
+    awake: AHashMap<SheetPlace, Area>,
     /// Whether empty space stays so.
     is_space_quiet: bool,
     /// Whether the stored cells are the dead ones, in even and in odd generations.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use super::solver::{CubeTally, Solver, Stop};
-use super::streams::{Sample, Streams, survey};
+use super::solver::{CubeSolver, CubeTally, Stop};
+use super::streams::{CubeSample, Streams, survey};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Symmetry};
@@ -38,7 +38,7 @@ pub(in crate::hashlife) struct Cubes {
     /// The ships that are kept in layers, with their headings in the reflected plane.
     streams: Option<Streams>,
     /// Of the work since the last survey or collection.
-    samples: Vec<Sample>,
+    samples: Vec<CubeSample>,
     /// The length of the step that the results of slabs are for.
     slab_generations: u128,
     /// The tree that went out last, as it was here. A jump that goes on from it keeps its layers.
@@ -259,7 +259,7 @@ impl Cubes {
                     goes_on = watch(tally, fraction);
                     if matches!(goes_on, Ok(true)) { Ok(()) } else { Err(Stop) }
                 };
-                let mut solver = Solver::new(
+                let mut solver = CubeSolver::new(
                     &mut self.arena,
                     &self.kernel,
                     self.streams,

@@ -11,7 +11,7 @@
 //!
 //! A square that is wider than the step is long is a *slab*, and has only the early four.
 
-use super::streams::{Sample, Streams};
+use super::streams::{CubeSample, Streams};
 use crate::hashlife::LEAF_LEVEL;
 use crate::hashlife::store::{CubeArena, Id, InRegisters, LayerSet, Quad, Sides};
 use crate::kernel::{CubeCells, Kernel, Sparse};
@@ -40,7 +40,7 @@ pub(in crate::hashlife) struct CubeTally {
 /// Hears what is done and an estimate of the step's fraction that this is, and may stop the solver.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(CubeTally, f64) -> Result<(), Stop>;
 
-pub(super) struct Solver<'a> {
+pub(super) struct CubeSolver<'a> {
     pub(super) arena: &'a mut CubeArena,
     pub(super) kernel: &'a Kernel,
     /// If the arena is layered, the headings of its layers.
@@ -48,7 +48,7 @@ pub(super) struct Solver<'a> {
     watcher: Watcher<'a>,
     pub(super) tally: CubeTally,
     /// A cube from each stint, to show where the work goes.
-    pub(super) samples: Vec<Sample>,
+    pub(super) samples: Vec<CubeSample>,
     /// After a stop: the cubes that were in hand and their outputs, for a collection to spare.
     pub(super) pinned: Vec<Id>,
     /// A power of two, or less than a leaf's width.
@@ -64,7 +64,7 @@ pub(super) struct Solver<'a> {
     outputs: [Sparse; 3],
 }
 
-impl<'a> Solver<'a> {
+impl<'a> CubeSolver<'a> {
     pub(super) fn new(
         arena: &'a mut CubeArena,
         kernel: &'a Kernel,
@@ -310,7 +310,7 @@ impl<'a> Solver<'a> {
             (f64::from(self.part_in_hand[level as usize]) + below) / parts
         });
         (self.watcher)(self.tally, fraction)?;
-        self.samples.push(Sample::of(&self.state_in_hand));
+        self.samples.push(CubeSample::of(&self.state_in_hand));
         self.left_in_stint = STINT;
         Ok(())
     }

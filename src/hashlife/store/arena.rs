@@ -7,7 +7,7 @@ use super::halt::TABLES;
 use super::id::{Id, Quad};
 use super::memo::Memo;
 use super::record::{Node, SideResult};
-use super::table::{AnyTable, MemoTable, Records, Table};
+use super::table::{AnyTable, MemoTable, RecordTable, Records};
 use crate::budget::{Budget, Share};
 use crate::kernel::Leaf;
 
@@ -15,9 +15,9 @@ use crate::kernel::Leaf;
 pub(in crate::hashlife) type Measures = Mutex<Memo<Id, u64>>;
 
 pub(in crate::hashlife) struct Arena {
-    pub(super) leaves: Table<Leaf>,
-    pub(super) nodes: Table<Node>,
-    pub(super) side_results: Table<SideResult>,
+    pub(super) leaves: RecordTable<Leaf>,
+    pub(super) nodes: RecordTable<Node>,
+    pub(super) side_results: RecordTable<SideResult>,
     /// Pays for the tables' capacity.
     pub(super) share: Share,
     pub(in crate::hashlife) ages: Ages,

@@ -6,8 +6,8 @@
 use super::arena::Arena;
 use super::id::Id;
 use super::marks::{Marks, Survivors};
-use super::record::{Node, Record};
-use super::table::{AnyTable, Table};
+use super::record::{KeyedRecord, Node};
+use super::table::{AnyTable, RecordTable};
 use crate::control::Control;
 use crate::error::Result;
 use crate::kernel::Leaf;
@@ -21,8 +21,8 @@ const USED_SIXTEENTHS: u64 = 12;
 const NEWEST_SIXTEENTHS: u64 = 1;
 
 fn bytes(survivors: &Survivors) -> u64 {
-    survivors.leaves.count as u64 * Table::<Leaf>::BYTES_PER_RECORD
-        + survivors.nodes.count as u64 * Table::<Node>::BYTES_PER_RECORD
+    survivors.leaves.count as u64 * RecordTable::<Leaf>::BYTES_PER_RECORD
+        + survivors.nodes.count as u64 * RecordTable::<Node>::BYTES_PER_RECORD
 }
 
 impl Arena {

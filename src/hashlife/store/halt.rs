@@ -4,7 +4,7 @@ use crate::error::Error;
 
 /// A table of the arena, and its place in arrays that have a value for each.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::hashlife) enum Kind {
+pub(in crate::hashlife) enum TableKind {
     Leaves,
     Nodes,
     SideResults,
@@ -17,7 +17,7 @@ pub(super) const TABLES: usize = 3;
 #[derive(Debug)]
 pub(in crate::hashlife) enum Halt {
     /// A table has no room for another record.
-    Full(Kind),
+    Full(TableKind),
     /// The work needs this many bytes of the budget for itself.
     ShortOf(u64),
     /// A solver has done as much as it was allowed before its caller looks again.

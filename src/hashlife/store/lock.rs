@@ -6,7 +6,7 @@ use std::mem::{replace, take};
 use parking_lot::{Mutex, MutexGuard, RwLock};
 
 use super::arena::Arena;
-use super::halt::{Halt, Kind};
+use super::halt::{Halt, TableKind};
 use super::id::Id;
 use super::roots::{Root, Roots};
 use super::steps::{RuleHandle, Steps};
@@ -118,7 +118,7 @@ impl WriteLock<'_> {
     }
 
     /// Makes room in a full table by taking more memory, if the limit allows.
-    pub(in crate::hashlife) fn grow(&mut self, kind: Kind) -> Result<bool> {
+    pub(in crate::hashlife) fn grow(&mut self, kind: TableKind) -> Result<bool> {
         loop {
             let has_grown = self.arena.write().grow(kind, self.keep_free, &self.control)?;
             if has_grown || self.state.caches.is_empty() {
@@ -131,7 +131,7 @@ impl WriteLock<'_> {
     /// Makes room in a full table by collecting garbage, sparing `pinned`.
     pub(in crate::hashlife) fn reclaim(
         &mut self,
-        full: Kind,
+        full: TableKind,
         pinned: &mut [Id],
         keep_results: bool,
     ) -> Result<()> {
@@ -250,9 +250,9 @@ impl WriteLock<'_> {
             self.state.steps.clear(&mut self.arena.write());
         }
         let name = self.state.steps.select(rule);
-        let nodes = self.arena.read().lens()[Kind::Nodes as usize];
+        let nodes = self.arena.read().lens()[TableKind::Nodes as usize];
         if self.state.steps.deserves_residence(nodes) {
-            while self.side_room() < nodes && self.grow(Kind::SideResults)? {}
+            while self.side_room() < nodes && self.grow(TableKind::SideResults)? {}
             self.prepare()?;
             self.state.steps.change_resident(&mut self.arena.write());
         }
@@ -261,7 +261,7 @@ impl WriteLock<'_> {
 
     fn side_room(&self) -> usize {
         let arena = self.arena.read();
-        let place = Kind::SideResults as usize;
+        let place = TableKind::SideResults as usize;
         arena.capacities()[place] - arena.lens()[place]
     }
 

@@ -56,7 +56,7 @@ impl SideKey {
 }
 
 /// A value that a table stores once for each key. Record 0 has the all-zero key.
-pub(in crate::hashlife) trait Record: Zeroed + Send + Sync {
+pub(in crate::hashlife) trait KeyedRecord: Zeroed + Send + Sync {
     type Key: Copy + Default + PartialEq;
 
     fn new(key: &Self::Key) -> Self;
@@ -76,7 +76,7 @@ pub(in crate::hashlife) trait Record: Zeroed + Send + Sync {
 }
 
 /// A record that remembers an answer about squares, and does not keep them alive.
-pub(super) trait MemoRecord: Record + Sized {
+pub(super) trait MemoRecord: KeyedRecord + Sized {
     /// The record after a collection, if all its squares survived.
     fn renumbered(&self, survivors: &Survivors) -> Option<Self>;
 }
@@ -84,7 +84,7 @@ pub(super) trait MemoRecord: Record + Sized {
 // SAFETY: a node is plain integers. All zeros is the empty node, whose result is empty.
 unsafe impl Zeroed for Node {}
 
-impl Record for Node {
+impl KeyedRecord for Node {
     type Key = Quad;
 
     #[inline(always)]
@@ -114,7 +114,7 @@ impl Record for Node {
 // SAFETY: a side result is plain integers. All zeros is that of the empty node, which is empty.
 unsafe impl Zeroed for SideResult {}
 
-impl Record for SideResult {
+impl KeyedRecord for SideResult {
     type Key = SideKey;
 
     #[inline(always)]
@@ -150,7 +150,7 @@ impl MemoRecord for SideResult {
 // SAFETY: a leaf is plain integers.
 unsafe impl Zeroed for Leaf {}
 
-impl Record for Leaf {
+impl KeyedRecord for Leaf {
     type Key = Self;
 
     #[inline(always)]

@@ -3,19 +3,19 @@
 use std::array::from_fn;
 
 use super::arena::Arena;
-use super::halt::{Kind, TABLES};
+use super::halt::{TABLES, TableKind};
 use super::id::Id;
 use crate::control::Control;
 use crate::error::Result;
 
 /// A number of records for each kind of table.
-pub(super) type Counts = [usize; TABLES];
+pub(super) type TableSizes = [usize; TABLES];
 
 /// The capacity of a new table: small, since every unrelated pattern has a store.
 const FIRST_CAPACITY: usize = 192;
 
 /// Every table has this much room after a collection.
-const LEAST_ROOM: Counts = [256, 1024, 512];
+const LEAST_ROOM: TableSizes = [256, 1024, 512];
 
 /// Below this, tables grow fourfold.
 const SMALL_BYTES: u64 = 16 << 20;
@@ -25,15 +25,15 @@ const SMALL_BYTES: u64 = 16 << 20;
 const PARTS_OF_LIMIT: u64 = 32;
 
 impl Arena {
-    pub(super) fn lens(&self) -> Counts {
+    pub(super) fn lens(&self) -> TableSizes {
         self.tables().map(|table| table.len())
     }
 
-    pub(super) fn capacities(&self) -> Counts {
+    pub(super) fn capacities(&self) -> TableSizes {
         self.tables().map(|table| table.capacity())
     }
 
-    fn bytes(&self, counts: Counts) -> u64 {
+    fn bytes(&self, counts: TableSizes) -> u64 {
         let tables = self.tables().into_iter().zip(counts);
         tables.map(|(table, count)| table.bytes_per_record() * count as u64).sum()
     }
@@ -65,11 +65,12 @@ impl Arena {
     }
 
     /// Capacities for the present records, with the rest of `room` in proportion to `demand`.
-    pub(super) fn share_out(&self, demand: Counts, room: u64) -> Option<Counts> {
+    pub(super) fn share_out(&self, demand: TableSizes, room: u64) -> Option<TableSizes> {
         let lens = self.lens();
         let scale = room.checked_sub(self.bytes(lens))? as f64 / self.bytes(demand).max(1) as f64;
-        let least: Counts = from_fn(|kind| lens[kind] + LEAST_ROOM[kind]);
-        let shares: Counts = from_fn(|kind| least[kind] + (demand[kind] as f64 * scale) as usize);
+        let least: TableSizes = from_fn(|kind| lens[kind] + LEAST_ROOM[kind]);
+        let shares: TableSizes =
+            from_fn(|kind| least[kind] + (demand[kind] as f64 * scale) as usize);
         let is_nameable = least.iter().all(|count| *count <= Id::MAX_RECORDS);
         is_nameable.then(|| shares.map(|count| count.min(Id::MAX_RECORDS)))
     }
@@ -87,7 +88,12 @@ impl Arena {
     }
 
     /// Makes room in one table by taking more memory, and says whether the budget had enough.
-    pub(super) fn grow(&mut self, kind: Kind, keep_free: u64, control: &Control) -> Result<bool> {
+    pub(super) fn grow(
+        &mut self,
+        kind: TableKind,
+        keep_free: u64,
+        control: &Control,
+    ) -> Result<bool> {
         let (place, mut capacities) = (kind as usize, self.capacities());
         let old_capacity = capacities[place];
         capacities[place] *= if self.bytes(capacities) < SMALL_BYTES { 4 } else { 2 };
@@ -108,7 +114,7 @@ impl Arena {
     }
 
     /// Whether the budget and the system allowed these capacities.
-    pub(super) fn resize(&mut self, capacities: Counts) -> bool {
+    pub(super) fn resize(&mut self, capacities: TableSizes) -> bool {
         if !self.share.resize(self.bytes(capacities).max(self.share.bytes())) {
             return false;
         }

@@ -11,7 +11,7 @@ use ahash::AHashMap;
 
 use super::arena::Arena;
 use super::id::Id;
-use super::record::{Node, Record, SideKey};
+use super::record::{KeyedRecord, Node, SideKey};
 use super::table::{AnyTable, Inserter};
 
 /// Rules that keep their names, and so their results, after their last use.

@@ -12,7 +12,7 @@ use super::id::Id;
 use super::index::{Bucket, ENTRIES_PER_BUCKET, Index, Tag};
 use super::marks::Survivors;
 use super::pages::{Pages, Zeroed, prefetch};
-use super::record::{MemoRecord, Record};
+use super::record::{KeyedRecord, MemoRecord};
 use crate::control::Control;
 use crate::error::Result;
 use crate::hashlife::sieve::sieve;
@@ -39,16 +39,16 @@ pub(super) struct Inserter {
 }
 
 #[repr(transparent)]
-struct Slot<R>(UnsafeCell<R>);
+struct RecordCell<R>(UnsafeCell<R>);
 
 // SAFETY: a slot is written only by the thread that claimed its position, before that thread
 // publishes its id with release ordering, and is read only through published ids.
-unsafe impl<R: Send + Sync> Sync for Slot<R> {}
+unsafe impl<R: Send + Sync> Sync for RecordCell<R> {}
 // SAFETY: a slot has the layout of `R`.
-unsafe impl<R: Zeroed> Zeroed for Slot<R> {}
+unsafe impl<R: Zeroed> Zeroed for RecordCell<R> {}
 
 /// A table's records, borrowed. A loop over a copy of this keeps their address in a register.
-pub(in crate::hashlife) struct Records<'a, R>(&'a [Slot<R>]);
+pub(in crate::hashlife) struct Records<'a, R>(&'a [RecordCell<R>]);
 
 impl<R> Copy for Records<'_, R> {}
 
@@ -58,11 +58,11 @@ impl<R> Clone for Records<'_, R> {
     }
 }
 
-impl<'a, R: Record> Records<'a, R> {
+impl<'a, R: KeyedRecord> Records<'a, R> {
     #[inline(always)]
     pub(in crate::hashlife) fn get(self, id: Id) -> &'a R {
         // SAFETY: an id is published only after its record is written, and a record is written
-        // again only through `&mut Table`.
+        // again only through `&mut RecordTable`.
         unsafe { &*self.0[R::position(id)].0.get() }
     }
 
@@ -75,8 +75,8 @@ impl<'a, R: Record> Records<'a, R> {
     }
 }
 
-pub(super) struct Table<R> {
-    records: Pages<Slot<R>>,
+pub(super) struct RecordTable<R> {
+    records: Pages<RecordCell<R>>,
     /// Positions below this have been claimed. Position 0 holds the empty record.
     claimed: AtomicUsize,
     index: Index,
@@ -84,14 +84,14 @@ pub(super) struct Table<R> {
     unindexed: Option<Range<usize>>,
 }
 
-impl<R> Default for Table<R> {
+impl<R> Default for RecordTable<R> {
     fn default() -> Self {
         let (records, index) = Default::default();
         Self { records, claimed: AtomicUsize::new(1), index, unindexed: None }
     }
 }
 
-impl<R: Record> Table<R> {
+impl<R: KeyedRecord> RecordTable<R> {
     /// What one more record of capacity costs, with a byte for its age and its mark.
     pub(super) const BYTES_PER_RECORD: u64 =
         (size_of::<R>() + size_of::<Bucket>().div_ceil(ENTRIES_PER_BUCKET) + 1) as u64;
@@ -228,7 +228,7 @@ pub(super) trait AnyTable {
     fn reindex(&mut self, control: &Control) -> Result<()>;
 }
 
-impl<R: Record> AnyTable for Table<R> {
+impl<R: KeyedRecord> AnyTable for RecordTable<R> {
     fn bytes_per_record(&self) -> u64 {
         Self::BYTES_PER_RECORD
     }
@@ -301,7 +301,7 @@ pub(super) trait MemoTable {
     fn sweep(&mut self, survivors: &Survivors);
 }
 
-impl<R: MemoRecord> MemoTable for Table<R> {
+impl<R: MemoRecord> MemoTable for RecordTable<R> {
     fn sweep(&mut self, survivors: &Survivors) {
         self.compact(1..self.len(), |record| record.renumbered(survivors));
     }
@@ -319,7 +319,7 @@ mod tests {
     // SAFETY: it is a plain integer.
     unsafe impl Zeroed for Colliding {}
 
-    impl Record for Colliding {
+    impl KeyedRecord for Colliding {
         type Key = u32;
 
         fn new(key: &u32) -> Self {
@@ -336,8 +336,8 @@ mod tests {
         }
     }
 
-    fn table_of<R: Record>(capacity: usize) -> Table<R> {
-        let mut table = Table::default();
+    fn table_of<R: KeyedRecord>(capacity: usize) -> RecordTable<R> {
+        let mut table = RecordTable::default();
         table.resize(capacity).unwrap();
         table.reindex(&Control::default()).unwrap();
         table
@@ -368,7 +368,7 @@ mod tests {
     // SAFETY: it is a plain integer.
     unsafe impl Zeroed for Racing {}
 
-    impl Record for Racing {
+    impl KeyedRecord for Racing {
         type Key = u32;
 
         fn new(key: &u32) -> Self {

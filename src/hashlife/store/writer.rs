@@ -4,7 +4,7 @@ use std::mem::take;
 use std::ops::Deref;
 
 use super::arena::Arena;
-use super::halt::{Halt, Kind, TABLES};
+use super::halt::{Halt, TABLES, TableKind};
 use super::id::{Id, Quad};
 use super::record::SideKey;
 use super::table::{Full, Inserter};
@@ -36,14 +36,14 @@ impl<'a> Writer<'a> {
     }
 
     pub(in crate::hashlife) fn make_leaf(&mut self, leaf: &Leaf) -> Result<Id, Halt> {
-        let inserter = &mut self.inserters[Kind::Leaves as usize];
-        self.arena.leaves.intern(leaf, inserter).map_err(full(Kind::Leaves))
+        let inserter = &mut self.inserters[TableKind::Leaves as usize];
+        self.arena.leaves.intern(leaf, inserter).map_err(full(TableKind::Leaves))
     }
 
     pub(in crate::hashlife) fn make_node(&mut self, children: Quad) -> Result<Id, Halt> {
         self.control.check()?;
-        let inserter = &mut self.inserters[Kind::Nodes as usize];
-        self.arena.nodes.intern(&children, inserter).map_err(full(Kind::Nodes))
+        let inserter = &mut self.inserters[TableKind::Nodes as usize];
+        self.arena.nodes.intern(&children, inserter).map_err(full(TableKind::Nodes))
     }
 
     /// Appends the id of each leaf to `ids`.
@@ -52,8 +52,8 @@ impl<'a> Writer<'a> {
         leaves: &[Leaf],
         ids: &mut Vec<Id>,
     ) -> Result<(), Halt> {
-        let inserter = &mut self.inserters[Kind::Leaves as usize];
-        self.arena.leaves.intern_all(leaves, ids, inserter).map_err(full(Kind::Leaves))
+        let inserter = &mut self.inserters[TableKind::Leaves as usize];
+        self.arena.leaves.intern_all(leaves, ids, inserter).map_err(full(TableKind::Leaves))
     }
 
     /// Appends the id of each node to `ids`.
@@ -62,8 +62,8 @@ impl<'a> Writer<'a> {
         quads: &[Quad],
         ids: &mut Vec<Id>,
     ) -> Result<(), Halt> {
-        let inserter = &mut self.inserters[Kind::Nodes as usize];
-        self.arena.nodes.intern_all(quads, ids, inserter).map_err(full(Kind::Nodes))
+        let inserter = &mut self.inserters[TableKind::Nodes as usize];
+        self.arena.nodes.intern_all(quads, ids, inserter).map_err(full(TableKind::Nodes))
     }
 
     /// Appends to `entries` the side result of each node for the step of this name.
@@ -75,13 +75,13 @@ impl<'a> Writer<'a> {
     ) -> Result<(), Halt> {
         self.side_keys.clear();
         self.side_keys.extend(nodes.iter().map(|node| SideKey::new(*node, step)));
-        let inserter = &mut self.inserters[Kind::SideResults as usize];
+        let inserter = &mut self.inserters[TableKind::SideResults as usize];
         let table = &self.arena.side_results;
-        table.intern_all(&self.side_keys, entries, inserter).map_err(full(Kind::SideResults))
+        table.intern_all(&self.side_keys, entries, inserter).map_err(full(TableKind::SideResults))
     }
 }
 
-fn full(kind: Kind) -> impl Fn(Full) -> Halt {
+fn full(kind: TableKind) -> impl Fn(Full) -> Halt {
     move |Full| Halt::Full(kind)
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{cells_of, noise, soup, transitions, tree_of};
 use crate::control::Control;
 use crate::geometry::Int;
-use crate::hashlife::batches::{BATCH, Job, Tally, result_of};
+use crate::hashlife::batches::{BATCH, BatchTally, Job, result_of};
 use crate::hashlife::jump::Jump;
 use crate::hashlife::leaf::{Block, LeafRule};
 use crate::hashlife::pace::Plan;
@@ -78,7 +78,7 @@ fn check<R: LeafRule>(
     let name = lock.select_rule(&(Arc::new(()) as RuleHandle)).unwrap();
     let plan =
         Plan::new(&Int::from(generations), false, [R::LEVEL + 1, level], None, lock.steps(), name);
-    let (tally, pinned, report) = (&Tally::default(), Default::default(), &|_: &_, _| ());
+    let (tally, pinned, report) = (&BatchTally::default(), Default::default(), &|_: &_, _| ());
     let job = Job {
         plan: &plan,
         rule,

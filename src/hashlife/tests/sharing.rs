@@ -8,7 +8,7 @@ use super::{Cells, cells_of, soup, transitions, tree_of};
 use crate::control::Control;
 use crate::geometry::{Int, Point, Rect};
 use crate::hashlife::jump::Jump;
-use crate::hashlife::{Operation, Tree};
+use crate::hashlife::{BooleanOperation, Tree};
 
 fn advanced<'a>(tree: &Tree, generations: u64, control: &'a Control) -> (Tree, Jump<'a>) {
     let mut jump = Jump::new(transitions("B3/S23"), &Int::ZERO, &generations.into(), control);
@@ -85,7 +85,7 @@ fn rows_too_long_to_hold_are_listed_in_order() {
     let cells: Cells = (0..40_000).map(|at| (at * 70, at % 3 * 45 + at % 2)).collect();
     let (tree, control) = tree_of(&cells, Some(8 << 20), 1);
     let line = Tree::filled(tree.store(), &Rect::new(-5, 200, 1 << 21, 1), &control).unwrap();
-    let tree = tree.combine(Operation::Or, &line, &control).unwrap();
+    let tree = tree.combine(BooleanOperation::Or, &line, &control).unwrap();
     // With the budget spent, no long band can be held.
     let spent: Vec<_> = (10..23).rev().filter_map(|bits| control.reserve(1 << bits).ok()).collect();
     let mut expected: Vec<(i64, i64, u64)> = cells.iter().map(|(x, y)| (*y, *x, 1)).collect();

@@ -1,6 +1,6 @@
 //! A first circuit for a rule: a decision diagram that shares and skips whatever it can.
 
-use super::gate::{Circuit, Gate, Input, Signal};
+use super::gate::{Circuit, Gate, Input, Wire};
 use super::truth::{Goal, Truth};
 
 pub(super) fn draft(rule: Truth) -> Circuit {
@@ -27,15 +27,15 @@ struct Draft {
 
 impl Draft {
     /// A signal that meets the goal or its inverse, deciding on the inputs in this order.
-    fn signal_for(&mut self, goal: Goal, order: &[Input]) -> Signal {
+    fn signal_for(&mut self, goal: Goal, order: &[Input]) -> Wire {
         if goal.is_constant() {
             // The gate that asked will ignore this operand.
-            return Input::Centre as Signal;
+            return Input::Centre as Wire;
         }
         if let Some(signal) = self.signals.iter().position(|signal| goal.is_met_by(*signal)) {
             return signal;
         }
-        let choice = order[0] as Signal;
+        let choice = order[0] as Wire;
         let halves = [self.signals[choice], !self.signals[choice]].map(|half| goal.within(half));
         // An input that is the same throughout decides nothing.
         if halves.iter().any(|half| (half.on | half.off).is_empty()) {
@@ -44,7 +44,7 @@ impl Draft {
         // One gate may finish the job from three of the next few inputs.
         let mut triples = order[..order.len().min(5)].windows(3);
         let next = triples.find_map(|inputs| {
-            let operands = [0, 1, 2].map(|index| inputs[index] as Signal);
+            let operands = [0, 1, 2].map(|index| inputs[index] as Wire);
             Gate::meeting(goal, operands, &self.signals).map(|_| operands)
         });
         let operands = next.unwrap_or_else(|| {
@@ -54,7 +54,7 @@ impl Draft {
         self.add_gate(goal, operands)
     }
 
-    fn add_gate(&mut self, goal: Goal, operands: [Signal; 3]) -> Signal {
+    fn add_gate(&mut self, goal: Goal, operands: [Wire; 3]) -> Wire {
         let gate = Gate::meeting(goal, operands, &self.signals).expect("the operands decide it");
         self.signals.push(gate.truth(&self.signals));
         self.gates.push(gate);

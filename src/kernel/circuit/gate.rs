@@ -37,7 +37,7 @@ impl Input {
 }
 
 /// An input, or from [`Input::COUNT`] on, the output of a gate.
-pub(super) type Signal = usize;
+pub(super) type Wire = usize;
 
 /// Bit `4a + 2b + c` of `table`, for the operands `[a, b, c]`.
 ///
@@ -46,7 +46,7 @@ pub(super) type Signal = usize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Gate {
     pub(super) table: u8,
-    pub(super) operands: [Signal; 3],
+    pub(super) operands: [Wire; 3],
 }
 
 /// Gates that read only inputs and earlier gates. The last one gives the cell's next state.

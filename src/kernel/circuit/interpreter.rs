@@ -9,7 +9,7 @@ use crate::kernel::lanes::{Bits, Lanes};
 use crate::kernel::logic::{Algorithm, Logic, Rows, STRIP_ROWS, Strip};
 use crate::kernel::simd::Task;
 
-type Scratch<V> = [MaybeUninit<V>; SCRATCH_REGISTERS];
+type ScratchRegisters<V> = [MaybeUninit<V>; SCRATCH_REGISTERS];
 
 /// An algorithm, with the programs for even and odd times.
 pub(super) struct Interpreted<'a, A>(pub(super) [&'a Program; 2], pub(super) A);
@@ -17,7 +17,7 @@ pub(super) struct Interpreted<'a, A>(pub(super) [&'a Program; 2], pub(super) A);
 impl<A: Algorithm> Task for Interpreted<'_, A> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let mut scratch: Scratch<V> = [const { MaybeUninit::uninit() }; _];
+        let mut scratch: ScratchRegisters<V> = [const { MaybeUninit::uninit() }; _];
         scratch[..Input::REGISTERS].fill(MaybeUninit::new(V::zero()));
         self.1.run::<V, _>(&mut Interpreter { programs: self.0, scratch: &mut scratch });
     }
@@ -26,7 +26,7 @@ impl<A: Algorithm> Task for Interpreted<'_, A> {
 struct Interpreter<'a, V> {
     programs: [&'a Program; 2],
     /// The inputs are always initialised. Clearing the rest would take as long as a small job does.
-    scratch: &'a mut Scratch<V>,
+    scratch: &'a mut ScratchRegisters<V>,
 }
 
 impl<V: Lanes> Interpreter<'_, V> {
@@ -73,7 +73,7 @@ impl<V: Lanes> Logic<V> for Interpreter<'_, V> {
 /// Computes a strip from the inputs at the start of `scratch`. It is large, so every algorithm
 /// calls the same copy.
 #[inline(always)]
-fn interpret<V: Lanes>(program: &Program, scratch: &mut Scratch<V>) -> Strip<V> {
+fn interpret<V: Lanes>(program: &Program, scratch: &mut ScratchRegisters<V>) -> Strip<V> {
     let scratch: *mut V = scratch.as_mut_ptr().cast();
     V::enter(
         #[inline(always)]

@@ -4,7 +4,7 @@
 //! on the accumulator and two strips of scratch space, so its speed is that of the CPU's loads,
 //! and a chain of gates needs no stores.
 
-use super::gate::{Circuit, Input, Signal};
+use super::gate::{Circuit, Input, Wire};
 use crate::kernel::logic::STRIP_ROWS;
 
 /// No draft has more: it decides on six cells, and one gate does any function of the other three.
@@ -53,9 +53,9 @@ impl Program {
         assert!(circuit.gates.len() <= MAX_GATES);
         // Each gate takes the result before it as its first operand, if it reads it at all.
         let mut gates = circuit.gates.clone();
-        let mut reads: Vec<Vec<Signal>> = Vec::new();
+        let mut reads: Vec<Vec<Wire>> = Vec::new();
         for (index, gate) in gates.iter_mut().enumerate() {
-            let is_held = |signal: &Signal| index > 0 && *signal == Input::COUNT + index - 1;
+            let is_held = |signal: &Wire| index > 0 && *signal == Input::COUNT + index - 1;
             let held = gate.operands.iter().position(is_held);
             *gate = gate.swapped(0, held.unwrap_or(0));
             reads.push(gate.operands[usize::from(held.is_some())..].to_vec());
@@ -87,7 +87,7 @@ impl Program {
         Self {
             instructions,
             reads_neighbours: Input::all()
-                .any(|input| input.is_neighbour() && last_read[input as Signal].is_some()),
+                .any(|input| input.is_neighbour() && last_read[input as Wire].is_some()),
         }
     }
 

@@ -8,7 +8,7 @@
 //!
 //! The walk is seeded, so it always ends at the same circuit.
 
-use super::gate::{Circuit, Gate, Input, Signal};
+use super::gate::{Circuit, Gate, Input, Wire};
 use super::program::MAX_GATES;
 use super::truth::{Goal, Truth};
 
@@ -95,7 +95,7 @@ impl Walk {
     }
 
     /// What a gate must compute for the output to stay right, and the signals that it may read.
-    fn freedom(&self, index: usize) -> (Goal, Vec<Signal>) {
+    fn freedom(&self, index: usize) -> (Goal, Vec<Wire>) {
         let signal = Input::COUNT + index;
         let mut flipped = self.signals.clone();
         flipped[signal] = !flipped[signal];
@@ -114,7 +114,7 @@ impl Walk {
     }
 
     /// A gate on three of the candidates, the earlier the better, that meets a goal or its inverse.
-    fn find_gate(&self, goal: Goal, candidates: &[Signal], random: &mut Random) -> Option<Gate> {
+    fn find_gate(&self, goal: Goal, candidates: &[Wire], random: &mut Random) -> Option<Gate> {
         // Operands must tell each neighbourhood that is on from each that is off. When a triple
         // fails, a pair that it confused is noted, as a bit for each candidate. Those bits rule out
         // nearly every later triple at the cost of an `or`.
@@ -144,13 +144,13 @@ impl Walk {
 }
 
 /// The gates that the output needs, each straight after one of its operands where it can be.
-fn tidy(gates: &[Gate], output: Signal) -> Circuit {
+fn tidy(gates: &[Gate], output: Wire) -> Circuit {
     fn visit(
-        signal: Signal,
+        signal: Wire,
         gates: &[Gate],
-        renamed: &mut [Option<Signal>],
+        renamed: &mut [Option<Wire>],
         kept: &mut Vec<Gate>,
-    ) -> Signal {
+    ) -> Wire {
         let Some(index) = signal.checked_sub(Input::COUNT) else { return signal };
         renamed[index].unwrap_or_else(|| {
             let Gate { table, operands } = gates[index];
@@ -173,7 +173,7 @@ impl Random {
         (((self.0 >> 32) * limit as u64) >> 32) as usize
     }
 
-    fn shuffle(&mut self, signals: &mut [Signal]) {
+    fn shuffle(&mut self, signals: &mut [Wire]) {
         for place in 1..signals.len() {
             signals.swap(place, self.below(place + 1));
         }

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-use super::gate::{Gate, Input, Signal};
+use super::gate::{Gate, Input, Wire};
 use crate::kernel::counting::{Row, Total};
 
 /// A set of neighbourhoods, numbered as in [`crate::rule::Transition`].
@@ -161,7 +161,7 @@ fn row_of_table(index: usize, [a, b, c]: [Truth; 3]) -> Truth {
 
 impl Gate {
     /// A gate that meets the goal or its inverse, whichever is off in empty space.
-    pub(super) fn meeting(goal: Goal, operands: [Signal; 3], signals: &[Truth]) -> Option<Self> {
+    pub(super) fn meeting(goal: Goal, operands: [Wire; 3], signals: &[Truth]) -> Option<Self> {
         let table = goal.table(operands.map(|operand| signals[operand]))?;
         Some(Self { table: if table & 1 == 0 { table } else { !table }, operands })
     }

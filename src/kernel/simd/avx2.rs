@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use crate::kernel::lanes::{Bits, Lanes, Quad};
+use crate::kernel::lanes::{Bits, Lanes, WordQuad};
 use crate::kernel::leaf::Leaf;
 
 #[derive(Clone, Copy)]
@@ -180,16 +180,16 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a WordQuad) -> Self {
         // SAFETY: the CPU has AVX2, and a quad is half a register long.
         Self(unsafe { _mm256_loadu2_m128i(quad(1).as_ptr().cast(), quad(0).as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn quad(self, place: usize) -> Quad {
+    fn quad(self, place: usize) -> WordQuad {
         // SAFETY: the CPU has AVX2, and any bits are valid in both types.
         unsafe {
-            std::mem::transmute::<__m128i, Quad>(match place {
+            std::mem::transmute::<__m128i, WordQuad>(match place {
                 0 => _mm256_castsi256_si128(self.0),
                 _ => _mm256_extracti128_si256::<1>(self.0),
             })

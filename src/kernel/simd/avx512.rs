@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use crate::kernel::lanes::{Bits, Lanes, Quad};
+use crate::kernel::lanes::{Bits, Lanes, WordQuad};
 use crate::kernel::leaf::Leaf;
 
 #[derive(Clone, Copy)]
@@ -167,7 +167,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a WordQuad) -> Self {
         // SAFETY: the CPU has AVX-512, and a quad is 128 bits long.
         Self(unsafe {
             let low = _mm256_loadu2_m128i(quad(1).as_ptr().cast(), quad(0).as_ptr().cast());
@@ -177,10 +177,10 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn quad(self, place: usize) -> Quad {
+    fn quad(self, place: usize) -> WordQuad {
         // SAFETY: the CPU has AVX-512, and any bits are valid in both types.
         unsafe {
-            std::mem::transmute::<__m128i, Quad>(match place {
+            std::mem::transmute::<__m128i, WordQuad>(match place {
                 0 => _mm512_castsi512_si128(self.0),
                 1 => _mm512_extracti32x4_epi32::<1>(self.0),
                 2 => _mm512_extracti32x4_epi32::<2>(self.0),

@@ -27,10 +27,10 @@ pub(super) trait Task {
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct InstructionSet(Kind);
+pub(super) struct InstructionSet(Extension);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum Extension {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -50,14 +50,14 @@ impl InstructionSet {
         let counts_bits = is_x86_feature_detected!("popcnt");
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, counts_bits && is_x86_feature_detected!("avx512f")),
+            (Extension::Avx512, counts_bits && is_x86_feature_detected!("avx512f")),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2, counts_bits && is_x86_feature_detected!("avx2")),
+            (Extension::Avx2, counts_bits && is_x86_feature_detected!("avx2")),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            (Kind::Neon, std::arch::is_aarch64_feature_detected!("neon")),
-            (Kind::Portable, true),
+            (Extension::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            (Extension::Portable, true),
             #[cfg(test)]
-            (Kind::Wide, true),
+            (Extension::Wide, true),
         ];
         kinds.into_iter().filter(|(_, is_available)| *is_available).map(|(kind, _)| Self(kind))
     }
@@ -68,7 +68,7 @@ impl InstructionSet {
             let wanted = std::env::var(OVERRIDE_VARIABLE).unwrap_or_default();
             let named = InstructionSet::available().find(|set| set.name() == wanted);
             let fastest = || InstructionSet::available().next();
-            named.or_else(fastest).unwrap_or(InstructionSet(Kind::Portable))
+            named.or_else(fastest).unwrap_or(InstructionSet(Extension::Portable))
         });
         *CHOSEN
     }
@@ -81,8 +81,8 @@ impl InstructionSet {
     #[cfg(target_arch = "x86_64")]
     pub(super) fn x86_lanes(self) -> Option<usize> {
         match self.0 {
-            Kind::Avx512 => Some(avx512::Avx512::LANES),
-            Kind::Avx2 => Some(avx2::Avx2::LANES),
+            Extension::Avx512 => Some(avx512::Avx512::LANES),
+            Extension::Avx2 => Some(avx2::Avx2::LANES),
             _ => None,
         }
     }
@@ -91,14 +91,14 @@ impl InstructionSet {
     pub(super) fn run(self, task: impl Task) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => enter::<avx512::Avx512>(task),
+            Extension::Avx512 => enter::<avx512::Avx512>(task),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => enter::<avx2::Avx2>(task),
+            Extension::Avx2 => enter::<avx2::Avx2>(task),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            Kind::Neon => enter::<neon::Neon>(task),
-            Kind::Portable => enter::<portable::Array<2, false>>(task),
+            Extension::Neon => enter::<neon::Neon>(task),
+            Extension::Portable => enter::<portable::Array<2, false>>(task),
             #[cfg(test)]
-            Kind::Wide => enter::<portable::Array<8, true>>(task),
+            Extension::Wide => enter::<portable::Array<8, true>>(task),
         }
     }
 }

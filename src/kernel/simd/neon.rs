@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use crate::kernel::lanes::{Bits, Lanes, Quad};
+use crate::kernel::lanes::{Bits, Lanes, WordQuad};
 use crate::kernel::leaf::Leaf;
 
 #[derive(Clone, Copy)]
@@ -160,15 +160,15 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a WordQuad) -> Self {
         // SAFETY: the CPU has NEON, and a quad is one register long.
         Self(unsafe { vreinterpretq_u64_u32(vld1q_u32(quad(0).as_ptr())) })
     }
 
     #[inline(always)]
-    fn quad(self, _: usize) -> Quad {
+    fn quad(self, _: usize) -> WordQuad {
         // SAFETY: the CPU has NEON, and any bits are valid in both types.
-        unsafe { std::mem::transmute::<uint64x2_t, Quad>(self.0) }
+        unsafe { std::mem::transmute::<uint64x2_t, WordQuad>(self.0) }
     }
 
     #[inline(always)]

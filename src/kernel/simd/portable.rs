@@ -1,6 +1,6 @@
 //! A register that is a plain array, for any CPU. The compiler uses what vectors it is sure of.
 
-use crate::kernel::lanes::{Bits, Lanes, Quad};
+use crate::kernel::lanes::{Bits, Lanes, WordQuad};
 use crate::kernel::leaf::Leaf;
 
 /// `N` lanes. With `TERNARY`, the algorithms take their branches for three-input gates.
@@ -157,12 +157,12 @@ impl<const N: usize, const TERNARY: bool> Lanes for Array<N, TERNARY> {
     }
 
     #[inline(always)]
-    fn load_quads<'a>(quad: impl Fn(usize) -> &'a Quad) -> Self {
+    fn load_quads<'a>(quad: impl Fn(usize) -> &'a WordQuad) -> Self {
         Self::from_words(|index| quad(index / 4)[index % 4])
     }
 
     #[inline(always)]
-    fn quad(self, place: usize) -> Quad {
+    fn quad(self, place: usize) -> WordQuad {
         let first = 4 * place;
         [self.word(first), self.word(first + 1), self.word(first + 2), self.word(first + 3)]
     }

@@ -17,10 +17,10 @@ const SIDE: usize = 16;
 const MARGIN: usize = SIDE + 1;
 
 /// A block row by row, after a margin, with room to look up any cell.
-type Block = [u8; SIDE * SIDE + 3 * SIDE];
+type ByteBlock = [u8; SIDE * SIDE + 3 * SIDE];
 
 /// A bit for each cell of a block, four rows to a word.
-type Mask = [u64; 4];
+type CellMask = [u64; 4];
 
 /// A leaf's first eight words of 64 bits are its rows. This one has a bit for each changed cell.
 const CHANGES: usize = 8;
@@ -85,7 +85,7 @@ impl Lookup {
         generations: u32,
         centres: &mut [Leaf],
     ) {
-        let mut block: Block = [0; _];
+        let mut block: ByteBlock = [0; _];
         for (leaves, centre) in blocks.iter().zip(centres) {
             load(leaves, &mut block);
             let mut changed = changes(leaves);
@@ -104,8 +104,12 @@ impl Lookup {
 
     /// Steps the cells of the mask, and gives those that changed.
     #[inline(always)]
-    fn step_cells<const SEES_CORNERS: bool>(&self, block: &mut Block, mask: Mask) -> Mask {
-        let (before, mut changed) = (*block, Mask::default());
+    fn step_cells<const SEES_CORNERS: bool>(
+        &self,
+        block: &mut ByteBlock,
+        mask: CellMask,
+    ) -> CellMask {
+        let (before, mut changed) = (*block, CellMask::default());
         for (word, mut cells) in mask.into_iter().enumerate() {
             while cells != 0 {
                 let (cell, rest) =
@@ -121,7 +125,7 @@ impl Lookup {
 }
 
 #[inline(always)]
-fn load(leaves: &[&Leaf; 4], block: &mut Block) {
+fn load(leaves: &[&Leaf; 4], block: &mut ByteBlock) {
     for (index, bytes) in block[MARGIN..].as_chunks_mut().0[..2 * SIDE].iter_mut().enumerate() {
         *bytes = leaves[index / SIDE * 2 + index % 2].byte_row(index / 2 % 8).to_le_bytes();
     }
@@ -129,7 +133,7 @@ fn load(leaves: &[&Leaf; 4], block: &mut Block) {
 
 /// The cells of a block that have just changed.
 #[inline(always)]
-fn changes(leaves: &[&Leaf; 4]) -> Mask {
+fn changes(leaves: &[&Leaf; 4]) -> CellMask {
     // Four rows of a leaf, each in the low half of a row of the block.
     let spread = |leaf: &Leaf, half: usize| {
         let rows = u64::from(leaf.0[2 * CHANGES + half]);
@@ -142,7 +146,7 @@ fn changes(leaves: &[&Leaf; 4]) -> Mask {
 
 /// The middle 8x8 of a mask.
 #[inline(always)]
-fn middle(mask: Mask) -> u64 {
+fn middle(mask: CellMask) -> u64 {
     let gather = |word: u64| {
         let rows = word >> 4 & 0xff_00ff_00ff_00ff;
         let pairs = (rows | rows >> 8) & 0xffff_0000_ffff;
@@ -153,8 +157,9 @@ fn middle(mask: Mask) -> u64 {
 
 /// The cells that are in or next to the mask, and within `reach` of the middle 8x8.
 #[inline(always)]
-fn beside(mask: Mask, sees_corners: bool, reach: usize) -> Mask {
-    const NEAR_MIDDLE: [Mask; 4] = [near_middle(0), near_middle(1), near_middle(2), near_middle(3)];
+fn beside(mask: CellMask, sees_corners: bool, reach: usize) -> CellMask {
+    const NEAR_MIDDLE: [CellMask; 4] =
+        [near_middle(0), near_middle(1), near_middle(2), near_middle(3)];
     // What a shift carries from one row into the next lands on the rim, which is never stepped.
     let wide = mask.map(|word| word | word << 1 | word >> 1);
     let seen = if sees_corners { wide } else { mask };
@@ -166,7 +171,7 @@ fn beside(mask: Mask, sees_corners: bool, reach: usize) -> Mask {
     })
 }
 
-const fn near_middle(reach: usize) -> Mask {
+const fn near_middle(reach: usize) -> CellMask {
     let (mut mask, margin) = ([0; 4], 4 - reach);
     let mut y = margin;
     while y < SIDE - margin {

@@ -59,7 +59,11 @@ impl Planes {
     /// Advances each block by 1 to 8 generations, and gives its middle.
     pub(crate) fn advance(&self, blocks: &[[&Leaf; 4]], generations: u32, centres: &mut [Leaf]) {
         let words = blocks.len() * generations as usize * SIDE;
-        self.kernel.run(Blocks { family: self.family, blocks, generations, centres }, false, words);
+        self.kernel.run(
+            PlaneBlocks { family: self.family, blocks, generations, centres },
+            false,
+            words,
+        );
     }
 }
 
@@ -114,14 +118,14 @@ impl Packing for Planes {
     }
 }
 
-struct Blocks<'a> {
+struct PlaneBlocks<'a> {
     family: Family,
     blocks: &'a [[&'a Leaf; 4]],
     generations: u32,
     centres: &'a mut [Leaf],
 }
 
-impl Algorithm for Blocks<'_> {
+impl Algorithm for PlaneBlocks<'_> {
     #[inline(always)]
     fn run<V: Lanes, L: Logic<V>>(self, logic: &mut L) {
         if const { V::LANES == 8 } {
@@ -134,7 +138,7 @@ impl Algorithm for Blocks<'_> {
     }
 }
 
-impl Blocks<'_> {
+impl PlaneBlocks<'_> {
     /// `N` registers hold one plane of four blocks. Each block spoils the rim of those beside it,
     /// which is lost anyway.
     #[inline(always)]

@@ -37,20 +37,20 @@ const COST_ALONG_A_ROW: usize = 16;
 pub(crate) struct Sums {
     rule: Arc<Ranged>,
     /// One plan, or on triangles one for each way up.
-    plans: Vec<Plan>,
+    plans: Vec<SumPlan>,
     /// The greatest total less the least.
     spread: i64,
 }
 
 /// The directions of the running sums, and the taps that are left after them.
 #[derive(Clone)]
-struct Plan {
+struct SumPlan {
     directions: Vec<Offset>,
     /// In reading order.
     taps: Vec<(Offset, i32)>,
 }
 
-impl Plan {
+impl SumPlan {
     fn cheapest(mut taps: Vec<(Offset, i32)>) -> Self {
         taps.retain(|(_, weight)| *weight != 0);
         taps.sort_unstable_by_key(|((x, y), _)| (*y, *x));
@@ -93,7 +93,9 @@ impl Sums {
         static RECENT: Recent<Arc<Ranged>, Sums> = Recent::new();
         RECENT.get(rule, || {
             let plan = |up: i64| {
-                Plan::cheapest(rule.offsets().map(|(x, y, weight)| ((x, y * up), weight)).collect())
+                SumPlan::cheapest(
+                    rule.offsets().map(|(x, y, weight)| ((x, y * up), weight)).collect(),
+                )
             };
             let plans = [1, -1].into_iter().take(1 + usize::from(rule.is_triangular)).map(plan);
             let totals = rule.totals();
@@ -113,10 +115,10 @@ impl Sums {
         }
     }
 
-    fn step_in<T: Total>(&self, window: &mut Window) {
+    fn step_in<T: SumInteger>(&self, window: &mut Window) {
         let mut buffer = window.sums.take().unwrap_or_else(|| Box::new(Vec::<T>::new()));
         let sums: &mut Vec<T> = buffer.downcast_mut().expect("a window serves one rule");
-        let mut run = |plan: &Plan, window: &mut Window| {
+        let mut run = |plan: &SumPlan, window: &mut Window| {
             InstructionSet::chosen().run(Step { rule: &self.rule, plan, window, sums });
         };
         run(&self.plans[0], window);
@@ -134,11 +136,13 @@ impl Sums {
 }
 
 /// An unsigned integer that holds a total.
-trait Total: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Send + 'static {
+trait SumInteger:
+    PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Send + 'static
+{
     fn wrapped(value: i64) -> Self;
 }
 
-impl<T> Total for T
+impl<T> SumInteger for T
 where
     T: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Send + 'static,
     i64: AsPrimitive<T>,
@@ -152,12 +156,12 @@ where
 /// The window is treated as one long row, so every loop is plain enough to be vectorised.
 struct Step<'a, T> {
     rule: &'a Ranged,
-    plan: &'a Plan,
+    plan: &'a SumPlan,
     window: &'a mut Window,
     sums: &'a mut Vec<T>,
 }
 
-impl<T: Total> Task for Step<'_, T> {
+impl<T: SumInteger> Task for Step<'_, T> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let Self { rule, plan, window: Window { stride, cells, next, .. }, sums } = self;
@@ -205,7 +209,7 @@ fn chunk<T>(all: &[T], start: i64) -> &[T; CHUNK] {
 /// The sum at a distance d is the sum at 4d of groups of four that are d apart. So a distance that is
 /// too short for vectors is raised first.
 #[inline(always)]
-fn accumulate<T: Total>(sums: &mut [T], mut distance: usize) {
+fn accumulate<T: SumInteger>(sums: &mut [T], mut distance: usize) {
     let units = sums.len() / UNIT;
     while distance < UNIT {
         for unit in (4..units).rev() {
@@ -220,7 +224,7 @@ fn accumulate<T: Total>(sums: &mut [T], mut distance: usize) {
 
 /// Adds to a unit the `N` that lie at the first multiples of `distance` before it.
 #[inline(always)]
-fn add_earlier<T: Total, const N: usize>(sums: &mut [T], at: usize, distance: usize) {
+fn add_earlier<T: SumInteger, const N: usize>(sums: &mut [T], at: usize, distance: usize) {
     let unit = |at: usize| *sums[at..].first_chunk::<UNIT>().expect("the caller checked it");
     let mut own = unit(at);
     for times in 1..N + 1 {
@@ -233,7 +237,7 @@ fn add_earlier<T: Total, const N: usize>(sums: &mut [T], at: usize, distance: us
 }
 
 #[inline(always)]
-fn add_tap<T: Total>(totals: &mut [T; CHUNK], sums: &[T; CHUNK], weight: i32) {
+fn add_tap<T: SumInteger>(totals: &mut [T; CHUNK], sums: &[T; CHUNK], weight: i32) {
     let (pairs, factor) = (totals.iter_mut().zip(sums), T::wrapped(weight.into()));
     match weight {
         1 => pairs.for_each(|(total, sum)| *total = total.wrapping_add(sum)),
@@ -244,7 +248,7 @@ fn add_tap<T: Total>(totals: &mut [T; CHUNK], sums: &[T; CHUNK], weight: i32) {
 
 /// Written with masks, since a branch would keep it from being vectorised.
 #[inline(always)]
-fn decide<T: Total>(rule: &Ranged, cells: &[u8; CHUNK], totals: &[T; CHUNK]) -> [u8; CHUNK] {
+fn decide<T: SumInteger>(rule: &Ranged, cells: &[u8; CHUNK], totals: &[T; CHUNK]) -> [u8; CHUNK] {
     let (born, survives) = (among(&rule.births, totals), among(&rule.survivals, totals));
     // 256 states wrap to 0 by themselves.
     let (states, mut next) = (rule.states as u8, [0; CHUNK]);
@@ -258,7 +262,7 @@ fn decide<T: Total>(rule: &Ranged, cells: &[u8; CHUNK], totals: &[T; CHUNK]) -> 
 
 /// A mask for each total: whether it is one of the counts.
 #[inline(always)]
-fn among<T: Total>(counts: &[RangeInclusive<i64>], totals: &[T; CHUNK]) -> [u8; CHUNK] {
+fn among<T: SumInteger>(counts: &[RangeInclusive<i64>], totals: &[T; CHUNK]) -> [u8; CHUNK] {
     let mut masks = [0; CHUNK];
     for range in counts {
         let (first, span) = (T::wrapped(*range.start()), T::wrapped(range.end() - range.start()));

@@ -117,9 +117,9 @@ impl Streams {
 
 /// The cubes that were in hand at some moment: the cells of one at each of the sampled levels.
 #[derive(Clone, Copy)]
-pub(in crate::hashlife::cubes) struct Sample([Id; SAMPLED_LEVELS.len()]);
+pub(in crate::hashlife::cubes) struct CubeSample([Id; SAMPLED_LEVELS.len()]);
 
-impl Sample {
+impl CubeSample {
     /// From the cells in hand at every level.
     pub(in crate::hashlife::cubes) fn of(states: &[Id]) -> Self {
         Self(SAMPLED_LEVELS.map(|level| states[level as usize]))
@@ -129,7 +129,7 @@ impl Sample {
 /// The streams whose passing takes much of the work that `samples` are of, if there are any. Cubes
 /// above `top_level` are not met often enough to gain.
 pub(in crate::hashlife::cubes) fn survey(
-    samples: &[Sample],
+    samples: &[CubeSample],
     top_level: u32,
     arena: &CubeArena,
     kernel: &Kernel,
@@ -138,7 +138,7 @@ pub(in crate::hashlife::cubes) fn survey(
     let (count, mut votes): (usize, BTreeMap<Streams, usize>) = (spread.len(), BTreeMap::new());
     let least_votes = (count * LEAST_PERCENT_OF_WORK).div_ceil(100);
     let mut spare = count - least_votes;
-    for Sample(states) in spread {
+    for CubeSample(states) in spread {
         let squares = states.iter().copied().zip(SAMPLED_LEVELS);
         let mut squares = squares.filter(|(_, level)| *level <= top_level);
         match squares.find_map(|square| streams_in(square, arena, kernel)) {

@@ -19,4 +19,4 @@ mod lanes;
 mod passing;
 
 pub(in crate::hashlife) use heading::Streams;
-pub(super) use heading::{Sample, survey};
+pub(super) use heading::{CubeSample, survey};

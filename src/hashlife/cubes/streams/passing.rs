@@ -3,7 +3,7 @@
 use super::heading::Streams;
 use super::lanes::LaneSet;
 use crate::hashlife::LEAF_LEVEL;
-use crate::hashlife::cubes::solver::{Solver, Stop};
+use crate::hashlife::cubes::solver::{CubeSolver, Stop};
 use crate::hashlife::store::{Id, LayerSet, Sides};
 use crate::kernel::{CubeCells, Leaf};
 
@@ -12,7 +12,7 @@ const HIGHEST_LEVEL: u32 = 24;
 
 const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
-impl Solver<'_> {
+impl CubeSolver<'_> {
     /// The outputs of a cube whose layers never meet.
     #[inline(never)]
     pub(in crate::hashlife::cubes) fn pass(

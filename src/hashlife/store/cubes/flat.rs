@@ -5,7 +5,7 @@ use std::io;
 use crate::hashlife::store::pages::{Pages, Zeroed, prefetch};
 
 /// All zeros is a free place.
-pub(super) trait Entry: Zeroed + Copy {
+pub(super) trait FlatEntry: Zeroed + Copy {
     fn is_free(&self) -> bool;
     fn hash(&self) -> u32;
 }
@@ -22,7 +22,7 @@ impl<E> Default for FlatTable<E> {
     }
 }
 
-impl<E: Entry> FlatTable<E> {
+impl<E: FlatEntry> FlatTable<E> {
     pub(super) fn len(&self) -> usize {
         self.len
     }

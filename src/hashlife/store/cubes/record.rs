@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use super::flat::Entry;
+use super::flat::FlatEntry;
 use crate::hashlife::store::id::{Id, Quad};
 use crate::hashlife::store::pages::Zeroed;
 
@@ -187,7 +187,7 @@ pub(super) struct Solved {
 // SAFETY: it is plain integers.
 unsafe impl Zeroed for Solved {}
 
-impl Entry for Solved {
+impl FlatEntry for Solved {
     #[inline(always)]
     fn is_free(&self) -> bool {
         self.inputs.state.0 | self.inputs.columns.0 | self.inputs.rows.0 == 0
@@ -209,7 +209,7 @@ pub(super) struct Indexed {
 // SAFETY: it is plain integers.
 unsafe impl Zeroed for Indexed {}
 
-impl Entry for Indexed {
+impl FlatEntry for Indexed {
     #[inline(always)]
     fn is_free(&self) -> bool {
         self.id.is_empty()

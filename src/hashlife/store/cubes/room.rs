@@ -13,12 +13,12 @@ use crate::hashlife::store::marks::Marks;
 use crate::kernel::Sparse;
 
 /// A number for each part of the arena: records, words, index, overflow, slabs and lanes.
-type Counts = [usize; 6];
+type PartSizes = [usize; 6];
 
 /// The most that one cube adds. With layers, it may make overlays of its 12 quarters, and three
 /// records for each output.
-const PER_CUBE: Counts = [3, 3 * Sparse::MOST_WORDS, 3, 1, 1, 0];
-const PER_LAYERED_CUBE: Counts = [21, 3 * Sparse::MOST_WORDS, 21, 1, 1, 1];
+const PER_CUBE: PartSizes = [3, 3 * Sparse::MOST_WORDS, 3, 1, 1, 0];
+const PER_LAYERED_CUBE: PartSizes = [21, 3 * Sparse::MOST_WORDS, 21, 1, 1, 1];
 
 /// A collection must leave room for this many cubes.
 pub(in crate::hashlife) const LEAST_ROOM: usize = 512;
@@ -30,7 +30,7 @@ const PARTS_OF_LIMIT: u64 = 16;
 const USED_SIXTEENTHS: usize = 8;
 const NEWEST_SIXTEENTHS: usize = 2;
 
-fn bytes([records, words, index, overflow, slabs, lanes]: Counts) -> u64 {
+fn bytes([records, words, index, overflow, slabs, lanes]: PartSizes) -> u64 {
     // A record has two bytes more for its layers, its age and its mark. A collection copies the
     // results that it keeps.
     (records * (size_of::<CubeRecord>() + 2) + words * size_of::<u32>()) as u64
@@ -40,16 +40,16 @@ fn bytes([records, words, index, overflow, slabs, lanes]: Counts) -> u64 {
 }
 
 impl CubeArena {
-    fn lens(&self) -> Counts {
+    fn lens(&self) -> PartSizes {
         let Self { len, words_len, index, overflow, slabs, lanes, .. } = self;
         [*len, *words_len, index.len(), overflow.len(), slabs.len(), lanes.len()]
     }
 
-    fn per_cube(&self) -> Counts {
+    fn per_cube(&self) -> PartSizes {
         if self.is_layered { PER_LAYERED_CUBE } else { PER_CUBE }
     }
 
-    fn capacities(&self) -> Counts {
+    fn capacities(&self) -> PartSizes {
         let Self { records, words, index, overflow, slabs, lanes, .. } = self;
         let [overflow, slabs, lanes] = [overflow, slabs, lanes].map(FlatTable::capacity);
         [records.len(), words.len(), index.capacity(), overflow, slabs, lanes]
@@ -59,7 +59,7 @@ impl CubeArena {
     #[must_use]
     pub(in crate::hashlife) fn make_room(&mut self, cubes: usize) -> bool {
         let old_capacity = self.records.len();
-        let more: Counts = self.per_cube().map(|count| count * cubes);
+        let more: PartSizes = self.per_cube().map(|count| count * cubes);
         let lens = self.lens();
         let has_room = (0..more.len()).all(|part| {
             let needed = lens[part] + more[part];
@@ -152,14 +152,14 @@ impl CubeArena {
 
     /// If some part was far from full before a collection, shares the memory out so that all fill
     /// together. What was just thrown away is the best guess at what is needed next.
-    fn share_out(&mut self, before: Counts) {
+    fn share_out(&mut self, before: PartSizes) {
         let (lens, capacities) = (self.lens(), self.capacities());
         let total = bytes(capacities);
         if bytes(before) > total / 8 * 7 {
             return;
         }
-        let least: Counts = from_fn(|part| lens[part] + self.per_cube()[part] * LEAST_ROOM);
-        let demand: Counts = from_fn(|part| before[part] - lens[part] + before[part] / 4);
+        let least: PartSizes = from_fn(|part| lens[part] + self.per_cube()[part] * LEAST_ROOM);
+        let demand: PartSizes = from_fn(|part| before[part] - lens[part] + before[part] / 4);
         let scale = total.saturating_sub(bytes(least)) as f64 / bytes(demand) as f64;
         // The records make way while the tables are rebuilt.
         self.resize(0, lens[0]);

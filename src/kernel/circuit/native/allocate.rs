@@ -3,7 +3,7 @@
 //! The code is straight, so every use is known. When registers run out, the value that is needed
 //! latest goes to memory, which is Belady's rule.
 
-use super::trace::{FIRST_OUTPUT, Operation, Value};
+use super::trace::{FIRST_OUTPUT, TracedOperation, TracedValue};
 use crate::kernel::circuit::formula::Operator;
 use crate::kernel::circuit::gate::Gate;
 use crate::kernel::logic::STRIP_ROWS;
@@ -17,7 +17,7 @@ pub(super) const SLOTS: usize = 320;
 pub(super) type Register = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Location {
     Register(Register),
     /// Memory for one register, in an array that the caller supplies.
     Slot(usize),
@@ -25,23 +25,26 @@ pub(super) enum Place {
 
 /// The first register is the one written. Only the last operand may be in memory.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Instruction {
-    Copy(Register, Place),
+pub(super) enum MachineInstruction {
+    Copy(Register, Location),
     Store(usize, Register),
     ShiftUp(Register, Register),
     ShiftDown(Register, Register),
     /// For [`Operator::AndNot`], it is the first operand that is inverted, as on x86.
-    Binary(Operator, Register, Register, Place),
+    Binary(Operator, Register, Register, Location),
     /// The register that is written is also the first operand.
-    Ternary(u8, Register, Register, Place),
+    Ternary(u8, Register, Register, Location),
 }
 
 /// `None` if there are too few slots.
-pub(super) fn allocate(trace: &[Operation], registers: usize) -> Option<Vec<Instruction>> {
+pub(super) fn allocate(
+    trace: &[TracedOperation],
+    registers: usize,
+) -> Option<Vec<MachineInstruction>> {
     let mut uses: Vec<Vec<usize>> = vec![Vec::new(); trace.len()];
-    let mut needed: Vec<Value> = Vec::new();
+    let mut needed: Vec<TracedValue> = Vec::new();
     for (value, operation) in trace.iter().enumerate().rev() {
-        if matches!(operation, Operation::Output(..)) || !uses[value].is_empty() {
+        if matches!(operation, TracedOperation::Output(..)) || !uses[value].is_empty() {
             operation.operands().iter().for_each(|operand| uses[*operand].push(value));
             needed.push(value);
         }
@@ -65,40 +68,40 @@ struct Allocator {
     /// For each value, where it is in memory.
     slots: Vec<Option<usize>>,
     /// For each register, the value in it.
-    holders: Vec<Option<Value>>,
+    holders: Vec<Option<TracedValue>>,
     free_slots: Vec<usize>,
-    code: Vec<Instruction>,
+    code: Vec<MachineInstruction>,
 }
 
 impl Allocator {
-    fn compute(&mut self, value: Value, operation: Operation) -> Option<()> {
+    fn compute(&mut self, value: TracedValue, operation: TracedOperation) -> Option<()> {
         let operands = operation.operands();
         let instruction = match operation {
-            Operation::Input(slot) => {
+            TracedOperation::Input(slot) => {
                 self.slots[value] = Some(slot);
                 return Some(());
             }
-            Operation::Output(slot, source) => {
+            TracedOperation::Output(slot, source) => {
                 let source = self.load(source, operands)?;
                 self.finish_with(operands);
-                Instruction::Store(slot, source)
+                MachineInstruction::Store(slot, source)
             }
-            Operation::ShiftUp(source) | Operation::ShiftDown(source) => {
+            TracedOperation::ShiftUp(source) | TracedOperation::ShiftDown(source) => {
                 let source = self.load(source, operands)?;
                 let target = self.target(value, operands)?;
                 match operation {
-                    Operation::ShiftUp(_) => Instruction::ShiftUp(target, source),
-                    _ => Instruction::ShiftDown(target, source),
+                    TracedOperation::ShiftUp(_) => MachineInstruction::ShiftUp(target, source),
+                    _ => MachineInstruction::ShiftDown(target, source),
                 }
             }
-            Operation::Binary(operator, [mut first, mut second]) => {
+            TracedOperation::Binary(operator, [mut first, mut second]) => {
                 if operator == Operator::AndNot || self.register(first).is_none() {
                     (first, second) = (second, first);
                 }
                 let (first, second) = (self.load(first, operands)?, self.place(second));
-                Instruction::Binary(operator, self.target(value, operands)?, first, second)
+                MachineInstruction::Binary(operator, self.target(value, operands)?, first, second)
             }
-            Operation::Ternary(table, three) => {
+            TracedOperation::Ternary(table, three) => {
                 self.ternary(value, Gate { table, operands: three })?
             }
         };
@@ -107,8 +110,9 @@ impl Allocator {
     }
 
     /// The first operand is overwritten, so it had better be one that is not needed again.
-    fn ternary(&mut self, value: Value, mut gate: Gate) -> Option<Instruction> {
-        let is_spare = |it: &Value| self.uses[*it][0] == value && self.register(*it).is_some();
+    fn ternary(&mut self, value: TracedValue, mut gate: Gate) -> Option<MachineInstruction> {
+        let is_spare =
+            |it: &TracedValue| self.uses[*it][0] == value && self.register(*it).is_some();
         let spare = gate.operands.iter().position(is_spare);
         gate = gate.swapped(0, spare.unwrap_or(0));
         if self.register(gate.operands[1]).is_none() {
@@ -120,39 +124,40 @@ impl Allocator {
             Some(register) => register,
             None => {
                 let copy = self.vacate(&gate.operands)?;
-                self.code.push(Instruction::Copy(copy, self.place(a)));
+                self.code.push(MachineInstruction::Copy(copy, self.place(a)));
                 copy
             }
         };
         let third = self.place(c);
         self.finish_with(&gate.operands);
         self.holders[target] = Some(value);
-        Some(Instruction::Ternary(gate.table, target, second, third))
+        Some(MachineInstruction::Ternary(gate.table, target, second, third))
     }
 
-    fn register(&self, value: Value) -> Option<Register> {
+    fn register(&self, value: TracedValue) -> Option<Register> {
         self.holders.iter().position(|holder| *holder == Some(value))
     }
 
-    fn place(&self, value: Value) -> Place {
-        let slot = || Place::Slot(self.slots[value].expect("a value that is needed is somewhere"));
-        self.register(value).map_or_else(slot, Place::Register)
+    fn place(&self, value: TracedValue) -> Location {
+        let slot =
+            || Location::Slot(self.slots[value].expect("a value that is needed is somewhere"));
+        self.register(value).map_or_else(slot, Location::Register)
     }
 
     /// Brings a value into a register, evicting none of `kept`.
-    fn load(&mut self, value: Value, kept: &[Value]) -> Option<Register> {
+    fn load(&mut self, value: TracedValue, kept: &[TracedValue]) -> Option<Register> {
         self.register(value).or_else(|| {
             let register = self.vacate(kept)?;
-            self.code.push(Instruction::Copy(register, self.place(value)));
+            self.code.push(MachineInstruction::Copy(register, self.place(value)));
             self.holders[register] = Some(value);
             Some(register)
         })
     }
 
     /// A register for a result. It may be that of an operand which is not needed again.
-    fn target(&mut self, value: Value, operands: &[Value]) -> Option<Register> {
+    fn target(&mut self, value: TracedValue, operands: &[TracedValue]) -> Option<Register> {
         // The operands' slots stay theirs until any spill is written.
-        let is_finished = |operand: &Value| self.uses[*operand][0] == value;
+        let is_finished = |operand: &TracedValue| self.uses[*operand][0] == value;
         let reused = operands.iter().filter(|it| is_finished(it)).find_map(|it| self.register(*it));
         let register = reused.or_else(|| self.vacate(operands))?;
         self.finish_with(operands);
@@ -161,7 +166,7 @@ impl Allocator {
     }
 
     /// Notes one use of each operand, and frees the places of those that have no more.
-    fn finish_with(&mut self, operands: &[Value]) {
+    fn finish_with(&mut self, operands: &[TracedValue]) {
         for &operand in operands {
             self.uses[operand].pop();
             if self.uses[operand].is_empty() {
@@ -172,7 +177,7 @@ impl Allocator {
     }
 
     /// An empty register.
-    fn vacate(&mut self, kept: &[Value]) -> Option<Register> {
+    fn vacate(&mut self, kept: &[TracedValue]) -> Option<Register> {
         if let Some(register) = self.holders.iter().position(Option::is_none) {
             return Some(register);
         }
@@ -181,7 +186,7 @@ impl Allocator {
         let register = self.register(evicted)?;
         if self.slots[evicted].is_none() {
             let slot = self.free_slots.pop()?;
-            self.code.push(Instruction::Store(slot, register));
+            self.code.push(MachineInstruction::Store(slot, register));
             self.slots[evicted] = Some(slot);
         }
         self.holders[register] = None;

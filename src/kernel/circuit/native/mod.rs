@@ -18,8 +18,8 @@ use super::gate::Circuit;
 use crate::kernel::lanes::Lanes;
 use crate::kernel::logic::{Algorithm, Logic, Rows, STRIP_ROWS, Strip};
 use crate::kernel::simd::{InstructionSet, Task};
-use allocate::{Instruction, SLOTS, allocate};
-use trace::{FIRST_OUTPUT, Shape, trace};
+use allocate::{MachineInstruction, SLOTS, allocate};
+use trace::{FIRST_OUTPUT, RoutineShape, trace};
 
 /// The routines of a rule, in executable memory.
 pub(super) struct MachineCode {
@@ -34,7 +34,11 @@ impl MachineCode {
     /// `None` for other instruction sets, or if the system refuses executable memory.
     pub(super) fn new(circuits: &[Circuit; 2], instructions: InstructionSet) -> Option<Self> {
         let lanes = instructions.x86_lanes()?;
-        let shapes = [Shape::Alone, Shape::Rows(STRIP_ROWS), Shape::Rows(cube_rows(lanes))];
+        let shapes = [
+            RoutineShape::Alone,
+            RoutineShape::Rows(STRIP_ROWS),
+            RoutineShape::Rows(cube_rows(lanes)),
+        ];
         let (mut bytes, mut offsets) = (Vec::new(), [[0; 3]; 2]);
         for (parity, circuit) in circuits.iter().enumerate() {
             if parity == 1 && *circuit == circuits[0] {
@@ -54,11 +58,15 @@ impl MachineCode {
     pub(super) fn run(&self, algorithm: impl Algorithm, starts_odd: bool) {
         let [even, odd] = self.offsets;
         let offsets = if starts_odd { [odd, even] } else { [even, odd] };
-        self.instructions.run(Job { code: &self.memory, offsets, algorithm });
+        self.instructions.run(CompiledJob { code: &self.memory, offsets, algorithm });
     }
 }
 
-fn routine(circuit: &Circuit, shape: Shape, is_avx512: bool) -> Option<Vec<Instruction>> {
+fn routine(
+    circuit: &Circuit,
+    shape: RoutineShape,
+    is_avx512: bool,
+) -> Option<Vec<MachineInstruction>> {
     if is_avx512 {
         allocate(&trace::<true>(circuit, shape), 32)
     } else {
@@ -71,13 +79,13 @@ const fn cube_rows(lanes: usize) -> usize {
     16 / lanes
 }
 
-struct Job<'a, A> {
+struct CompiledJob<'a, A> {
     code: &'a [u8],
     offsets: [[usize; 3]; 2],
     algorithm: A,
 }
 
-impl<A: Algorithm> Task for Job<'_, A> {
+impl<A: Algorithm> Task for CompiledJob<'_, A> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         // Narrower registers have no machine code, so the algorithm need not be compiled for them.
@@ -122,7 +130,7 @@ impl<V: Lanes> Logic<V> for Compiled<'_, V> {
             self.slots[3 * index + 1].write(row.centre);
             self.slots[3 * index + 2].write(row.east);
         }
-        // SAFETY: the rows are laid out as `Shape::Rows(N)`, which is the routine's shape.
+        // SAFETY: the rows are laid out as `RoutineShape::Rows(N)`, which is the routine's shape.
         unsafe { self.call(time, if N == STRIP_ROWS { 1 } else { 2 }) }
     }
 
@@ -133,7 +141,7 @@ impl<V: Lanes> Logic<V> for Compiled<'_, V> {
             slot.write(*row);
         }
         self.slots[STRIP_ROWS + 1].write(below);
-        // SAFETY: the rows are laid out as `Shape::Alone`, which is the routine's shape.
+        // SAFETY: the rows are laid out as `RoutineShape::Alone`, which is the routine's shape.
         *strip = unsafe { self.call(time, 0) };
     }
 }

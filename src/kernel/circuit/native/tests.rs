@@ -1,31 +1,31 @@
 //! Checks what this CPU may be unable to run: routines for both instruction sets, by emulation.
 
-use super::allocate::{Instruction, Place, SLOTS};
-use super::trace::{FIRST_OUTPUT, Shape};
+use super::allocate::{Location, MachineInstruction, SLOTS};
+use super::trace::{FIRST_OUTPUT, RoutineShape};
 use super::{routine, x86};
 use crate::kernel::circuit::draft::draft;
 use crate::kernel::circuit::formula::Operator;
 use crate::kernel::circuit::truth::Truth;
 
 /// Runs a routine on one lane.
-fn emulate(code: &[Instruction], slots: &mut [u64; SLOTS], registers: &mut [u64]) {
+fn emulate(code: &[MachineInstruction], slots: &mut [u64; SLOTS], registers: &mut [u64]) {
     for instruction in code {
-        let read = |place: Place| match place {
-            Place::Register(register) => registers[register],
-            Place::Slot(slot) => slots[slot],
+        let read = |place: Location| match place {
+            Location::Register(register) => registers[register],
+            Location::Slot(slot) => slots[slot],
         };
         match *instruction {
-            Instruction::Copy(to, from) => registers[to] = read(from),
-            Instruction::Store(slot, from) => slots[slot] = registers[from],
-            Instruction::ShiftUp(to, from) => registers[to] = registers[from] << 1,
-            Instruction::ShiftDown(to, from) => registers[to] = registers[from] >> 1,
-            Instruction::Binary(Operator::AndNot, to, a, b) => {
+            MachineInstruction::Copy(to, from) => registers[to] = read(from),
+            MachineInstruction::Store(slot, from) => slots[slot] = registers[from],
+            MachineInstruction::ShiftUp(to, from) => registers[to] = registers[from] << 1,
+            MachineInstruction::ShiftDown(to, from) => registers[to] = registers[from] >> 1,
+            MachineInstruction::Binary(Operator::AndNot, to, a, b) => {
                 registers[to] = !registers[a] & read(b)
             }
-            Instruction::Binary(operator, to, a, b) => {
+            MachineInstruction::Binary(operator, to, a, b) => {
                 registers[to] = operator.apply(registers[a], read(b))
             }
-            Instruction::Ternary(table, a, b, c) => {
+            MachineInstruction::Ternary(table, a, b, c) => {
                 let operands = [registers[a], registers[b], read(c)];
                 let index =
                     |bit: u32| operands.iter().fold(0, |index, it| index << 1 | it >> bit & 1);
@@ -44,15 +44,17 @@ fn routines_follow_their_rule_with_either_kind_of_gate() {
         let key = |cells: usize| if seed % 2 == 0 { cells } else { cells.count_ones() as usize };
         let rule = Truth::from_fn(|cells| cells != 0 && noise(seed, key(cells)) & 1 == 1);
         for (is_avx512, registers) in [(false, 16), (true, 32)] {
-            for (shape, height) in [(Shape::Alone, 8), (Shape::Rows(8), 8), (Shape::Rows(2), 2)] {
+            for (shape, height) in
+                [(RoutineShape::Alone, 8), (RoutineShape::Rows(8), 8), (RoutineShape::Rows(2), 2)]
+            {
                 let code = routine(&draft(rule), shape, is_avx512).unwrap();
                 assert!(x86::encode(&code, is_avx512).is_ok());
                 let inputs: [u64; SLOTS] = std::array::from_fn(|slot| noise(seed + 100, slot));
                 let mut slots = inputs;
                 emulate(&code, &mut slots, &mut vec![0; registers]);
                 let row = |y: usize| match shape {
-                    Shape::Alone => [inputs[y] << 1, inputs[y], inputs[y] >> 1],
-                    Shape::Rows(_) => [inputs[3 * y], inputs[3 * y + 1], inputs[3 * y + 2]],
+                    RoutineShape::Alone => [inputs[y] << 1, inputs[y], inputs[y] >> 1],
+                    RoutineShape::Rows(_) => [inputs[3 * y], inputs[3 * y + 1], inputs[3 * y + 2]],
                 };
                 for (y, bit) in (0..height).flat_map(|y| (0..64).map(move |bit| (y, bit))) {
                     let seen =
@@ -70,11 +72,11 @@ fn routines_follow_their_rule_with_either_kind_of_gate() {
 #[test]
 fn avx512_is_encoded_as_the_gnu_assembler_does() {
     let code = [
-        Instruction::Copy(17, Place::Slot(1)),
-        Instruction::ShiftUp(1, 17),
-        Instruction::ShiftDown(31, 17),
-        Instruction::Ternary(0x96, 1, 31, Place::Slot(200)),
-        Instruction::Store(30, 1),
+        MachineInstruction::Copy(17, Location::Slot(1)),
+        MachineInstruction::ShiftUp(1, 17),
+        MachineInstruction::ShiftDown(31, 17),
+        MachineInstruction::Ternary(0x96, 1, 31, Location::Slot(200)),
+        MachineInstruction::Store(30, 1),
     ];
     let bytes = x86::encode(&code, true).unwrap();
     let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();

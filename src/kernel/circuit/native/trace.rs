@@ -13,23 +13,23 @@ use crate::kernel::lanes::Bits;
 use crate::kernel::logic::STRIP_ROWS;
 
 /// The result of the operation at this place in a trace.
-pub(super) type Value = usize;
+pub(super) type TracedValue = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Operation {
+pub(super) enum TracedOperation {
     /// What the caller has put in this slot.
     Input(usize),
     /// Each 64-bit lane moved by one bit.
-    ShiftUp(Value),
-    ShiftDown(Value),
-    Binary(Operator, [Value; 2]),
-    Ternary(u8, [Value; 3]),
+    ShiftUp(TracedValue),
+    ShiftDown(TracedValue),
+    Binary(Operator, [TracedValue; 2]),
+    Ternary(u8, [TracedValue; 3]),
     /// Leaves a value in this slot for the caller.
-    Output(usize, Value),
+    Output(usize, TracedValue),
 }
 
-impl Operation {
-    pub(super) fn operands(&self) -> &[Value] {
+impl TracedOperation {
+    pub(super) fn operands(&self) -> &[TracedValue] {
         match self {
             Self::Input(_) => &[],
             Self::ShiftUp(value) | Self::ShiftDown(value) | Self::Output(_, value) => {
@@ -43,7 +43,7 @@ impl Operation {
 
 /// How a routine is given its rows, which include one above and one below those that it steps.
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(super) enum RoutineShape {
     /// A strip whose lanes have nothing beside them: a slot for each row.
     Alone,
     /// So many rows, each in three slots: west, centre and east.
@@ -56,18 +56,18 @@ pub(super) const FIRST_OUTPUT: usize = 3 * (STRIP_ROWS + 2);
 /// Each operation once, in order.
 #[derive(Default)]
 struct Trace {
-    operations: Vec<Operation>,
-    values: AHashMap<Operation, Value>,
+    operations: Vec<TracedOperation>,
+    values: AHashMap<TracedOperation, TracedValue>,
 }
 
 #[derive(Clone, Copy)]
 struct Symbol<'a, const TERNARY: bool> {
     trace: &'a RefCell<Trace>,
-    value: Value,
+    value: TracedValue,
 }
 
 impl<'a, const TERNARY: bool> Symbol<'a, TERNARY> {
-    fn new(trace: &'a RefCell<Trace>, operation: Operation) -> Self {
+    fn new(trace: &'a RefCell<Trace>, operation: TracedOperation) -> Self {
         let Trace { operations, values } = &mut *trace.borrow_mut();
         let value = *values.entry(operation).or_insert_with(|| {
             operations.push(operation);
@@ -81,12 +81,15 @@ impl<'a, const TERNARY: bool> Symbol<'a, TERNARY> {
         if operator != Operator::AndNot {
             operands.sort_unstable();
         }
-        Self::new(self.trace, Operation::Binary(operator, operands))
+        Self::new(self.trace, TracedOperation::Binary(operator, operands))
     }
 
     fn any_gate(table: u8, operands: [Self; 3]) -> Self {
         if TERNARY {
-            Self::new(operands[0].trace, Operation::Ternary(table, operands.map(|it| it.value)))
+            Self::new(
+                operands[0].trace,
+                TracedOperation::Ternary(table, operands.map(|it| it.value)),
+            )
         } else {
             formula::evaluate(table, &operands)
         }
@@ -118,22 +121,26 @@ impl<const TERNARY: bool> Bits for Symbol<'_, TERNARY> {
 }
 
 /// Some of the operations may have no use.
-pub(super) fn trace<const TERNARY: bool>(circuit: &Circuit, shape: Shape) -> Vec<Operation> {
+pub(super) fn trace<const TERNARY: bool>(
+    circuit: &Circuit,
+    shape: RoutineShape,
+) -> Vec<TracedOperation> {
     let trace = RefCell::default();
-    let record = |operation: Operation| Symbol::<TERNARY>::new(&trace, operation);
+    let record = |operation: TracedOperation| Symbol::<TERNARY>::new(&trace, operation);
     // Asking for a row again records nothing new.
     let row = |index: usize| match shape {
-        Shape::Alone => {
-            let centre = record(Operation::Input(index));
-            let west = record(Operation::ShiftUp(centre.value));
-            Row { west, centre, east: record(Operation::ShiftDown(centre.value)) }
+        RoutineShape::Alone => {
+            let centre = record(TracedOperation::Input(index));
+            let west = record(TracedOperation::ShiftUp(centre.value));
+            Row { west, centre, east: record(TracedOperation::ShiftDown(centre.value)) }
         }
-        Shape::Rows(_) => {
-            let [west, centre, east] = [0, 1, 2].map(|x| record(Operation::Input(3 * index + x)));
+        RoutineShape::Rows(_) => {
+            let [west, centre, east] =
+                [0, 1, 2].map(|x| record(TracedOperation::Input(3 * index + x)));
             Row { west, centre, east }
         }
     };
-    let height = if let Shape::Rows(height) = shape { height } else { STRIP_ROWS };
+    let height = if let RoutineShape::Rows(height) = shape { height } else { STRIP_ROWS };
     for index in 0..height {
         let [above, level, below] = [0, 1, 2].map(|y| row(index + y).sum());
         // A pair of rows shares the gates that add the two of them.
@@ -147,7 +154,7 @@ pub(super) fn trace<const TERNARY: bool>(circuit: &Circuit, shape: Shape) -> Vec
         for gate in &circuit.gates {
             signals.push(Symbol::any_gate(gate.table, gate.operands.map(|signal| signals[signal])));
         }
-        record(Operation::Output(FIRST_OUTPUT + index, signals[signals.len() - 1].value));
+        record(TracedOperation::Output(FIRST_OUTPUT + index, signals[signals.len() - 1].value));
     }
     trace.into_inner().operations
 }

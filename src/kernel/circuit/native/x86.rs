@@ -2,12 +2,12 @@
 
 use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Register};
 
-use super::allocate::{Instruction, Place};
+use super::allocate::{Location, MachineInstruction};
 use crate::kernel::circuit::formula::Operator;
 
 /// A function of the System V convention, whose one argument points to the slots. `is_wide` is for
 /// AVX-512.
-pub(super) fn encode(code: &[Instruction], is_wide: bool) -> Result<Vec<u8>, IcedError> {
+pub(super) fn encode(code: &[MachineInstruction], is_wide: bool) -> Result<Vec<u8>, IcedError> {
     use Code::*;
     let pick = |avx2: Code, avx512: Code| if is_wide { avx512 } else { avx2 };
     let (first, bytes) = if is_wide { (Register::ZMM0, 64) } else { (Register::YMM0, 32) };
@@ -27,28 +27,30 @@ pub(super) fn encode(code: &[Instruction], is_wide: bool) -> Result<Vec<u8>, Ice
     let mut encoder = Encoder::try_new(64)?;
     for instruction in code {
         let instruction = match *instruction {
-            Instruction::Copy(to, Place::Register(from)) => {
+            MachineInstruction::Copy(to, Location::Register(from)) => {
                 X86::with2(copy, register(to), register(from))
             }
-            Instruction::Copy(to, Place::Slot(from)) => X86::with2(copy, register(to), slot(from)),
-            Instruction::Store(to, from) => X86::with2(store, slot(to), register(from)),
+            MachineInstruction::Copy(to, Location::Slot(from)) => {
+                X86::with2(copy, register(to), slot(from))
+            }
+            MachineInstruction::Store(to, from) => X86::with2(store, slot(to), register(from)),
             // More of a core's units can add than can shift.
-            Instruction::ShiftUp(to, from) => {
+            MachineInstruction::ShiftUp(to, from) => {
                 X86::with3(add, register(to), register(from), register(from))
             }
-            Instruction::ShiftDown(to, from) => {
+            MachineInstruction::ShiftDown(to, from) => {
                 X86::with3(shift_down, register(to), register(from), 1u32)
             }
-            Instruction::Binary(operator, to, a, Place::Register(b)) => {
+            MachineInstruction::Binary(operator, to, a, Location::Register(b)) => {
                 X86::with3(binary(operator), register(to), register(a), register(b))
             }
-            Instruction::Binary(operator, to, a, Place::Slot(b)) => {
+            MachineInstruction::Binary(operator, to, a, Location::Slot(b)) => {
                 X86::with3(binary(operator), register(to), register(a), slot(b))
             }
-            Instruction::Ternary(table, a, b, Place::Register(c)) => {
+            MachineInstruction::Ternary(table, a, b, Location::Register(c)) => {
                 X86::with4(ternary, register(a), register(b), register(c), u32::from(table))
             }
-            Instruction::Ternary(table, a, b, Place::Slot(c)) => {
+            MachineInstruction::Ternary(table, a, b, Location::Slot(c)) => {
                 X86::with4(ternary, register(a), register(b), slot(c), u32::from(table))
             }
         };
