@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use super::numbering::{Numbering, lifelib_number};
 use super::reading::Reading;
 use super::tags::{self, is_tag};
-use super::text::{Line, Lines, Place, after, span};
+use super::text::{FilePlace, Line, Lines, after, span};
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
 use crate::phrase::{Term, phrase};
@@ -142,7 +142,7 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
     Ok(pattern)
 }
 
-fn join_layers(layers: &[Pattern], place: &Place, reading: &mut Reading) -> Result<Pattern> {
+fn join_layers(layers: &[Pattern], place: &FilePlace, reading: &mut Reading) -> Result<Pattern> {
     let context = &reading.options.context;
     let cells = layers.iter().map(Pattern::population).sum::<Int>().to().unwrap_or(u64::MAX);
     let _memory = context.control().reserve(cells.saturating_mul(BYTES_PER_CELL))?;

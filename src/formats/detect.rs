@@ -6,7 +6,7 @@ use super::{apgcode, board_code, cell_list, picture, rle, ship_list};
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum InputFormat {
     Rle,
     Macrocell,
     /// Plaintext, dblife, and any other drawing.
@@ -21,40 +21,40 @@ pub(super) enum Kind {
 
 /// The format, and how many lines come before what its reader takes. `is_all` tells whether the
 /// lines are the whole text. The first test that matches decides.
-pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(Kind, usize)> {
+pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(InputFormat, usize)> {
     let comments = lines.iter().take_while(|line| is_tag(line)).count();
     if let Some(found) = by_signature(lines, comments + 1) {
         return Some(found);
     }
     if let Some(header) = lines.iter().position(rle::is_header) {
         let follows_a_pattern = rle::is_closed_body(&lines[..header]);
-        return Some((Kind::Rle, if follows_a_pattern { 0 } else { header }));
+        return Some((InputFormat::Rle, if follows_a_pattern { 0 } else { header }));
     }
     let has_blocks = || lines.iter().any(picture::starts_block) && !lines.iter().all(is_tag);
     (by_shape(lines, is_all).map(|kind| (kind, 0)))
         .or_else(|| by_signature(lines, lines.len()))
         // Its reader will point at the fault.
-        .or_else(|| has_blocks().then_some((Kind::Life105, 0)))
+        .or_else(|| has_blocks().then_some((InputFormat::Life105, 0)))
 }
 
 /// For a signature among the first `reach` lines.
-fn by_signature(lines: &[Line], reach: usize) -> Option<(Kind, usize)> {
+fn by_signature(lines: &[Line], reach: usize) -> Option<(InputFormat, usize)> {
     let mut numbered = lines.iter().take(reach).enumerate();
     let (index, signature) = numbered.find_map(|(at, line)| Some((at, signature(line)?)))?;
     // Files that were converted by hand keep the signature of the format that they had.
     let kind = match (signature, lines[index + 1..].iter().find(|line| !is_tag(line))) {
-        (Signature::Macrocell, _) => Kind::Macrocell,
-        (Signature::MCell, _) => Kind::MCell,
-        (_, Some(data)) if rle::is_header(data) => Kind::Rle,
-        (_, Some(data)) if cell_list::is_cell(data) => Kind::CellList,
-        (Signature::Life106, data) if !data.is_some_and(picture::is_row) => Kind::CellList,
-        _ => Kind::Life105,
+        (Signature::Macrocell, _) => InputFormat::Macrocell,
+        (Signature::MCell, _) => InputFormat::MCell,
+        (_, Some(data)) if rle::is_header(data) => InputFormat::Rle,
+        (_, Some(data)) if cell_list::is_cell(data) => InputFormat::CellList,
+        (Signature::Life106, data) if !data.is_some_and(picture::is_row) => InputFormat::CellList,
+        _ => InputFormat::Life105,
     };
     Some((kind, index + 1))
 }
 
 /// For a text with neither a signature nor a header.
-fn by_shape(lines: &[Line], is_all: bool) -> Option<Kind> {
+fn by_shape(lines: &[Line], is_all: bool) -> Option<InputFormat> {
     let mut data = lines.iter().filter(|line| !is_tag(line) && !line.is_continuation);
     let first = data.next();
     let only = first.filter(|_| data.next().is_none());
@@ -62,17 +62,17 @@ fn by_shape(lines: &[Line], is_all: bool) -> Option<Kind> {
     let is_commented = first.is_some_and(|line| line.first_byte == b'!');
     let has_blocks = !is_commented && lines.iter().any(picture::starts_block);
     Some(match first {
-        _ if only.is_some_and(apgcode::is_code) => Kind::Apgcode,
-        _ if only.is_some_and(board_code::is_code) && !has_long_line => Kind::BoardCode,
+        _ if only.is_some_and(apgcode::is_code) => InputFormat::Apgcode,
+        _ if only.is_some_and(board_code::is_code) && !has_long_line => InputFormat::BoardCode,
         // If this is no picture, its reader will point at the fault.
-        _ if is_commented => Kind::Picture,
-        _ if picture::is_picture(lines) && has_blocks => Kind::Life105,
-        _ if picture::is_picture(lines) => Kind::Picture,
-        Some(line) if ship_list::is_ship(line) => Kind::ShipList,
-        Some(line) if cell_list::starts_list(line) => Kind::CellList,
-        Some(_) if rle::is_body(lines, is_all) => Kind::Rle,
+        _ if is_commented => InputFormat::Picture,
+        _ if picture::is_picture(lines) && has_blocks => InputFormat::Life105,
+        _ if picture::is_picture(lines) => InputFormat::Picture,
+        Some(line) if ship_list::is_ship(line) => InputFormat::ShipList,
+        Some(line) if cell_list::starts_list(line) => InputFormat::CellList,
+        Some(_) if rle::is_body(lines, is_all) => InputFormat::Rle,
         // Nothing but comments, as far as can be seen.
-        None if !is_all => Kind::Rle,
+        None if !is_all => InputFormat::Rle,
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::bytes::{ByteSource, Unpacker, is_packed};
 use super::code_block::enter_code_block;
-use super::detect::{Kind, detect, no_pattern, refuse_at_sight};
+use super::detect::{InputFormat, detect, no_pattern, refuse_at_sight};
 use super::reading::{Loaded, ReadOptions, Reading};
 use super::rule_file::SearchPath;
 use super::tags::{self, is_tag, signature};
@@ -117,15 +117,15 @@ fn read_unpacked(
     }
     let lines = &mut Lines::new(source, &reading.name);
     let pattern = match find_pattern(lines, &mut reading)? {
-        Kind::Rle => rle::read(lines, &mut reading),
-        Kind::Macrocell => macrocell::read(lines, &mut reading),
-        Kind::Picture => picture::read(lines, false, &mut reading),
-        Kind::Life105 => picture::read(lines, true, &mut reading),
-        Kind::CellList => cell_list::read(lines, &mut reading),
-        Kind::MCell => mcell::read(lines, &mut reading),
-        Kind::Apgcode => apgcode::read(lines, &mut reading),
-        Kind::BoardCode => board_code::read(lines, &mut reading),
-        Kind::ShipList => ship_list::read(lines, &mut reading),
+        InputFormat::Rle => rle::read(lines, &mut reading),
+        InputFormat::Macrocell => macrocell::read(lines, &mut reading),
+        InputFormat::Picture => picture::read(lines, false, &mut reading),
+        InputFormat::Life105 => picture::read(lines, true, &mut reading),
+        InputFormat::CellList => cell_list::read(lines, &mut reading),
+        InputFormat::MCell => mcell::read(lines, &mut reading),
+        InputFormat::Apgcode => apgcode::read(lines, &mut reading),
+        InputFormat::BoardCode => board_code::read(lines, &mut reading),
+        InputFormat::ShipList => ship_list::read(lines, &mut reading),
     }?;
     if lines.has_replaced() {
         reading.note(REPLACED_NOTE);
@@ -134,7 +134,7 @@ fn read_unpacked(
 }
 
 /// Reads up to where a format's reader takes over, and tells which.
-fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<Kind> {
+fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
     for line in enter_code_block(lines)? {
         tags::read_rule(&line, reading)?;

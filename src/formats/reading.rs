@@ -5,7 +5,7 @@ use super::comments::{DescriptionField, MAX_COMMENT_LINES};
 use super::numbering::Numbering;
 use super::placement::{Placement, place};
 use super::rule_file::{SearchPath, Text, declared_name, file_stem};
-use super::text::{Line, Place, trim};
+use super::text::{FilePlace, Line, trim};
 use super::written_rule;
 use crate::control::Reservation;
 use crate::error::{Error, Result};
@@ -78,7 +78,7 @@ struct WrittenRule {
     rule: Rule,
     /// Set if the file's cells have the states of a History or Super rule.
     overlay: Option<Overlay>,
-    place: Place,
+    place: FilePlace,
 }
 
 /// A reading in progress.
@@ -116,7 +116,7 @@ pub(super) struct Reading<'a> {
     /// Whether an RLE's `B` has been read as dead.
     pub(super) has_dead_b: bool,
     /// The highest state above 1 that has been read, and where.
-    highest_state: Option<(u32, Place)>,
+    highest_state: Option<(u32, FilePlace)>,
     description: Description,
     description_memory: Reservation,
     notes: Vec<Phrase>,
@@ -221,7 +221,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Takes the rule of a tag, which wins over earlier tags.
-    pub(super) fn take_tagged_rule(&mut self, rule: &Rule, place: &Place) -> Result<()> {
+    pub(super) fn take_tagged_rule(&mut self, rule: &Rule, place: &FilePlace) -> Result<()> {
         if !self.is_rule_from_header {
             return self.take_rule(rule, place);
         }
@@ -229,7 +229,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    pub(super) fn take_rule(&mut self, rule: &Rule, place: &Place) -> Result<()> {
+    pub(super) fn take_rule(&mut self, rule: &Rule, place: &FilePlace) -> Result<()> {
         self.note_if_rules_differ(rule);
         let (had_overlay, kept_states) = (self.overlay().is_some(), self.keeps_states());
         let overlay = rule.dropped_overlay();
@@ -296,7 +296,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The state of a cell that the file gives this number. `place` is where it does so.
-    pub(super) fn state(&mut self, number: u32, place: impl Fn() -> Place) -> Result<State> {
+    pub(super) fn state(&mut self, number: u32, place: impl Fn() -> FilePlace) -> Result<State> {
         let number = match self.keeps_states() {
             true => self.numbering.to_golly(number, &self.rule).filter(|state| *state < 256),
             false => Some(number),
@@ -313,7 +313,7 @@ impl<'a> Reading<'a> {
     }
 
     /// A list that names no rule may have anything in its third column, so a state has to exist.
-    pub(super) fn listed_state(&mut self, number: u8, place: &Place) -> Result<State> {
+    pub(super) fn listed_state(&mut self, number: u8, place: &FilePlace) -> Result<State> {
         if usize::from(number) >= self.rule.states() && self.overlay().is_none() {
             return Err(no_such_state(&self.rule, number.into(), place));
         }
@@ -321,7 +321,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Remembers that the file has used a state, which a later rule must not give another meaning.
-    pub(super) fn note_state(&mut self, number: u32, place: impl Fn() -> Place) {
+    pub(super) fn note_state(&mut self, number: u32, place: impl Fn() -> FilePlace) {
         if number > self.highest_state.as_ref().map_or(1, |(highest, _)| *highest) {
             self.highest_state = Some((number, place()));
         }
@@ -348,7 +348,7 @@ impl<'a> Reading<'a> {
 
     /// A state that the file's own rule lacks is an error. In another, it becomes the last.
     fn fit_states(&mut self, pattern: Pattern, rule: &Rule) -> Result<Pattern> {
-        let is_too_high = |(state, _): &mut (u32, Place)| *state as usize >= rule.states();
+        let is_too_high = |(state, _): &mut (u32, FilePlace)| *state as usize >= rule.states();
         match self.highest_state.take_if(is_too_high).filter(|_| pattern.has_states()) {
             None => Ok(pattern),
             Some((state, place)) if self.forced.is_none() || self.written.is_none() => {
@@ -440,7 +440,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn no_such_state(rule: &Rule, state: u32, place: &Place) -> Error {
+fn no_such_state(rule: &Rule, state: u32, place: &FilePlace) -> Error {
     let hint = phrase!["check the rule, or give another with ", Term::Option("rule")];
     place.error(format!("{} has no state {state}", excerpt(rule.name())), hint)
 }

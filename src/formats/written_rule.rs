@@ -1,6 +1,6 @@
 //! A rule as a file gives it, perhaps with a remark after it.
 
-use super::text::{Line, Place, is_space, span, trim};
+use super::text::{FilePlace, Line, is_space, span, trim};
 use crate::error::{Error, Result};
 use crate::phrase::{Term, phrase};
 use crate::rule::{Dynamics, Rule, is_nickname};
@@ -29,7 +29,7 @@ pub(super) fn parse(line: &Line, piece: &str) -> Result<Rule> {
 }
 
 /// A complaint about a rule, as one about the place where a file names it.
-pub(super) fn placed(error: Error, place: &Place) -> Error {
+pub(super) fn placed(error: Error, place: &FilePlace) -> Error {
     match error {
         Error::Invalid { .. } => {
             let (hint, other_rule) =

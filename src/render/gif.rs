@@ -8,7 +8,7 @@ use ahash::AHashMap;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::image::Image;
-use super::layout::Layout;
+use super::layout::PictureLayout;
 use super::theme::{Theme, channels};
 
 type Pixel = [u8; 3];
@@ -33,7 +33,7 @@ impl<'a> Animation<'a> {
     pub(super) const BYTES_PER_PIXEL: u64 = 2 * Image::BYTES_PER_PIXEL + 1 + 3;
 
     pub(super) fn new(
-        layout: &Layout,
+        layout: &PictureLayout,
         delay: Duration,
         output: &'a mut dyn Write,
     ) -> io::Result<Self> {

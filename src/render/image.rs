@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::layout::{Canvas, Layout};
+use super::layout::{Canvas, PictureLayout};
 use super::theme::channels;
 use crate::colour::Colour;
 use crate::control::Control;
@@ -20,7 +20,7 @@ impl Image {
     pub(super) const BYTES_PER_PIXEL: u64 = 3;
 
     /// Nothing but the background.
-    pub(super) fn blank(layout: &Layout) -> Self {
+    pub(super) fn blank(layout: &PictureLayout) -> Self {
         let (width, height) = (layout.width(), layout.height());
         Self { width, height, pixels: vec![channels(layout.theme.background); width * height] }
     }

@@ -58,7 +58,7 @@ pub(super) trait Canvas {
     fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, colour: Colour) -> Result<()>;
 }
 
-pub(super) struct Layout {
+pub(super) struct PictureLayout {
     viewport: Viewport,
     /// The side of one of the viewport's pixels in the picture.
     cell: usize,
@@ -71,7 +71,7 @@ pub(super) struct Layout {
     _memory: Reservation,
 }
 
-impl Layout {
+impl PictureLayout {
     /// A picture of `area`. `usual` is the room that it has under [`Fit::Usual`].
     pub(super) fn new(
         pattern: &Pattern,
@@ -142,7 +142,7 @@ impl Layout {
         self.viewport.zoom
     }
 
-    /// How many parts a cell has for [`Layout::draw`] to scroll by.
+    /// How many parts a cell has for [`PictureLayout::draw`] to scroll by.
     pub(super) fn cell_parts(&self) -> usize {
         self.cell
     }
@@ -188,7 +188,7 @@ fn check_size([width, height]: [u64; 2]) -> Result<()> {
 
 /// One drawing in progress.
 pub(super) struct Pen<'a, S> {
-    layout: &'a Layout,
+    layout: &'a PictureLayout,
     viewport: Viewport,
     /// Where the viewport's corner lies in the picture.
     origin: [i64; 2],
@@ -198,7 +198,7 @@ pub(super) struct Pen<'a, S> {
 impl<'a, S: Canvas> Pen<'a, S> {
     const EVERYWHERE: Range<i64> = 0..i64::MAX;
 
-    pub(super) fn new(layout: &'a Layout, canvas: &'a mut S) -> Self {
+    pub(super) fn new(layout: &'a PictureLayout, canvas: &'a mut S) -> Self {
         Self { layout, viewport: layout.viewport.clone(), origin: [0, 0], canvas }
     }
 

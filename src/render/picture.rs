@@ -7,7 +7,7 @@ use super::core::core_of;
 use super::framing::subject;
 use super::gif::Animation;
 use super::image::Image;
-use super::layout::{Layout, Look};
+use super::layout::{Look, PictureLayout};
 use super::svg::Shapes;
 use crate::error::{Error, Result};
 use crate::event::WarningKind;
@@ -54,17 +54,17 @@ impl Picture {
         }
         let (pattern, rule) = (self.shown(&self.universe)?, self.universe.rule());
         let area = self.area(|| Ok(pattern.bounds()))?;
-        let layout = Layout::new(&pattern, &area, self.look, USUAL_STILL, 0)?;
+        let layout = PictureLayout::new(&pattern, &area, self.look, USUAL_STILL, 0)?;
         let mut shapes = Shapes::new(control)?;
         layout.draw(&pattern, rule, &Point::default(), &mut shapes)?;
         shapes.write_svg(&layout, control, output).map_err(Error::of_output)
     }
 
     /// The image, and the layout that holds its memory reservation.
-    fn image(&self, usual: (usize, usize)) -> Result<(Image, Layout)> {
+    fn image(&self, usual: (usize, usize)) -> Result<(Image, PictureLayout)> {
         let pattern = self.shown(&self.universe)?;
         let area = self.area(|| Ok(pattern.bounds()))?;
-        let layout = Layout::new(&pattern, &area, self.look, usual, Image::BYTES_PER_PIXEL)?;
+        let layout = PictureLayout::new(&pattern, &area, self.look, usual, Image::BYTES_PER_PIXEL)?;
         let mut image = Image::blank(&layout);
         layout.draw(&pattern, self.universe.rule(), &Point::default(), &mut image)?;
         Ok((image, layout))
@@ -87,8 +87,13 @@ impl Picture {
     fn write_animation(&self, output: &mut dyn Write) -> Result<()> {
         let clip = Clip::new(&self.universe, self.region.as_ref(), &self.timing)?;
         let (area, first) = (self.area(|| clip.bounds())?, self.shown(&self.universe)?);
-        let layout =
-            Layout::new(&first, &area, self.look, USUAL_ANIMATION, Animation::BYTES_PER_PIXEL)?;
+        let layout = PictureLayout::new(
+            &first,
+            &area,
+            self.look,
+            USUAL_ANIMATION,
+            Animation::BYTES_PER_PIXEL,
+        )?;
         let mut animation =
             Animation::new(&layout, clip.delay, output).map_err(Error::of_output)?;
         clip.play(layout.cell_parts(), |universe, scroll| {

@@ -6,7 +6,7 @@
 use super::camera::Camera;
 use super::frame::Size;
 use super::image::Image;
-use super::layout::{Layout, Pen};
+use super::layout::{Pen, PictureLayout};
 use super::theme::Theme;
 use crate::colour::Colour;
 use crate::error::Result;
@@ -26,7 +26,7 @@ pub(crate) fn draw(
         .map(|(characters, pixels)| usize::from(characters) * usize::from(pixels));
     let in_characters = f64::from(camera.zoom() as i32 - camera.scale()).exp2();
     let pitch = [f64::from(font.width), f64::from(font.height) / 2.0].map(|it| it * in_characters);
-    let layout = Layout::stretched(pattern, camera.viewport(), size, pitch, theme)?;
+    let layout = PictureLayout::stretched(pattern, camera.viewport(), size, pitch, theme)?;
     let mut image = Image::blank(&layout);
     let mut pen = Pen::new(&layout, &mut image);
     for (cells, _) in boxes {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::layout::{Canvas, Layout};
+use super::layout::{Canvas, PictureLayout};
 use crate::colour::Colour;
 use crate::control::{Control, Reservation};
 use crate::error::Result;
@@ -59,7 +59,7 @@ impl Shapes {
 
     pub(super) fn write_svg(
         &self,
-        layout: &Layout,
+        layout: &PictureLayout,
         control: &Control,
         output: &mut dyn Write,
     ) -> io::Result<()> {

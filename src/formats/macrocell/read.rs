@@ -127,7 +127,7 @@ fn join_bitboards(
 /// A numbered line: its level, and its place in the list that holds that level, or its number
 /// in the import.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct NumberedSquare {
     /// 0 for the empty square, which serves at any level.
     level: u32,
     index: u32,
@@ -137,7 +137,7 @@ struct Entry {
 /// may name them.
 struct Squares {
     /// By number, so the first is the empty square.
-    entries: Vec<Entry>,
+    entries: Vec<NumberedSquare>,
     /// Levels 1 to 3. The first is empty.
     bitboards: Vec<Bitboard>,
     /// Level 4, as places in `bitboards`. The first is empty.
@@ -153,7 +153,7 @@ struct Squares {
 impl Squares {
     fn new(context: &Context) -> Result<Self> {
         Ok(Self {
-            entries: vec![Entry::default()],
+            entries: vec![NumberedSquare::default()],
             bitboards: vec![0],
             quarters: vec![[0; 4]],
             blocks: None,
@@ -162,13 +162,13 @@ impl Squares {
         })
     }
 
-    fn root(&self) -> Entry {
+    fn root(&self) -> NumberedSquare {
         self.entries.last().copied().unwrap_or_default()
     }
 
     /// The children that the line of a node names.
-    fn find(&self, line: &Line, level: u32, numbers: [u32; 4]) -> Result<[Entry; 4]> {
-        let mut children = [Entry::default(); 4];
+    fn find(&self, line: &Line, level: u32, numbers: [u32; 4]) -> Result<[NumberedSquare; 4]> {
+        let mut children = [NumberedSquare::default(); 4];
         for (place, number) in numbers.into_iter().enumerate() {
             match self.entries.get(number as usize) {
                 Some(child) if number == 0 || child.level == level - 1 => children[place] = *child,
@@ -190,11 +190,11 @@ impl Squares {
         if self.blocks.is_some() { Lookup::LEVEL } else { LEAF_LEVEL }
     }
 
-    fn add_cells(&mut self, line: &Line, states: [State; 4]) -> Result<Entry> {
+    fn add_cells(&mut self, line: &Line, states: [State; 4]) -> Result<NumberedSquare> {
         match &mut self.blocks {
             Some(blocks) => {
                 let block = join_blocks(states.map(|state| [state.number().into(), 0, 0, 0]), 1);
-                Ok(Entry { level: 1, index: push(blocks, block, &mut self.memory)? })
+                Ok(NumberedSquare { level: 1, index: push(blocks, block, &mut self.memory)? })
             }
             None if states.iter().any(|state| *state > State::ALIVE) => {
                 let problem = "states follow cells that were read in a two-state rule";
@@ -206,16 +206,16 @@ impl Squares {
         }
     }
 
-    fn add_bitboard(&mut self, level: u32, bitboard: Bitboard) -> Result<Entry> {
+    fn add_bitboard(&mut self, level: u32, bitboard: Bitboard) -> Result<NumberedSquare> {
         if self.blocks.is_some() {
             let row =
                 |y: usize| u64::from_le_bytes(from_fn(|x| (bitboard >> (8 * y + x) & 1) as u8));
             return Ok(entry(level, self.import.add_leaf(Leaf::of_byte_rows(row))?));
         }
-        Ok(Entry { level, index: push(&mut self.bitboards, bitboard, &mut self.memory)? })
+        Ok(NumberedSquare { level, index: push(&mut self.bitboards, bitboard, &mut self.memory)? })
     }
 
-    fn add_node(&mut self, level: u32, children: [Entry; 4]) -> Result<Entry> {
+    fn add_node(&mut self, level: u32, children: [NumberedSquare; 4]) -> Result<NumberedSquare> {
         let places = children.map(|child| child.index);
         let bitboards = |places: [u32; 4]| places.map(|place| self.bitboards[place as usize]);
         let added = match level {
@@ -223,7 +223,7 @@ impl Squares {
                 let quarters = places.map(|place| blocks[place as usize]);
                 if level < BITBOARD_LEVEL {
                     let index = push(blocks, join_blocks(quarters, level), &mut self.memory)?;
-                    return Ok(Entry { level, index });
+                    return Ok(NumberedSquare { level, index });
                 }
                 let half = |y: usize, x: usize| u64::from(quarters[y / 4 * 2 + x][y % 4]);
                 self.import.add_leaf(Leaf::of_byte_rows(|y| half(y, 0) | half(y, 1) << 32))?
@@ -237,7 +237,7 @@ impl Squares {
             }
             QUARTER_LEVEL => {
                 let index = push(&mut self.quarters, places, &mut self.memory)?;
-                return Ok(Entry { level, index });
+                return Ok(NumberedSquare { level, index });
             }
             _ => {
                 let quarters = places.map(|place| bitboards(self.quarters[place as usize]));
@@ -247,7 +247,7 @@ impl Squares {
         Ok(entry(level, added))
     }
 
-    fn link(&self, entry: Entry) -> Link {
+    fn link(&self, entry: NumberedSquare) -> Link {
         match entry.level {
             0 => Link::Empty,
             level if level == self.leaf_level() => Link::Leaf(entry.index),
@@ -256,7 +256,7 @@ impl Squares {
     }
 
     fn finish(mut self, context: &Context) -> Result<Pattern> {
-        let (mut root, empty) = (self.root(), Entry::default());
+        let (mut root, empty) = (self.root(), NumberedSquare::default());
         if root.level == 0 {
             return Ok(Pattern::empty(context));
         }
@@ -274,10 +274,10 @@ impl Squares {
     }
 }
 
-fn entry(level: u32, link: Link) -> Entry {
+fn entry(level: u32, link: Link) -> NumberedSquare {
     match link {
-        Link::Empty => Entry::default(),
-        Link::Leaf(index) | Link::Node(index) => Entry { level, index },
+        Link::Empty => NumberedSquare::default(),
+        Link::Leaf(index) | Link::Node(index) => NumberedSquare { level, index },
     }
 }
 

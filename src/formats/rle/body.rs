@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::error::{Error, Result};
 use crate::formats::limits::MAX_LIVE_RUN;
 use crate::formats::reading::Reading;
-use crate::formats::text::{Line, Lines, MAX_NUMBER_DIGITS, Place, file_number};
+use crate::formats::text::{FilePlace, Line, Lines, MAX_NUMBER_DIGITS, file_number};
 use crate::geometry::{Int, MAX_TYPED_BITS};
 use crate::rule::State;
 use crate::universe::{Pattern, StateBuilder};
@@ -25,7 +25,7 @@ pub(in crate::formats) struct Body {
     x: Int,
     y: Int,
     /// The count that awaits its tag: where it starts, and its digits.
-    count_start: Place,
+    count_start: FilePlace,
     digits: Vec<u8>,
     /// The letters that are prefixes.
     prefixes: RangeInclusive<u8>,

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::formats::text::{Line, Place, after, is_space, span, trim};
+use crate::formats::text::{FilePlace, Line, after, is_space, span, trim};
 use crate::phrase::{did_you_mean, quoted};
 use crate::rule::{Automaton, MAX_STATES, Ring, StateSet, Symmetries, Table};
 
@@ -52,7 +52,7 @@ const SETTINGS_HINT: &str =
     "start the table with n_states, neighborhood and symmetries, in that order";
 
 /// An error about a missing setting points at `heading` if no line is to blame.
-pub(super) fn read(heading: &Place, lines: &[Line], control: &Control) -> Result<Automaton> {
+pub(super) fn read(heading: &FilePlace, lines: &[Line], control: &Control) -> Result<Automaton> {
     let mut reader = TableReader::default();
     for line in lines {
         control.check()?;
@@ -84,7 +84,7 @@ struct TableReader<'a> {
 }
 
 impl<'a> TableReader<'a> {
-    fn table(&mut self, place: &Place) -> Result<&mut Table> {
+    fn table(&mut self, place: &FilePlace) -> Result<&mut Table> {
         let missing =
             |key: &str| place.error(format!("the table has no `{key}:` yet"), SETTINGS_HINT);
         let states = self.states.ok_or_else(|| missing("n_states"))?;
@@ -221,7 +221,7 @@ impl<'a> TableReader<'a> {
     }
 }
 
-fn too_many(place: &Place) -> Error {
+fn too_many(place: &FilePlace) -> Error {
     let problem =
         format!("the table expands to more than the limit of {MAX_TRANSITIONS} transitions");
     let hint = "a variable that occurs twice in a line takes each of its values in turn; where that \

@@ -1,7 +1,7 @@
 //! Reads a rule tree: three settings, and then a line for each node, the root last.
 
 use crate::error::Result;
-use crate::formats::text::{Line, Place, is_space, span, trim};
+use crate::formats::text::{FilePlace, Line, is_space, span, trim};
 use crate::rule::{Automaton, DecisionTree, MAX_STATES};
 
 const SETTINGS: [&str; 3] = ["num_states", "num_neighbors", "num_nodes"];
@@ -9,7 +9,7 @@ const SETTINGS: [&str; 3] = ["num_states", "num_neighbors", "num_nodes"];
 const NODE_HINT: &str = "a node is its level and then a number for each state; make the tree again";
 
 /// An error points at `heading` if there are no lines.
-pub(super) fn read(heading: &Place, lines: &[Line]) -> Result<Automaton> {
+pub(super) fn read(heading: &FilePlace, lines: &[Line]) -> Result<Automaton> {
     let mut settings: [Option<usize>; 3] = [None; 3];
     let (mut levels, mut branches): (Vec<usize>, Vec<u32>) = Default::default();
     for line in lines {

@@ -16,13 +16,13 @@ pub(in crate::formats) const MAX_NUMBER_DIGITS: usize = MAX_NUMBER_BITS as usize
 
 /// A place in a file. Lines and columns count from 1.
 #[derive(Clone)]
-pub(in crate::formats) struct Place {
+pub(in crate::formats) struct FilePlace {
     pub(super) file: Rc<str>,
     pub(in crate::formats) line: usize,
     pub(in crate::formats) column: usize,
 }
 
-impl Place {
+impl FilePlace {
     pub(in crate::formats) fn error(
         &self,
         problem: impl Into<Phrase>,
@@ -37,7 +37,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FilePlace {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
     }
@@ -49,7 +49,7 @@ pub(in crate::formats) struct Line {
     /// Without mail quoting, and without white space at either end.
     pub(in crate::formats) text: String,
     /// Where the text starts.
-    pub(in crate::formats) place: Place,
+    pub(in crate::formats) place: FilePlace,
     /// The spaces before the text: since the mail quoting, or since the previous part.
     pub(in crate::formats) indentation: usize,
     pub(in crate::formats) blank_lines_before: usize,
@@ -74,8 +74,8 @@ impl Line {
         self.place.column + self.text[..offset].chars().count()
     }
 
-    pub(in crate::formats) fn place_of(&self, piece: &str) -> Place {
-        Place { column: self.column_of(piece), ..self.place.clone() }
+    pub(in crate::formats) fn place_of(&self, piece: &str) -> FilePlace {
+        FilePlace { column: self.column_of(piece), ..self.place.clone() }
     }
 
     /// A piece as a line of its own; `None` if it is blank.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::line::{Line, Place};
+use super::line::{FilePlace, Line};
 use super::scanner::Scanner;
 use super::words::find_mark;
 use crate::error::Result;
@@ -107,7 +107,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Where the scanner stands, which may be past the lines ahead.
-    pub(in crate::formats) fn place(&self) -> &Place {
+    pub(in crate::formats) fn place(&self) -> &FilePlace {
         self.scanner.place()
     }
 

@@ -6,7 +6,7 @@ use std::io::BufRead;
 use std::mem::take;
 
 use super::encoding::TextReader;
-use super::line::{Line, Place};
+use super::line::{FilePlace, Line};
 use super::words::is_space;
 use crate::error::Result;
 use crate::formats::bytes::read_failure;
@@ -23,7 +23,7 @@ pub(super) struct Scanner<'a> {
     buffer: String,
     scanned: usize,
     /// The place of the next character.
-    place: Place,
+    place: FilePlace,
     indentation: usize,
     blank_lines: usize,
     /// `None` until the line has shown some text.
@@ -36,14 +36,14 @@ impl<'a> Scanner<'a> {
             reader: TextReader::new(bytes),
             buffer: String::new(),
             scanned: 0,
-            place: Place { file: name.into(), line: 1, column: 1 },
+            place: FilePlace { file: name.into(), line: 1, column: 1 },
             indentation: 0,
             blank_lines: 0,
             first_byte: None,
         }
     }
 
-    pub(super) fn place(&self) -> &Place {
+    pub(super) fn place(&self) -> &FilePlace {
         &self.place
     }
 

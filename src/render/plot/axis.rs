@@ -11,7 +11,7 @@ pub(crate) enum Spacing {
 /// Labels longer than this are written as `2.5e9`, or counted from the start of the axis.
 const LONGEST_PLAIN_LABEL: usize = 6;
 
-pub(super) struct Axis {
+pub(super) struct PlotAxis {
     least: Int,
     most: Int,
     spacing: Spacing,
@@ -19,7 +19,7 @@ pub(super) struct Axis {
     pub(super) ticks: Vec<(f64, String)>,
 }
 
-impl Axis {
+impl PlotAxis {
     /// From the first generation to the last; logarithmic labels are powers of two.
     pub(super) fn of_generations<'a>(
         values: impl Iterator<Item = &'a Int>,

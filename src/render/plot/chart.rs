@@ -1,6 +1,6 @@
 //! Places the samples of a plot on its axes.
 
-use super::axis::{Axis, Spacing};
+use super::axis::{PlotAxis, Spacing};
 use super::samples::Samples;
 use crate::analysis::Sample;
 
@@ -14,8 +14,8 @@ pub(crate) struct Plot {
 
 /// A plot worked out for some size.
 pub(super) struct Chart {
-    pub(super) across: Axis,
-    pub(super) up: Axis,
+    pub(super) across: PlotAxis,
+    pub(super) up: PlotAxis,
     /// From 0 to 1 on each axis. A logarithmic axis has no place for zero, so those are left out.
     pub(super) points: Vec<(f64, f64)>,
 }
@@ -25,8 +25,8 @@ impl Plot {
     pub(super) fn chart(&self, labels_across: usize, labels_up: usize) -> Chart {
         let generations = self.samples.list.iter().map(|sample| &sample.generation);
         let populations = self.samples.list.iter().map(|sample| &sample.population);
-        let across = Axis::of_generations(generations, self.generations, labels_across);
-        let up = Axis::of_populations(populations, self.populations, labels_up);
+        let across = PlotAxis::of_generations(generations, self.generations, labels_across);
+        let up = PlotAxis::of_populations(populations, self.populations, labels_up);
         let point =
             |sample: &Sample| across.place(&sample.generation).zip(up.place(&sample.population));
         Chart { points: self.samples.list.iter().filter_map(point).collect(), across, up }

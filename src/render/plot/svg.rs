@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::axis::Axis;
+use super::axis::PlotAxis;
 use super::chart::{Chart, Plot};
 use crate::colour::Colour;
 use crate::render::theme::Theme;
@@ -37,11 +37,11 @@ impl Plot {
         let paint = |colour: Colour| RGBColor(colour.red, colour.green, colour.blue);
         let font =
             |size: u32, colour| ("sans-serif", size * FINENESS).into_font().color(&paint(colour));
-        let range = |axis: &Axis| {
+        let range = |axis: &PlotAxis| {
             (0..AXIS_LENGTH)
                 .with_key_points(axis.ticks.iter().map(|(place, _)| scaled(*place)).collect())
         };
-        let label = |axis: &Axis, at: i32| {
+        let label = |axis: &PlotAxis, at: i32| {
             let tick = axis.ticks.iter().find(|(place, _)| scaled(*place) == at);
             tick.map(|(_, label)| label.clone()).unwrap_or_default()
         };
