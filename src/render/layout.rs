@@ -66,6 +66,8 @@ pub(super) struct PictureLayout {
     pitch: [f64; 2],
     size: [usize; 2],
     has_grid: bool,
+    /// Whether a board's border and surround are drawn.
+    has_board: bool,
     pub(super) theme: &'static Theme,
     /// Reserves the memory for the scene and for the canvas's pixels.
     _memory: Reservation,
@@ -109,7 +111,11 @@ impl PictureLayout {
         }
         let has_grid = look.grid.unwrap_or(cell >= USUAL_GRID_CELL) && cell >= LEAST_GRID_CELL;
         let pitch = [cell as f64; 2];
-        Ok(Self { viewport, cell, pitch, size, has_grid, theme: look.theme, _memory })
+        // This look is for loading back, when any pixel that is not white is a live cell.
+        let is_loadable =
+            matches!(look.fit, Fit::CellSize(1)) && look.theme.background == Colour::WHITE;
+        let (has_board, theme) = (!is_loadable, look.theme);
+        Ok(Self { viewport, cell, pitch, size, has_grid, has_board, theme, _memory })
     }
 
     /// A picture of this size, in which each pixel of the viewport takes `pitch`.
@@ -126,7 +132,8 @@ impl PictureLayout {
         let _memory =
             memory::reserve(pattern.control(), Scene::bytes(pattern, &viewport) + pixels)?;
         let cell = pitch[0].min(pitch[1]) as usize;
-        Ok(Self { viewport, cell, pitch, size, has_grid: cell >= USUAL_GRID_CELL, theme, _memory })
+        let has_grid = cell >= USUAL_GRID_CELL;
+        Ok(Self { viewport, cell, pitch, size, has_grid, has_board: true, theme, _memory })
     }
 
     pub(super) fn width(&self) -> usize {
@@ -167,7 +174,9 @@ impl PictureLayout {
         let origin = [left, top].map(|hidden| -on_screen(hidden));
         let mut pen = Pen { viewport, origin, ..Pen::new(self, canvas) };
         pen.grid()?;
-        pen.board(rule)?;
+        if self.has_board {
+            pen.board(rule)?;
+        }
         pen.cells(pattern, None)
     }
 }

@@ -98,6 +98,15 @@ fn a_light_png_of_one_pixel_a_cell_loads_back_with_its_colours() {
 }
 
 #[test]
+fn a_board_adds_no_cells_to_a_png_that_loads_back() {
+    for edges in ["edge", "wrap"] {
+        let save = "save a.png --theme light --cell-size 1";
+        let commands = format!("load glider; board 10x10 {edges}; {save}; load a.png; pop");
+        assert_eq!(Folder::new().output(&commands), "5", "{edges}");
+    }
+}
+
+#[test]
 fn a_cell_in_the_colour_of_the_background_is_still_seen() {
     let flags = "--cell-size 1 --region 0,0,2,1 --theme light";
     let pixels = picture("set 0 0 --colour white; set 1 0 --colour 123456", "a.png", flags);
