@@ -6,11 +6,16 @@ use crate::formats::text::{Line, is_space, span, trim};
 /// A longer line must hold cell data too, though it may show neither `$` nor `!` yet.
 const MAX_HEADER_BYTES: usize = 20_000;
 
+/// Fields that other programs write, and that change neither the cells nor their rule.
+const IGNORED_KEYS: [&str; 2] = ["h", "v"];
+
 pub(super) struct Header<'a> {
     /// The claimed width and height. They are often wrong, and serve only for placement.
     pub(super) size: Option<(u64, u64)>,
     pub(super) rule: Option<&'a str>,
     pub(super) generation: Option<&'a str>,
+    /// The keys of the fields that were skipped, and may be misspelt.
+    pub(super) unknown_keys: Vec<&'a str>,
     /// Cell data that shares the line.
     pub(super) cells: &'a str,
 }
@@ -41,6 +46,7 @@ impl<'a> Header<'a> {
     pub(super) fn parse(line: &'a Line) -> Result<Self> {
         let has_cells = has_cells(&line.text);
         let (mut width, mut height, mut rule, mut generation) = (None, None, None, None);
+        let mut unknown_keys = Vec::new();
         let mut rest = &*line.text;
         while let Some((key, start)) = field(rest) {
             let word = || span(start, |found| !is_space(found));
@@ -63,8 +69,13 @@ impl<'a> Header<'a> {
                     (value, rest) = word();
                     generation = Some(value.trim_end_matches(is_separator));
                 }
-                _ if has_cells => (_, rest) = span(start, |found| !is_separator(found)),
-                _ => (_, rest) = up_to_next_field(start),
+                other => {
+                    unknown_keys.extend((!IGNORED_KEYS.contains(&other)).then_some(key));
+                    (_, rest) = match has_cells {
+                        true => span(start, |found| !is_separator(found)),
+                        false => up_to_next_field(start),
+                    };
+                }
             }
             rest = after_brackets(rest);
         }
@@ -73,7 +84,7 @@ impl<'a> Header<'a> {
             let hint = "write it as `x = 3, y = 3, rule = B3/S23`";
             return Err(line.unexpected(cells, "the header", hint));
         }
-        Ok(Self { size: width.zip(height), rule, generation, cells })
+        Ok(Self { size: width.zip(height), rule, generation, unknown_keys, cells })
     }
 }
 

@@ -14,6 +14,7 @@ use crate::formats::rule_file::{Text, declared_name};
 use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines};
 use crate::geometry::Point;
+use crate::phrase::{did_you_mean, quoted};
 use crate::rule::Dynamics;
 use crate::universe::Pattern;
 
@@ -53,11 +54,24 @@ fn read_header(lines: &mut Lines, reading: &mut Reading) -> Result<Option<(u64, 
     if let Some(generation) = header.generation {
         reading.generation = tags::generation(&line, generation)?;
     }
+    note_unknown_keys(&header.unknown_keys, reading);
     let is_remark = is_prose(header.cells, false) && !header.cells.contains('$') && goes_on(lines)?;
     if let Some(cells) = line.part(header.cells).filter(|_| !is_remark) {
         lines.put_back(cells);
     }
     Ok(header.size)
+}
+
+/// A misspelt `rule` must not leave the pattern to run as Life in silence.
+fn note_unknown_keys(keys: &[&str], reading: &mut Reading) {
+    let skipped = match keys {
+        [] => return,
+        [key] => format!("field {} was", quoted(key)),
+        _ => format!("fields {} were", quoted(&keys.join(", "))),
+    };
+    let meant = keys.iter().find_map(|key| did_you_mean(key, ["rule", "gen", "generation"]));
+    let hint = meant.map_or(String::new(), |meant| format!("; {meant}"));
+    reading.note(format!("the header's unknown {skipped} skipped{hint}"));
 }
 
 /// Reads to the closing `!` or, if there is none, for as long as the lines are cell data. Tells

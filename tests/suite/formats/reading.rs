@@ -213,7 +213,11 @@ fn huge_runs_and_deep_trees_cost_what_their_text_does() {
 #[test]
 fn whatever_is_guessed_or_dropped_is_reported() {
     assert_eq!(notes(GLIDER), "");
+    assert_eq!(notes("x = 3, y = 1, h = 2, V = 1\n3o!"), "");
     for (text, note) in [
+        ("x = 3, y = 1, rul = B36/S23\n3o!", "field `rul` was skipped; did you mean `rule`?"),
+        ("x = 3, y = 1, a = 1, Ruel = B36/S23 3o!", "`a, Ruel` were skipped; did you mean `rule`?"),
+        ("x = 3, y = 1, rule = Life, speed = 4\n3o!", "field `speed` was skipped"),
         ("x = 3, y = 1\n3o", "may be cut short"),
         (&GLIDER.repeat(2), "more patterns"),
         ("x = 1, y = 1, rule = LifeHistory\nAB!", "colours were dropped"),
