@@ -1,12 +1,17 @@
 //! Finds the code block in a forum post or a Markdown page, so that only its inside is read.
 
-use super::detect::has_begun;
+use super::detect::{detect, has_begun};
+use super::rle;
+use super::tags::signature;
 use super::text::{Line, Lines, find_mark};
 use crate::error::Result;
 
 const OPENING_TAG: &str = "[code]";
 const CLOSING_TAG: &str = "[/code]";
 const FENCES: [&str; 2] = ["```", "~~~"];
+
+/// How many later blocks are searched for a second pattern. Each costs a pass over the look ahead.
+const MAX_LATER_BLOCKS: usize = 32;
 
 /// A mark that may open a code block.
 struct Opening<'a> {
@@ -68,4 +73,24 @@ pub(super) fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
         return Ok(earlier);
     }
     Ok(Vec::new())
+}
+
+/// Whether another pattern follows the code block that has been read, in a block or not.
+pub(super) fn has_later_pattern(lines: &mut Lines) -> Result<bool> {
+    for _ in 0..MAX_LATER_BLOCKS {
+        if !lines.leave_block() {
+            break;
+        }
+        let (ahead, _) = lines.ahead()?;
+        if rle::holds_pattern(ahead) || ahead.iter().any(|line| signature(line).is_some()) {
+            return Ok(true);
+        }
+        enter_code_block(lines)?;
+        let is_in_block = lines.is_in_block();
+        let (ahead, is_all) = lines.ahead()?;
+        if is_in_block && detect(ahead, is_all).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

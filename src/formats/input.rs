@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::bytes::{ByteSource, Unpacker, is_packed};
-use super::code_block::enter_code_block;
+use super::code_block::{enter_code_block, has_later_pattern};
 use super::detect::{InputFormat, detect, no_pattern, refuse_at_sight};
 use super::reading::{Loaded, ReadOptions, Reading};
 use super::rule_file::SearchPath;
@@ -129,6 +129,9 @@ fn read_unpacked(
     }?;
     if lines.has_replaced() {
         reading.note(REPLACED_NOTE);
+    }
+    if has_later_pattern(lines)? {
+        reading.note(rle::MORE_PATTERNS_NOTE);
     }
     reading.finish(pattern)
 }

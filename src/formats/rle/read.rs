@@ -149,8 +149,8 @@ fn ends_cells(prose: &Line, has_begun: bool, lines: &mut Lines) -> Result<bool> 
 fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Result<()> {
     let needs_file = *reading.rule().dynamics() == Dynamics::Named;
     let starts_rule = |line: &Line| needs_file && declared_name(line).is_some();
-    let mut has_more =
-        lines.ahead()?.0.iter().take_while(|it| !starts_rule(it)).any(starts_pattern);
+    let (ahead, _) = lines.ahead()?;
+    let mut has_more = ahead.split(starts_rule).next().is_some_and(holds_pattern);
     while (!has_more || needs_file)
         && let Some(line) = lines.next()?
     {
@@ -168,6 +168,11 @@ fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Re
         reading.note(MORE_PATTERNS_NOTE);
     }
     Ok(())
+}
+
+/// Whether an RLE starts anywhere in lines that may be prose.
+pub(in crate::formats) fn holds_pattern(lines: &[Line]) -> bool {
+    lines.iter().any(starts_pattern)
 }
 
 fn starts_pattern(line: &Line) -> bool {

@@ -21,8 +21,16 @@ pub(in crate::formats) struct Lines<'a> {
     bytes_ahead: usize,
     /// What closes the code block that the lines are in.
     closing_mark: Option<&'static str>,
+    /// Set once that block has closed.
+    after_block: Option<AfterBlock>,
     is_scanned: bool,
     least_indentation: Option<usize>,
+}
+
+/// What has been scanned beyond the end of a code block.
+struct AfterBlock {
+    lines: VecDeque<Line>,
+    is_all: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -32,6 +40,7 @@ impl<'a> Lines<'a> {
             ahead: VecDeque::new(),
             bytes_ahead: 0,
             closing_mark: None,
+            after_block: None,
             is_scanned: false,
             least_indentation: None,
         }
@@ -88,12 +97,25 @@ impl<'a> Lines<'a> {
         self.bytes_ahead = 0;
         let inside = std::mem::take(&mut self.ahead).into_iter().skip(dropped);
         for line in first.into_iter().chain(inside) {
-            let (line, is_closed) = self.cut_at_closing_mark(line);
-            self.keep(line);
-            if is_closed {
-                break;
+            if let Some(after_block) = &mut self.after_block {
+                after_block.lines.push_back(line);
+            } else {
+                let line = self.cut_at_closing_mark(line);
+                self.keep(line);
             }
         }
+    }
+
+    pub(in crate::formats) fn is_in_block(&self) -> bool {
+        self.closing_mark.is_some()
+    }
+
+    /// Goes on to what follows the code block. False if no block has been seen to close.
+    pub(in crate::formats) fn leave_block(&mut self) -> bool {
+        let Some(AfterBlock { lines, is_all }) = self.after_block.take() else { return false };
+        self.bytes_ahead = lines.iter().map(cost).sum();
+        (self.ahead, self.is_scanned, self.closing_mark) = (lines, is_all, None);
+        true
     }
 
     /// Counts towards [`Lines::common_indentation`].
@@ -132,20 +154,21 @@ impl<'a> Lines<'a> {
             match self.scanner.next()? {
                 Some(line) if line.text.eq_ignore_ascii_case(FORUM_LABEL) => {}
                 Some(line) if self.closing_mark.is_none() => return Ok(Some(line)),
-                Some(line) => return Ok(self.cut_at_closing_mark(line).0),
+                Some(line) => return Ok(self.cut_at_closing_mark(line)),
                 None => self.is_scanned = true,
             }
         }
         Ok(None)
     }
 
-    /// What the line holds of the code block, and whether it closes the block.
-    fn cut_at_closing_mark(&mut self, line: Line) -> (Option<Line>, bool) {
-        let Some(end) = self.closing_mark.and_then(|mark| find_mark(&line.text, mark)) else {
-            return (Some(line), false);
-        };
+    /// What the line holds of the code block. If it closes the block, the lines end there.
+    fn cut_at_closing_mark(&mut self, line: Line) -> Option<Line> {
+        let Some(mark) = self.closing_mark else { return Some(line) };
+        let Some(end) = find_mark(&line.text, mark) else { return Some(line) };
+        let lines = line.part(&line.text[end + mark.len()..]).into_iter().collect();
+        self.after_block = Some(AfterBlock { lines, is_all: self.is_scanned });
         self.is_scanned = true;
-        (line.part(&line.text[..end]), true)
+        line.part(&line.text[..end])
     }
 }
 

@@ -5,6 +5,7 @@ mod collection;
 pub mod containers;
 mod fuzz;
 mod mess;
+mod posts;
 mod reading;
 mod saving;
 mod spellings;

@@ -12,7 +12,7 @@ const PULSAR_CODE: &str =
     "000000000000C180C609549DB715541C70000071C155476DC95483180C18000000000000000Pb3/s23";
 
 /// What loading a file says on standard error.
-fn notes(contents: &str) -> String {
+pub(super) fn notes(contents: &str) -> String {
     let folder = Folder::new();
     folder.write("in", contents);
     let outcome = folder.run(&["pop", "in"]);
