@@ -1,6 +1,7 @@
 //! Lists of live cells, `x y` on each line: Life 1.06, and the same without its first line.
 //! A colour or a state may follow, as `cells` prints them.
 
+use super::code_block::hint_for;
 use super::colours::parse_hex;
 use super::comments::{self, DescriptionMarks};
 use super::output::{Output, check_numbers, check_size};
@@ -89,7 +90,7 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
             Some((cell, Some(colour))) => builder.live().add_coloured(&cell, colour)?,
             None if is_heading(&line) || without_separators(&line).next().is_none() => {}
             None => {
-                let hint = "write one live cell on each line, such as `-3 5`";
+                let hint = hint_for(&line, "write one live cell on each line, such as `-3 5`");
                 return Err(line.place.error("this is not a cell", hint));
             }
         }

@@ -10,6 +10,9 @@ const OPENING_TAG: &str = "[code]";
 const CLOSING_TAG: &str = "[/code]";
 const FENCES: [&str; 2] = ["```", "~~~"];
 
+pub(super) const PROSE_HINT: &str =
+    "remove the text around the pattern, or put the pattern between [code] and [/code]";
+
 /// How many later blocks are searched for a second pattern. Each costs a pass over the look ahead.
 const MAX_LATER_BLOCKS: usize = 32;
 
@@ -93,4 +96,12 @@ pub(super) fn has_later_pattern(lines: &mut Lines) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+/// The hint for a line that a format refuses: its `usual` one, and a way out if the line is prose.
+pub(super) fn hint_for(line: &Line, usual: &str) -> String {
+    match rle::is_prose(line.start(), false) {
+        true => format!("{usual}; if this line is no part of the pattern, {PROSE_HINT}"),
+        false => usual.into(),
+    }
 }

@@ -3,6 +3,7 @@
 //! One grammar covers the family. Plaintext has comments after `!`, dblife adds counts (`3.2O`),
 //! and Life 1.05 adds blocks, each of which starts at a `#P X Y` line.
 
+use super::code_block::hint_for;
 use super::comments::{self, DescriptionField, DescriptionMarks};
 use super::limits::MAX_LIVE_RUN;
 use super::output::{Output, check_size};
@@ -244,7 +245,7 @@ impl PictureReader {
             if is_live(mark) && (mark != b'#' || self.style.has_hash_rows) {
                 self.builder.add_run(&self.x, &y, length)?;
             } else if !is_dead(mark) {
-                return Err(line.unexpected(cells, "the picture", HINT));
+                return Err(line.unexpected(cells, "the picture", &hint_for(line, HINT)));
             }
             self.x += length;
             cells = &cells[taken..];

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use super::layout::{BITBOARD_LEVEL, Bitboard, QUARTER_LEVEL, StateBlock, bitboard_place, centre};
 use crate::control::Reservation;
 use crate::error::Result;
+use crate::formats::code_block::hint_for;
 use crate::formats::reading::Reading;
 use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines, after};
@@ -98,7 +99,7 @@ fn read_numbers(line: &Line) -> Result<[u32; 5]> {
             at += 1;
         }
         if at == start {
-            return Err(line.unexpected(&text[at..], "a node", NODE_HINT));
+            return Err(line.unexpected(&text[at..], "a node", &hint_for(line, NODE_HINT)));
         }
         while let Some(b' ' | b'\t') = bytes.get(at) {
             at += 1;

@@ -1,7 +1,7 @@
 //! Patterns with the text of a post around them.
 
 use super::reading::notes;
-use super::{GLIDER, cells, glider_at};
+use super::{GLIDER, assert_refused, cells, glider_at};
 
 #[test]
 fn a_pattern_after_the_first_code_block_gets_a_note() {
@@ -20,5 +20,15 @@ fn a_pattern_after_the_first_code_block_gets_a_note() {
     }
     for rest in ["", "It costs $5, too!\n...", &fenced("make all"), "Use [code] tags."] {
         assert_eq!(notes(&format!("[code]{GLIDER}[/code]\n{rest}")), "", "{rest}");
+    }
+}
+
+#[test]
+fn words_after_a_format_with_no_end_mark_are_refused_with_a_way_out() {
+    for pattern in ["#Life 1.06\n0 0", "[M2]\n.*$..*$***$", "#Life 1.05\n***"] {
+        let text = format!("{pattern}\n\nCheers, Dave");
+        assert_refused(&text, ":4:1: ");
+        assert_refused(&text, "put the pattern between [code] and [/code]");
+        assert_eq!(cells(format!("[code]{pattern}[/code]\nCheers, Dave")), cells(pattern));
     }
 }
