@@ -6,6 +6,7 @@ use std::path::Path;
 use super::bytes::{ByteSource, Unpacker, is_packed};
 use super::code_block::{enter_code_block, has_later_pattern};
 use super::detect::{InputFormat, detect, no_pattern, refuse_at_sight};
+use super::prose::{self, Embedded};
 use super::reading::{Loaded, ReadOptions, Reading};
 use super::rule_file::SearchPath;
 use super::tags::{self, is_tag, signature};
@@ -60,7 +61,10 @@ pub(crate) fn names_a_file(path: impl AsRef<Path>) -> bool {
 
 /// Whether text sets out to be a pattern, though it may be a faulty one.
 pub(crate) fn looks_like_pattern(text: &str) -> bool {
-    has_format(&mut Lines::new(&mut text.as_bytes(), "")).unwrap_or(false)
+    let bytes = &mut text.as_bytes();
+    let lines = &mut Lines::new(bytes, "");
+    has_format(lines).unwrap_or(false)
+        || lines.ahead().is_ok_and(|(ahead, _)| !matches!(prose::find(ahead), Ok(None)))
 }
 
 fn split_entry(path: &Path) -> (&Path, Option<&str>) {
@@ -86,7 +90,7 @@ fn unpack(
     Ok(loaded)
 }
 
-/// Whether an archive's entry sets out to be a pattern.
+/// Whether an archive's entry sets out to be a pattern. Notes that only show one are no rival to it.
 fn holds_pattern(entry: &mut ByteSource) -> Result<bool> {
     let name = entry.name().to_owned();
     let start = entry.peek(png::SIGNATURE.len())?;
@@ -139,21 +143,48 @@ fn read_unpacked(
 /// Reads up to where a format's reader takes over, and tells which.
 fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
-    for line in enter_code_block(lines)? {
-        tags::read_rule(&line, reading)?;
-    }
+    let earlier = enter_code_block(lines)?;
+    note_skipped_pattern(&earlier, reading);
+    earlier.iter().try_for_each(|line| tags::read_rule(line, reading))?;
     // There may be more comments than the look ahead holds.
     while let Some(line) = lines.next_if(tells_no_format)? {
         tags::read(&line, reading)?;
     }
     let (ahead, is_all) = lines.ahead()?;
-    let (kind, preamble) = detect(ahead, is_all).ok_or_else(|| no_pattern(&reading.name))?;
+    let Some((format, preamble)) = detect(ahead, is_all) else {
+        let embedded = prose::find(ahead)?.ok_or_else(|| no_pattern(&reading.name))?;
+        return skip_prose(embedded, lines, reading);
+    };
+    note_skipped_pattern(&ahead[..preamble], reading);
     for _ in 0..preamble {
         if let Some(line) = lines.next()?.filter(is_tag) {
             tags::read(&line, reading)?;
         }
     }
-    Ok(kind)
+    Ok(format)
+}
+
+/// Leaves the pattern for its reader, and tells which.
+fn skip_prose(embedded: Embedded, lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
+    match embedded {
+        Embedded::Header(header) => {
+            while let Some(line) = lines.next()?.filter(|line| line.number() < header.number()) {
+                if is_tag(&line) {
+                    tags::read(&line, reading)?;
+                }
+            }
+            lines.put_back(header);
+            Ok(InputFormat::Rle)
+        }
+    }
+}
+
+/// A header within a line gives way to a code block, and to a header that starts a line.
+fn note_skipped_pattern(skipped: &[Line], reading: &mut Reading) {
+    if let Some(header) = rle::find_inner_header(skipped) {
+        reading
+            .note(format!("line {} starts another pattern, which was not loaded", header.number()));
+    }
 }
 
 /// Whether the line is a tag that [`detect`] has no use for.

@@ -4,7 +4,8 @@
 //!
 //! 1. [`bytes`] unpacks gzip and zip.
 //! 2. [`text`] decodes, and cuts the text into clean lines.
-//! 3. [`code_block`] and [`detect`] look at the first lines, to find the pattern and its format.
+//! 3. [`code_block`], [`detect`] and [`prose`] look at the first lines, to find the pattern and its
+//!    format.
 //! 4. That format's file parses the cells, and hands each `#` line to [`tags`].
 //! 5. [`reading`] gathers all but the cells, and makes the universe. A rule that is only a name comes
 //!    from [`rule_file`].
@@ -32,6 +33,7 @@ mod output;
 mod picture;
 mod placement;
 mod png;
+mod prose;
 mod reading;
 mod rle;
 mod rule_file;

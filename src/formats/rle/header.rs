@@ -37,6 +37,30 @@ pub(crate) fn is_header_text(text: &str) -> bool {
         || ["x", "y", "rule"].into_iter().any(is_key) && has_both_sizes(text)
 }
 
+/// The text from the first `x = N, y = N` on, wherever that is.
+pub(super) fn from_sizes(text: &str) -> Option<&str> {
+    numbered_fields(text, ['x', 'X']).find_map(|(from_key, rest)| {
+        let (key, value) = field(rest)?;
+        let is_number = value.starts_with(|first: char| first.is_ascii_digit());
+        (key.eq_ignore_ascii_case("y") && is_number).then_some(from_key)
+    })
+}
+
+/// The text from the first `y = N` on, wherever that is.
+pub(super) fn from_height(text: &str) -> Option<&str> {
+    numbered_fields(text, ['y', 'Y']).next().map(|(from_key, _)| from_key)
+}
+
+/// For each field such as `x = 3`, the text from its key on, and the text after its number.
+fn numbered_fields(text: &str, key: [char; 2]) -> impl Iterator<Item = (&str, &str)> {
+    text.match_indices('=').filter_map(move |(at, _)| {
+        let before = text[..at].trim_end_matches(is_space).strip_suffix(key)?;
+        let value = text[at + 1..].trim_start_matches(is_space);
+        let (digits, rest) = span(value, |found| found.is_ascii_digit());
+        (!digits.is_empty()).then_some((&text[before.len()..], rest))
+    })
+}
+
 fn has_both_sizes(text: &str) -> bool {
     let keys = text.match_indices('=').map(|(at, _)| trim(&text[..at]));
     [['x', 'X'], ['y', 'Y']].iter().all(|size| keys.clone().any(|key| key.ends_with(size)))

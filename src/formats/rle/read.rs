@@ -3,8 +3,8 @@
 use super::body::Body;
 use super::header::{Header, is_header, is_header_text};
 use super::recognise::{
-    has_foreign_character, has_rare_letter, is_closed_body, is_plain_data, is_prose, is_sentence,
-    split_at_end_mark,
+    find_inner_header, has_foreign_character, has_rare_letter, is_closed_body, is_plain_data,
+    is_prose, is_sentence, split_at_end_mark,
 };
 use crate::error::Result;
 use crate::formats::picture;
@@ -172,7 +172,7 @@ fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Re
 
 /// Whether an RLE starts anywhere in lines that may be prose.
 pub(in crate::formats) fn holds_pattern(lines: &[Line]) -> bool {
-    lines.iter().any(starts_pattern)
+    lines.iter().any(starts_pattern) || find_inner_header(lines).is_some()
 }
 
 fn starts_pattern(line: &Line) -> bool {

@@ -1,5 +1,7 @@
 //! Tells cell data from prose. Any letter is a valid cell, so the grammar alone cannot.
 
+use super::header::{Header, from_height, from_sizes};
+use crate::formats::picture;
 use crate::formats::tags::is_tag;
 use crate::formats::text::Line;
 
@@ -46,6 +48,34 @@ pub(in crate::formats) fn is_closed_body(lines: &[Line]) -> bool {
     data(lines).any(|byte| byte == b'!')
         && data(lines).take_while(|byte| *byte != b'!').any(|byte| b"oOA".contains(&byte))
         && is_body(lines, true)
+}
+
+/// The first header that starts anywhere in a line, as a line of its own.
+pub(in crate::formats) fn find_inner_header(lines: &[Line]) -> Option<Line> {
+    find_before_cells(lines, from_sizes)
+}
+
+/// What is left of a header that has lost its start.
+pub(in crate::formats) fn find_cut_header(lines: &[Line]) -> Option<Line> {
+    find_before_cells(lines, from_height)
+}
+
+/// The first header that `find` sees in a line. Cells must follow, since prose has coordinates too.
+fn find_before_cells(lines: &[Line], find: fn(&str) -> Option<&str>) -> Option<Line> {
+    let is_cells = |text: &str| {
+        let is_tag = |found: char| found == '$' || found.is_ascii_alphabetic();
+        !is_prose(text, false) && split_at_end_mark(text).0.contains(is_tag)
+    };
+    let mut data = lines.iter().filter(|line| !is_tag(line)).peekable();
+    while let Some(line) = data.next() {
+        let Some(header) = find(line.start()).and_then(|text| line.part(text)) else { continue };
+        if Header::parse(&header).is_ok_and(|header| is_cells(header.cells))
+            || data.peek().is_some_and(|next| is_cells(&next.text) || picture::is_row(next))
+        {
+            return Some(header);
+        }
+    }
+    None
 }
 
 /// Whether a line has only the tags of two states. Nearly every line does, so this has no branch.

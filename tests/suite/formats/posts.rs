@@ -1,7 +1,8 @@
 //! Patterns with the text of a post around them.
 
 use super::reading::notes;
-use super::{GLIDER, assert_refused, cells, glider_at};
+use super::{GLIDER, assert_refused, cells, glider_at, read};
+use crate::program::output;
 
 #[test]
 fn a_pattern_after_the_first_code_block_gets_a_note() {
@@ -30,5 +31,44 @@ fn words_after_a_format_with_no_end_mark_are_refused_with_a_way_out() {
         assert_refused(&text, ":4:1: ");
         assert_refused(&text, "put the pattern between [code] and [/code]");
         assert_eq!(cells(format!("[code]{pattern}[/code]\nCheers, Dave")), cells(pattern));
+    }
+}
+
+#[test]
+fn a_header_may_start_within_a_line() {
+    let header = "x = 3, y = 3, rule = B36/S23";
+    for (before, after) in [
+        ("Here it is: ", ""),
+        ("`", "`"),
+        ("\"", "\""),
+        ("<pre>", "</pre>"),
+        ("Code: Select all ", ""),
+        ("Code: Select all", "\n\nCheers, Dave"),
+        ("I saw it at x = 10, y = 20!\nSo\u{2026} ", " Nice?"),
+    ] {
+        for gap in ["\n", " ", "\n#C a remark\n"] {
+            let text = format!("{before}{header}{gap}bo$2bo$3o!{after}");
+            assert_eq!(cells(&text), glider_at(0, 0), "{text}");
+            assert_eq!(read(&text).rule().to_string(), "B36/S23", "{text}");
+        }
+    }
+    assert_eq!(*read("Hi\n#G 7\nSee: X=3,Y=1\n3o!").generation(), 7);
+    assert_eq!(output("load 'Here: x = 3, y = 1 3o!'; pop"), "3");
+    assert_eq!(notes("Here: x = 3, y = 1\n3o!"), "");
+    assert!(notes("`x = 3, y = 1\n3o!`\n`x = 2, y = 1\n2o!`").contains("more patterns"));
+    for second in [GLIDER, "[code]bo$2bo$3o![/code]"] {
+        let text = format!("Old: x = 3, y = 1\n3o!\n{second}");
+        assert!(notes(&text).contains("line 1 starts another pattern"), "{text}");
+    }
+    assert_refused("Here: x = 3, y = 3, rule = B9\no!", ":1:28: invalid rule");
+    assert_refused("Here: x = 3, y = 3\nbo$2b?o$3o!", ":2:6: unexpected '?'");
+    assert_refused("Put it at x = 3, y = 4!\nThanks", "no pattern");
+}
+
+#[test]
+fn a_header_that_has_lost_its_start_is_refused() {
+    for start in ["= 3, ", "3, ", ", ", ""] {
+        let text = format!("#C cut\n{start}y = 3, rule = B36/S23\nbo$2bo$3o!");
+        assert_refused(text, &format!(":2:{}: the header has no `x = N`", start.len() + 1));
     }
 }
