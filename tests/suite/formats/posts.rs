@@ -72,3 +72,15 @@ fn a_header_that_has_lost_its_start_is_refused() {
         assert_refused(text, &format!(":2:{}: the header has no `x = N`", start.len() + 1));
     }
 }
+
+#[test]
+fn a_rule_file_is_refused_as_what_it_is() {
+    let rule = "@RULE Fuse\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n\
+                100000\n@ICONS\n.O.\nOOO\n";
+    for before in ["", "# A comment\n", "Try this:\n"] {
+        assert_refused(format!("{before}{rule}"), "this is a rule file, not a pattern");
+    }
+    assert_refused(rule, "keep it as Fuse.rule beside a pattern with `rule = Fuse`");
+    let both = read(format!("Here: x = 3, y = 1, rule = Fuse\n3o!\n{rule}"));
+    assert_eq!(both.rule().to_string(), "Fuse");
+}
