@@ -64,7 +64,9 @@ pub(crate) fn looks_like_pattern(text: &str) -> bool {
     let bytes = &mut text.as_bytes();
     let lines = &mut Lines::new(bytes, "");
     has_format(lines).unwrap_or(false)
-        || lines.ahead().is_ok_and(|(ahead, _)| !matches!(prose::find(ahead), Ok(None)))
+        || lines
+            .ahead()
+            .is_ok_and(|(ahead, is_all)| !matches!(prose::find(ahead, is_all), Ok(None)))
 }
 
 fn split_entry(path: &Path) -> (&Path, Option<&str>) {
@@ -152,9 +154,16 @@ fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat>
     }
     let (ahead, is_all) = lines.ahead()?;
     let Some((format, preamble)) = detect(ahead, is_all) else {
-        let embedded = prose::find(ahead)?.ok_or_else(|| no_pattern(&reading.name))?;
+        let embedded = prose::find(ahead, is_all)?.ok_or_else(|| no_pattern(&reading.name))?;
         return skip_prose(embedded, lines, reading);
     };
+    // A `!` comment makes a picture of any text. If none is found, the reader points at the fault.
+    if matches!(format, InputFormat::Picture)
+        && picture::has_other_lines(ahead)
+        && let Ok(Some(embedded)) = prose::find_picture(ahead, is_all)
+    {
+        return skip_prose(embedded, lines, reading);
+    }
     note_skipped_pattern(&ahead[..preamble], reading);
     for _ in 0..preamble {
         if let Some(line) = lines.next()?.filter(is_tag) {
@@ -175,6 +184,15 @@ fn skip_prose(embedded: Embedded, lines: &mut Lines, reading: &mut Reading) -> R
             }
             lines.put_back(header);
             Ok(InputFormat::Rle)
+        }
+        Embedded::Picture(rows) => {
+            lines.retain(|line| rows.contains(&line.number()) || picture::is_remark(line));
+            let taken = match rows.into_inner() {
+                (first, last) if first == last => format!("line {first} was"),
+                (first, last) => format!("lines {first} to {last} were"),
+            };
+            reading.note(format!("{taken} read as a picture, and the other text was skipped"));
+            Ok(InputFormat::Picture)
         }
     }
 }

@@ -57,6 +57,26 @@ fn plain_rows(lines: &[Line]) -> impl Iterator<Item = &Line> + Clone {
     rows.take(count)
 }
 
+/// Whether a line among the rows is none, so that the reader would refuse it.
+pub(super) fn has_other_lines(lines: &[Line]) -> bool {
+    !plain_rows(lines).all(is_row)
+}
+
+/// Whether the line is a row with no counts.
+pub(super) fn is_drawn_row(line: &Line) -> bool {
+    split_row(line).0.bytes().all(|byte| is_live(byte) || is_dead(byte))
+}
+
+/// Whether the line is a comment or a tag, which may stand anywhere in a picture.
+pub(super) fn is_remark(line: &Line) -> bool {
+    line.first_byte == b'!' || is_tag(line) && !may_be_row(line)
+}
+
+/// The marks of the live cells in a row.
+pub(super) fn live_marks(row: &Line) -> impl Iterator<Item = char> {
+    split_row(row).0.bytes().filter(|byte| is_live(*byte)).map(char::from)
+}
+
 /// Whether `#` is this picture's mark for a live cell, so that a row can start with it.
 fn is_drawn_with_hashes(lines: &[Line]) -> bool {
     let marks = || plain_rows(lines).flat_map(|line| split_row(line).0.bytes());
@@ -67,7 +87,7 @@ fn is_drawn_with_hashes(lines: &[Line]) -> bool {
 pub(super) fn is_picture(lines: &[Line]) -> bool {
     let rows = plain_rows(lines);
     let cells = || rows.clone().flat_map(|line| split_row(line).0.bytes());
-    if !rows.clone().all(is_row) {
+    if has_other_lines(lines) {
         return false;
     }
     let mut height = rows.clone().filter(|line| !line.is_continuation).count();
@@ -88,7 +108,7 @@ pub(super) fn has_several_rows(lines: &[Line]) -> bool {
     let end = lines.iter().position(|line| line.first_byte == b'!').unwrap_or(lines.len());
     let lines = plain_rows(&lines[..end]);
     let is_uncounted = |line: &Line| !split_row(line).0.contains(|c: char| c.is_ascii_digit());
-    let rows = lines.clone().take_while(|line| is_row(line) && is_uncounted(line));
+    let rows = lines.clone().take_while(|line| is_drawn_row(line));
     // If something else follows, the picture's reader will point at it.
     rows.filter(|line| !line.is_continuation).count() > 1
         && lines.clone().all(|line| !line.text.contains('$') && is_uncounted(line))

@@ -69,9 +69,12 @@ fn find_before_cells(lines: &[Line], find: fn(&str) -> Option<&str>) -> Option<L
     let mut data = lines.iter().filter(|line| !is_tag(line)).peekable();
     while let Some(line) = data.next() {
         let Some(header) = find(line.start()).and_then(|text| line.part(text)) else { continue };
-        if Header::parse(&header).is_ok_and(|header| is_cells(header.cells))
-            || data.peek().is_some_and(|next| is_cells(&next.text) || picture::is_row(next))
-        {
+        let own_cells = Header::parse(&header).ok().map(|header| header.cells);
+        // A picture needs no header, so a faulty one above it is more likely a sentence.
+        let follows = |next: &&Line| {
+            if picture::is_drawn_row(next) { own_cells.is_some() } else { is_cells(&next.text) }
+        };
+        if own_cells.is_some_and(is_cells) || data.peek().is_some_and(follows) {
             return Some(header);
         }
     }

@@ -77,6 +77,12 @@ impl<'a> Lines<'a> {
         self.ahead.push_front(line);
     }
 
+    /// Drops the lines ahead that fail the test.
+    pub(in crate::formats) fn retain(&mut self, test: impl FnMut(&Line) -> bool) {
+        self.ahead.retain(test);
+        self.bytes_ahead = self.ahead.iter().map(cost).sum();
+    }
+
     /// The coming lines, and whether they are all that there are.
     pub(in crate::formats) fn ahead(&mut self) -> Result<(&[Line], bool)> {
         while self.bytes_ahead < LOOKAHEAD_BYTES && !self.is_scanned {

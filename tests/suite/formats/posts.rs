@@ -84,3 +84,39 @@ fn a_rule_file_is_refused_as_what_it_is() {
     let both = read(format!("Here: x = 3, y = 1, rule = Fuse\n3o!\n{rule}"));
     assert_eq!(both.rule().to_string(), "Fuse");
 }
+
+#[test]
+fn the_only_picture_in_a_text_loads_with_a_note_of_its_lines() {
+    for (text, taken) in [
+        ("Here is the ship I found:\n\n.O.\n..O\nOOO", "3 to 5"),
+        (".O.\n..O\nOOO\n\nCheers, Dave", "1 to 3"),
+        ("!Name: Glider\n.O.\n..O\nOOO\n\nCheers, Dave", "2 to 4"),
+        ("> Oh look\n> .o\n> ..o\n> ooo\n> -- \n> Bob\n...", "2 to 4"),
+        ("It is at x = 1, y = 2, see:\n #\n  #\n###\nNice!", "2 to 4"),
+        (":glider: (c/4, p4) Found in\n   1970.\n\t.*.\n\t..*\n\t***\n   It is small.", "3 to 5"),
+    ] {
+        assert_eq!(cells(text), glider_at(0, 0), "{text}");
+        assert!(notes(text).contains(&format!("lines {taken} were read as a picture")), "{text}");
+    }
+    assert!(notes("A blinker:\nOOO").contains("line 2 was read as a picture"));
+    assert_eq!(read("Hello\nRule: B36/S23\nOOO\nCheers").rule().to_string(), "B36/S23");
+}
+
+#[test]
+fn a_doubtful_picture_in_a_text_is_refused_at_the_line_in_the_way() {
+    for (text, expected) in [
+        ("Look:\n.O.\n..O\nOO0", ":4:1: this line touches a picture"),
+        ("Look:\n.O.\n..Q\nOOO", ":3:1: this line touches a picture"),
+        ("Look: .O.\n..O\nOOO", ":1:1: this line touches a picture"),
+        (".O.\n..O\nOOO <- the front", ":3:1: this line touches a picture"),
+        ("-O-\n--O\nOOO", ":2:1: this line touches a picture"),
+        ("bob\nbbo\nooo", ":2:1: this line touches a picture"),
+        ("This:\nOO\nOO\nor this:\nOOO", ":5:1: this may be a second picture"),
+        ("Look:\nOO\n\nOO", ":4:1: this may be a second picture, or more of the one at line 2"),
+        ("Notes\n\n***\n\nMore notes", ":3:1: this may be a picture, or a part of the text"),
+        (&format!("Look:\nOO\n{}", "and so on\n".repeat(30_000)), ":2:1: the text around"),
+        ("Well\n...\nno", "no pattern"),
+    ] {
+        assert_refused(text, expected);
+    }
+}
