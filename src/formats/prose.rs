@@ -51,6 +51,13 @@ fn find_in_prose(lines: &[Line], is_all: bool) -> Result<Option<Embedded>> {
         let hint = "write it as `x = 3, y = 3, rule = B3/S23`";
         return Err(header.place.error("the header has no `x = N` before its `y`", hint));
     }
+    if rle::holds_pattern(lines)
+        && let Some(line) =
+            lines.iter().find(|it| !is_remark(it) && rle::is_prose(it.start(), false))
+    {
+        let problem = "this line is words, beside an RLE that has no header";
+        return Err(line.place.error(problem, PROSE_HINT));
+    }
     find_picture(lines, is_all)
 }
 

@@ -64,7 +64,8 @@ pub(in crate::formats) fn find_cut_header(lines: &[Line]) -> Option<Line> {
 fn find_before_cells(lines: &[Line], find: fn(&str) -> Option<&str>) -> Option<Line> {
     let is_cells = |text: &str| {
         let is_tag = |found: char| found == '$' || found.is_ascii_alphabetic();
-        !is_prose(text, false) && split_at_end_mark(text).0.contains(is_tag)
+        let (cells, _) = split_at_end_mark(text);
+        !is_prose(text, false) && cells.contains(is_tag) && !cells.contains('=')
     };
     let mut data = lines.iter().filter(|line| !is_tag(line)).peekable();
     while let Some(line) = data.next() {
@@ -74,7 +75,8 @@ fn find_before_cells(lines: &[Line], find: fn(&str) -> Option<&str>) -> Option<L
         let follows = |next: &&Line| {
             if picture::is_drawn_row(next) { own_cells.is_some() } else { is_cells(&next.text) }
         };
-        if own_cells.is_some_and(is_cells) || data.peek().is_some_and(follows) {
+        let is_ended = own_cells.is_some_and(|text| text.contains('!') && !is_prose(text, false));
+        if own_cells.is_some_and(is_cells) || !is_ended && data.peek().is_some_and(follows) {
             return Some(header);
         }
     }

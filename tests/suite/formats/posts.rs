@@ -120,3 +120,10 @@ fn a_doubtful_picture_in_a_text_is_refused_at_the_line_in_the_way() {
         assert_refused(text, expected);
     }
 }
+
+#[test]
+fn words_before_an_rle_with_no_header_are_refused_at_their_line() {
+    for words in ["Here it is:", "I saw it at x = 10, y = 20!"] {
+        assert_refused(format!("#C mine\n{words}\nbo$2bo$3o!"), ":2:1: this line is words");
+    }
+}
