@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::grammar::Grammar;
+use super::home::expand_home;
 use super::syntax;
 use crate::error::{Error, Result, format_bytes};
 use crate::phrase::quoted;
@@ -44,7 +45,7 @@ pub(super) struct Settings {
     pub(super) threads: Option<u16>,
     /// Look for rule files in this folder first; LIFELEAP_RULES lists more
     #[arg(long, global = true, value_name = "FOLDER", display_order = 200)]
-    #[arg(value_parser = PathBufValueParser::new().try_map(existing_folder))]
+    #[arg(value_parser = PathBufValueParser::new().map(expand_home).try_map(existing_folder))]
     pub(super) rules: Vec<PathBuf>,
     /// Show no progress, notes or warnings
     #[arg(short, long, global = true, display_order = 200)]

@@ -2,13 +2,14 @@
 
 use std::any::TypeId;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::failure::from_clap;
+use super::home::expand_home;
 use crate::catalogue;
 use crate::error::{Error, Result};
 use crate::formats;
@@ -204,7 +205,7 @@ impl Grammar {
         let is_built_in = || catalogue::entries().any(|entry| entry.name() == word);
         let hint = if word.ends_with(".leap") || word.ends_with(".lua") {
             try_with("run")
-        } else if Path::new(word).is_file() || is_built_in() {
+        } else if expand_home(word).is_file() || is_built_in() {
             try_with("load")
         } else if word.parse::<Int>().is_ok() {
             format!("did you mean {}?", quoted(&format!("step {word}")))

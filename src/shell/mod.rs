@@ -15,6 +15,7 @@ mod console;
 mod failure;
 mod grammar;
 mod graphics;
+mod home;
 mod input;
 mod interpreter;
 mod lines;

@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use super::capture::{Capture, Keep};
 use super::console::Console;
 use super::grammar::Grammar;
+use super::home::expand_home;
 use super::output;
 use super::reply::Reply;
 use super::signals::Signals;
@@ -270,8 +271,8 @@ impl Shell {
         answer
     }
 
-    /// Reads any PATTERN. To those that operations know, the shell adds `@NAME` and `-`. `rule`, if
-    /// given, wins over the pattern's own.
+    /// Reads any PATTERN. To those that operations know, the shell adds `@NAME`, `-` and `~/`.
+    /// `rule`, if given, wins over the pattern's own.
     pub(super) fn open(&self, source: &Source, rule: Option<&Rule>) -> Result<Universe> {
         self.open_keeping(source, rule, false)
     }
@@ -303,6 +304,10 @@ impl Shell {
             Source::Text(text) if text.starts_with('@') && !formats::names_a_file(text) => {
                 open(&self.recall(text)?.into())
             }
+            Source::Text(text) if text.starts_with('~') => {
+                self.waiting(|| open(&expand_home(text).as_os_str().into()))
+            }
+            Source::File(path) => self.waiting(|| open(&Source::File(expand_home(path)))),
             _ => self.waiting(|| open(source)),
         }
     }

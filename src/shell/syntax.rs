@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{ArgPredicate, OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
+use super::home::expand_home;
 use super::wording::flag_name;
 use crate::error::Result;
 use crate::operations::{
@@ -75,11 +76,11 @@ fn matched(parameter: &Parameter, matches: &ArgMatches) -> Option<Argument> {
     }
     let words = matches.get_raw(parameter.name)?;
     if parameter.kind == ParameterKind::Paths {
-        return Some(Argument::List(words.map(|word| Argument::Path(word.into())).collect()));
+        return Some(Argument::List(words.map(|word| Argument::Path(expand_home(word))).collect()));
     }
     let text = words.collect::<Vec<&OsStr>>().join(OsStr::new(" "));
     Some(match parameter.kind {
-        ParameterKind::Path => Argument::Path(text.into()),
+        ParameterKind::Path => Argument::Path(expand_home(text)),
         ParameterKind::Pattern => Argument::Pattern(text.as_os_str().into()),
         _ => Argument::Text(text.to_string_lossy().into()),
     })

@@ -12,6 +12,7 @@ use crate::geometry::Int;
 use crate::operations::{Record, Value};
 use crate::phrase::{did_you_mean, quoted};
 use crate::shell::capture::Keep;
+use crate::shell::home::expand_home;
 use crate::shell::interpreter::Origin;
 use crate::shell::lua;
 use crate::shell::reply::Reply;
@@ -95,7 +96,7 @@ struct Quit;
 impl Run {
     fn run(&self, shell: &mut Shell) -> Result<Reply> {
         let outer = mem::replace(&mut shell.in_script, true);
-        let outcome = run_file(shell, &self.file, &self.arguments);
+        let outcome = run_file(shell, &expand_home(&self.file), &self.arguments);
         // `quit` ends the script that says it, not whoever ran that.
         (shell.in_script, shell.quitting) = (outer, false);
         outcome.map(|()| Reply::new())

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::operations::{
     Argument, Call, Declaration, Operation, Parameter, ParameterKind, Plot, Search, Show, Source,
 };
+use crate::shell::home::expand_home;
 use crate::shell::screen;
 use crate::shell::session::Shell;
 use crate::universe::Universe;
@@ -103,7 +104,7 @@ fn argument(lua: &Lua, kind: ParameterKind, value: Value) -> mlua::Result<Argume
             Argument::List(paths.collect::<mlua::Result<_>>()?)
         }
         (ParameterKind::Path | ParameterKind::Paths, Value::String(_)) => {
-            Argument::Path(PathBuf::from_lua(value, lua)?)
+            Argument::Path(expand_home(PathBuf::from_lua(value, lua)?))
         }
         (ParameterKind::Pattern, Value::String(_)) => {
             Argument::Pattern(PathBuf::from_lua(value, lua)?.as_os_str().into())

@@ -16,6 +16,7 @@ use crate::operations::{self, Argument, Load, Operation, OptionField, Role, Rule
 use crate::rule::{Rule, State};
 use crate::shell::capture::Keep;
 use crate::shell::failure::ends_everything;
+use crate::shell::home::expand_home;
 use crate::shell::style::Style;
 use crate::shell::wording::Vocabulary;
 use crate::universe::{Builder, Pattern as Cells, Universe};
@@ -38,7 +39,7 @@ pub(super) fn life(lua: &Lua) -> mlua::Result<Table> {
         lua.create_function(|lua, rule: String| Ok(host::context(lua).rule(&rule)?.to_string()))?,
     )?;
     life.set("int", lua.create_function(|_, number: Integer| Ok(number.made_big()))?)?;
-    life.set("files", lua.create_function(|_, folder: PathBuf| Ok(files(folder)?))?)?;
+    life.set("files", lua.create_function(|_, folder: PathBuf| Ok(files(expand_home(folder))?))?)?;
     life.set("json", lua.create_function(|lua, value: Value| export::json(lua, &value))?)?;
     life.set("csv", lua.create_function(export::csv)?)?;
     life.set("transforms", Symmetry::ALL.map(Symmetry::name))?;

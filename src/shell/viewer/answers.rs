@@ -1,7 +1,5 @@
 //! What becomes of a line that is typed at the bottom of the screen.
 
-use std::path::Path;
-
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::clipboard::PieceSource;
@@ -12,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::phrase::quoted;
 use crate::rule::{Rule, State};
+use crate::shell::home::expand_home;
 
 impl Viewer {
     pub(super) fn ask(&mut self, question: Question) {
@@ -47,7 +46,7 @@ impl Viewer {
                 Some(cell) => self.centre_on(&cell),
                 None => self.locate(line, 0),
             },
-            Question::File if Path::new(&line).exists() => {
+            Question::File if expand_home(&line).exists() => {
                 self.prompt.insert(Prompt::new(Question::FileToReplace)).insert(&line);
             }
             Question::File | Question::FileToReplace => {

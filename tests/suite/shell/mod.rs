@@ -2,6 +2,8 @@
 
 mod commands;
 mod fuzz;
+#[cfg(unix)]
+mod home;
 mod process;
 mod serve;
 #[cfg(unix)]
