@@ -23,6 +23,7 @@ mod lists;
 mod lua;
 mod manual;
 mod output;
+mod pipe;
 mod program;
 mod repl;
 mod reply;

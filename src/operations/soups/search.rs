@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::haul;
@@ -63,7 +63,10 @@ fn is_supply(name: &String) -> Result<()> {
 
 impl Search {
     fn perform(&self, current: &Universe) -> Result<SearchResult> {
-        self.run_with(current, || Ok(Box::new(io::stdin())))
+        self.run_with(current, |path| match path == "-" {
+            true => Ok((Box::new(io::stdin()), STANDARD_INPUT.to_owned())),
+            false => open_file(path),
+        })
     }
 
     /// Whether its patterns come from standard input.
@@ -75,11 +78,11 @@ impl Search {
         }
     }
 
-    /// Runs with the caller's way to standard input.
+    /// `open` stands in for [`open_file`], and is given `-` for standard input.
     pub(crate) fn run_with(
         &self,
         current: &Universe,
-        standard_input: impl FnOnce() -> Result<Box<dyn Read>>,
+        open: impl FnOnce(&Path) -> Result<(Box<dyn Read>, String)>,
     ) -> Result<SearchResult> {
         self.check()?;
         self.check_files_differ()?;
@@ -96,10 +99,7 @@ impl Search {
             }
             Supply::List(_) => {
                 checkpoint.resume(&mut result, &(self.range.start..u64::MAX))?;
-                let (source, name) = match self.patterns.as_deref().filter(|it| *it != "-") {
-                    Some(path) => open_file(path)?,
-                    None => (standard_input()?, STANDARD_INPUT.to_owned()),
-                };
+                let (source, name) = open(self.patterns.as_deref().unwrap_or(Path::new("-")))?;
                 let list = PatternList::new(
                     source,
                     name,

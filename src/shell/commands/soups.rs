@@ -1,15 +1,17 @@
 //! Commands that make and search soups.
 
-use std::io::BufRead;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::adapter::{Command, fields};
 use super::analysis::short_code;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::operations::{
     CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup, open_file,
 };
 use crate::phrase::printable;
+use crate::shell::pipe::Pipe;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::style::{Style, labelled, table};
@@ -45,22 +47,29 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn search(shell: &Shell, search: &Search) -> Result<Reply> {
-    let result = search.run_with(shell.universe(), || {
-        let input = shell.standard_input("give the patterns in a file, with --patterns FILE")?;
-        // Until something comes there are no totals to lose, so Ctrl-C need not wait for it.
-        let waited = shell.waiting(|| input.lock().fill_buf().map(drop));
-        waited.map_err(|error| Error::io(STANDARD_INPUT, error))?;
-        Ok(Box::new(input))
-    })?;
+    let hint = "give the patterns in a file, with --patterns FILE";
+    let result = search.run_with(shell.universe(), |path| open(shell, path, hint))?;
     Ok(fields::<Search>(&result).text(move |style| describe(&result, style)))
 }
 
 fn merge(shell: &Shell, merge: &Merge) -> Result<Reply> {
-    let result = merge.read_with(shell.control(), |path| match path == Path::new("-") {
-        true => Ok((Box::new(shell.standard_input("name the files")?), STANDARD_INPUT.to_owned())),
-        false => open_file(path),
-    })?;
+    let result = merge.read_with(shell.control(), |path| open(shell, path, "name the files"))?;
     Ok(fields::<Merge>(&result).text(move |style| describe(&result, style)))
+}
+
+/// As [`open_file`], but `-` is standard input, and Ctrl-C ends a wait for a pipe. `hint` is for
+/// when standard input is taken.
+fn open(shell: &Shell, path: &Path, hint: &str) -> Result<(Box<dyn Read>, String)> {
+    if path == "-" {
+        let input = shell.standard_input(hint)?;
+        let pipe = Pipe::open(|| Ok(input), STANDARD_INPUT, shell.control())?;
+        return Ok((Box::new(pipe), STANDARD_INPUT.to_owned()));
+    }
+    if path.is_file() {
+        return open_file(path);
+    }
+    let (name, path) = (path.display().to_string(), path.to_owned());
+    Ok((Box::new(Pipe::open(|| File::open(path), &name, shell.control())?), name))
 }
 
 fn describe(result: &SearchResult, style: Style) -> String {

@@ -87,6 +87,28 @@ fn a_wait_for_input_ends() {
 }
 
 #[test]
+fn a_wait_for_results_or_for_a_list_is_interrupted_and_not_cut_off() {
+    for signal in STOPPING {
+        for command in ["merge -", "merge fifo", "search --patterns -", "search --patterns fifo"] {
+            let script = format!(r#"mkfifo fifo; exec "$0" -c 'pop; {command}' 2>&1"#);
+            let rest = Job::start(&script).end_by(signal);
+            assert!(rest.concat().contains("interrupted"), "{command}, {signal:?}: {rest:?}");
+        }
+    }
+}
+
+#[test]
+fn a_search_whose_list_has_stalled_prints_its_totals() {
+    for signal in STOPPING {
+        // The note on this pattern comes once it has been read.
+        let list = r#"trap "" INT TERM HUP; printf 'x = 2, y = 2, rule = LifeHistory\n2A$2A!\n'; exec cat <&3 2>&-"#;
+        let script = format!(r#"exec 3<&0; exec "$0" --json search --patterns - < <({list}) 2>&1"#);
+        let rest = Job::start(&script).end_by(signal);
+        assert!(rest.iter().any(|line| line.contains(r#""census":"#)), "{signal:?}: {rest:?}");
+    }
+}
+
+#[test]
 fn a_script_keeps_what_it_has_written() {
     for signal in STOPPING {
         let code = r#"f = io.open("a", "w") f:write("kept") print(1) while true do end"#;
