@@ -54,4 +54,5 @@ pub(crate) use rule_file::find_rule;
 pub(crate) use saving::losses;
 pub(crate) use saving::{save, write};
 #[cfg(feature = "cli")]
-pub(crate) use text::{REPLACED_NOTE, TextReader};
+pub(crate) use text::REPLACED_NOTE;
+pub(crate) use text::TextReader;

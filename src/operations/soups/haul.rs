@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use md5::{Digest, Md5};
 
 use crate::analysis::{SearchSettings, Supply};
 use crate::error::{Error, Result};
-use crate::formats::write_atomically;
+use crate::formats::{TextReader, write_atomically};
 use crate::operations::census::SearchResult;
 use crate::phrase::{Term, phrase, printable, quoted};
 
@@ -43,7 +43,8 @@ pub(in crate::operations) fn write(path: &Path, result: &SearchResult) -> Result
 fn refuse_to_replace_json(path: &Path) -> Result<()> {
     let mut start = [0];
     if path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && let Ok(file) = File::open(path)
+        && TextReader::new(BufReader::new(file)).read_exact(&mut start).is_ok()
         && start == *b"{"
     {
         let problem = format!("{} holds a checkpoint or results", quoted(&path.to_string_lossy()));

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::analysis::{Findings, ObjectCounts, SearchSettings, SoupSymmetry, Supply};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
+use crate::formats::TextReader;
 use crate::operations::census::SearchResult;
 use crate::phrase::{Phrase, Term, excerpt, phrase, quoted};
 use crate::rule::Rule;
@@ -41,7 +42,7 @@ pub(in crate::operations) fn read_each(
 ) -> Result<()> {
     let unparsed = Cell::new(0);
     let source = MeteredJson {
-        source: source.take(MAX_RESULT_BYTES),
+        source: TextReader::new(BufReader::new(source.take(MAX_RESULT_BYTES))),
         bytes: &unparsed,
         memory: control.reserve(0)?,
     };

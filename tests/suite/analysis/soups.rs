@@ -163,6 +163,20 @@ fn merging_gives_what_one_search_would() {
     assert!(folder.failure("merge wrong").contains("not the result of a search"));
 }
 
+#[test]
+fn results_and_checkpoints_are_read_after_a_byte_order_mark() {
+    let folder = Folder::new();
+    folder.output("search --seed lifeleap --range 0..20 --checkpoint plain");
+    let text = format!("\u{feff}{}", folder.read("plain").replace('\n', "\r\n"));
+    let utf_16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    for bytes in [utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes), text.clone().into_bytes()] {
+        folder.write("marked", bytes);
+        assert_eq!(folder.json("merge marked"), folder.json("merge plain"));
+        assert!(folder.failure("merge plain --haul marked").contains("holds a checkpoint"));
+        assert_eq!(folder.json("search --range 0..30 --checkpoint marked")["seed"], "lifeleap");
+    }
+}
+
 /// Runs the recipe as the manual prints it, with smaller ranges.
 #[test]
 fn the_recipe_for_gnu_parallel_works() {
