@@ -90,6 +90,20 @@ pub(super) fn takes<T: 'static>(argument: &Arg) -> bool {
     argument.get_value_parser().type_id() == TypeId::of::<T>()
 }
 
+pub(super) fn value_name(argument: &Arg) -> &str {
+    argument.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str())
+}
+
+pub(super) fn takes_pattern(argument: &Arg) -> bool {
+    matches!(value_name(argument), "PATTERN" | "NEEDLE" | "IN" | "OTHER" | "OLD" | "NEW")
+}
+
+/// The complaint about a pattern's text that would fall apart into words.
+pub(super) fn unquoted_pattern(command: &str) -> Error {
+    let hint = "type ' before and after it; or paste it alone to load it, and `store` it as @NAME";
+    Error::invalid(format!("the pattern after `{command}` needs quotes"), hint)
+}
+
 pub(super) enum Parsed {
     Command(ArgMatches),
     /// The name of a command that was given `--help`.
@@ -144,6 +158,11 @@ impl Grammar {
             let mut names = [command.get_name()].into_iter().chain(command.get_all_aliases());
             names.any(|known| known.eq_ignore_ascii_case(name))
         })
+    }
+
+    /// Whether this is the name of a command that takes a pattern.
+    pub(super) fn has_pattern_argument(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|command| command.get_arguments().any(takes_pattern))
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {

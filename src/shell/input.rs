@@ -100,10 +100,14 @@ impl Gatherer {
 
 /// People type `load ` and then paste.
 fn without_needless_load(line: &str) -> &str {
-    let heads_pattern = |rest: &str| is_pattern_comment(rest) || starts_with_header(rest);
     line.strip_prefix("load ")
         .filter(|r| heads_pattern(bare(r)) && !r.contains(';'))
         .unwrap_or(line)
+}
+
+/// Whether the text starts with an RLE's header, or with a comment that may come before one.
+pub(super) fn heads_pattern(text: &str) -> bool {
+    is_pattern_comment(text) || starts_with_header(text)
 }
 
 /// The line without indentation, mail quoting and forum tags.

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 
 use super::capture::{Capture, Keep};
 use super::failure::located;
-use super::grammar::{JSON_FLAG, Parsed};
+use super::grammar::{JSON_FLAG, Parsed, unquoted_pattern};
 use super::input::{Gatherer, Piece};
 use super::lines::ScriptReader;
 use super::manual;
@@ -137,6 +137,13 @@ impl Shell {
 
     pub(super) fn run_words(&mut self, words: &[String]) -> Result<()> {
         let Some((first, rest)) = words.split_first() else { return Ok(()) };
+        // Only `load` joins its words.
+        if rest.windows(2).any(|pair| pair == ["x", "="])
+            && self.grammar.has_pattern_argument(first)
+            && !first.eq_ignore_ascii_case("load")
+        {
+            return Err(unquoted_pattern(first));
+        }
         match self.grammar.parse(first, rest)? {
             Parsed::Command(matches) => self.run_parsed(&matches),
             Parsed::HelpWanted(name) => self.emit(self.help(Some(&name))?),

@@ -86,6 +86,7 @@ fn tab_completes_commands_flags_values_names_and_paths() {
         ("paste glider 0 0 --mode x", "paste glider 0 0 --mode xor "),
         ("load pentadecat", "load pentadecathlon"),
         ("paste @k", "paste @kept "),
+        ("diff @k", "diff @kept "),
         ("help got", "help goto "),
         ("rule highl", "rule HighLife "),
         ("load my", "load my\\ ship.rle "),
@@ -118,6 +119,47 @@ fn a_pasted_rle_loads_with_or_without_bracketed_paste() {
         assert_eq!(terminal.wait_for_prompt(), "B36/S23 gen 0> ");
         assert!(!terminal.text().contains("error"), "{}", terminal.text());
     }
+}
+
+/// Types `before`, pastes, types `after` and Enter, and gives the screen once all that has run.
+fn paste_between(before: &str, pasted: &str, after: &str) -> String {
+    let mut terminal = Terminal::start(&[]);
+    terminal.wait_for_prompt();
+    terminal.send(&format!("{before}\x1b[200~{pasted}\x1b[201~{after}\rlua 6000 + 789\r"));
+    terminal.wait_for("6789");
+    terminal.text()
+}
+
+#[test]
+fn an_rle_can_be_pasted_where_a_command_takes_a_pattern() {
+    let commented = format!("#C It's mine!\r{RLE}");
+    for rle in [RLE, RLE.trim_end(), RLE.trim_start_matches("#N Mine\r"), &commented] {
+        for (before, after, expected) in [
+            ("speed ", "", "c/4 diagonal"),
+            ("bbox --at 4 ", "", "1 1 3 3"),
+            ("new; paste ", " 10 10; bbox", "10 10 3 3"),
+            ("load ", " --rule B2/S", "the rule is now B2/S"),
+        ] {
+            let screen = paste_between(before, rle, after);
+            assert!(screen.contains(expected) && !screen.contains("error"), "{screen}");
+        }
+    }
+}
+
+#[test]
+fn any_other_paste_after_a_command_gets_one_error_that_asks_for_quotes() {
+    for (before, pasted, after) in [
+        ("speed ", ".O.\r..O\rOOO", ""),
+        ("paste ", ".O.\r..O\rOOO", " 10 10"),
+        ("pop ", "#Life 1.06\r0 0\r1 0\r", ""),
+        ("speed ", "Look at this:\rx = 3, y = 1\r3o!", ""),
+    ] {
+        let screen = paste_between(before, pasted, after);
+        assert!(screen.contains("needs quotes"), "{screen}");
+        assert_eq!(screen.matches("error").count(), 1, "{screen}");
+    }
+    assert!(paste_between("speed '", ".O.\r..O\rOOO", "'").contains("c/4 diagonal"));
+    assert!(Folder::new().failure("speed x = 3, y = 1\n3o!").contains("needs quotes"));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use rustyline::hint::{Hint, Hinter};
 use crate::catalogue;
 use crate::geometry::Symmetry;
 use crate::operations::{Save, WithRule};
-use crate::shell::grammar::{Grammar, takes};
+use crate::shell::grammar::{Grammar, takes, takes_pattern, value_name};
 use crate::shell::screen::wants_colour;
 use crate::shell::words::split;
 
@@ -78,14 +78,6 @@ fn progress<'a>(command: &'a clap::Command, words: &[String]) -> (Option<&'a Arg
         }
     }
     (waiting, given)
-}
-
-fn value_name(argument: &Arg) -> &str {
-    argument.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str())
-}
-
-fn takes_pattern(argument: &Arg) -> bool {
-    matches!(value_name(argument), "PATTERN" | "NEEDLE" | "IN")
 }
 
 impl Helper {

@@ -1,6 +1,7 @@
 //! The prompt.
 
 mod completion;
+mod paste;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config};
 
 use self::completion::Helper;
+use self::paste::Entered;
 use super::input::{Awaiting, Gatherer};
 use super::interpreter::Origin;
 use super::output::is_closed_pipe;
@@ -18,7 +20,6 @@ use super::reply::Reply;
 use super::session::Shell;
 use super::signals::is_asked_to_end;
 use super::status::{introduce, summary};
-use super::words::split;
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::geometry::brief;
@@ -191,27 +192,17 @@ fn prompt(shell: &Shell, awaiting: Awaiting) -> String {
 
 /// Runs what was entered: a line, or with bracketed paste, many.
 fn run_text(shell: &mut Shell, gatherer: &mut Gatherer, text: &str) -> Result<()> {
-    // People type `load ` and then paste.
-    let pasted =
-        text.strip_prefix("load ").filter(|rest| !rest.contains([';', '\''])).unwrap_or(text);
-    if gatherer.awaiting() == Awaiting::Nothing && is_pasted_pattern(shell, pasted) {
-        return shell.load_pasted(pasted);
-    }
-    for line in text.split('\n') {
+    let commands = match gatherer.awaiting() {
+        Awaiting::Nothing => match paste::examine(&mut shell.grammar, text)? {
+            Entered::Pattern(pattern) => return shell.load_pasted(pattern),
+            Entered::Commands(commands) => commands,
+        },
+        _ => text.into(),
+    };
+    for line in commands.split('\n') {
         if !shell.quitting {
             shell.run_line(gatherer, line, Origin::Typed)?;
         }
     }
     Ok(())
-}
-
-/// Whether several lines are a pattern in any format, perhaps amid prose, and not commands.
-fn is_pasted_pattern(shell: &mut Shell, text: &str) -> bool {
-    let is_command = |line: &str| {
-        let words: Vec<_> = split(line).commands.remove(0).into_iter().map(|w| w.text).collect();
-        words.split_first().is_some_and(|(first, rest)| {
-            shell.grammar.find(first).is_some() && shell.grammar.parse(first, rest).is_ok()
-        })
-    };
-    text.trim().contains('\n') && !text.lines().any(is_command) && formats::looks_like_pattern(text)
 }
