@@ -163,6 +163,16 @@ fn any_other_paste_after_a_command_gets_one_error_that_asks_for_quotes() {
 }
 
 #[test]
+fn prose_around_a_paste_is_not_taken_for_commands() {
+    for (before, prose) in
+        [("", "Speed is c/4"), ("", "Load this:"), ("load ", "Here's the one that I've found")]
+    {
+        let screen = paste_between(before, &format!("{prose}\r\r{RLE}"), "");
+        assert!(screen.contains("population 5") && !screen.contains("error"), "{screen}");
+    }
+}
+
+#[test]
 fn pasted_commands_run_in_turn() {
     let mut terminal = Terminal::start(&[]);
     terminal.wait_for_prompt();

@@ -22,8 +22,11 @@ pub(super) fn examine<'a>(grammar: &mut Grammar, text: &'a str) -> Result<Entere
         return Err(unquoted_pattern(command));
     }
     // People type `load ` and then paste.
-    let pasted =
-        text.strip_prefix("load ").filter(|rest| !rest.contains([';', '\''])).unwrap_or(text);
+    let is_typed = |rest: &str| {
+        let mut ends = [rest.lines().next(), rest.lines().next_back()].into_iter().flatten();
+        rest.starts_with(['\'', '"', '-']) || ends.any(|line| line.contains(';'))
+    };
+    let pasted = text.strip_prefix("load ").filter(|rest| !is_typed(rest)).unwrap_or(text);
     let is_pattern = pasted.trim().contains('\n')
         && !pasted.lines().any(|line| is_command(grammar, line))
         && looks_like_pattern(pasted);
@@ -86,6 +89,9 @@ fn takes_paste(grammar: &Grammar, command: &str) -> bool {
 fn is_command(grammar: &mut Grammar, line: &str) -> bool {
     let words: Vec<_> = split(line).commands.remove(0).into_iter().map(|w| w.text).collect();
     words.split_first().is_some_and(|(first, rest)| {
-        grammar.find(first).is_some() && grammar.parse(first, rest).is_ok()
+        // Some commands take any words, and so would take `Speed is c/4` or `Load this:`.
+        let is_sentence = first.starts_with(char::is_uppercase)
+            && (rest.len() > 1 || line.trim_end().ends_with([':', ',', '.', '?']));
+        !is_sentence && grammar.find(first).is_some() && grammar.parse(first, rest).is_ok()
     })
 }
