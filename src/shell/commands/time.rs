@@ -6,6 +6,7 @@ use super::adapter::Command;
 use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::operations::{Advance, At, Operation, WithBoard, WithRule};
+use crate::phrase::quoted;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::status::{board_in_words, changed, new_board, summary};
@@ -18,7 +19,7 @@ pub(super) fn commands() -> Vec<Command> {
         })
         .details("Ctrl-C stops a long step, and leaves the pattern at the generation that it had reached.")
         .examples(&["step", "step 10^9", "step -30  # back again"]),
-        Command::of(|shell, at: At, _| go_to(shell, at.generation)).examples(&["goto 2^40", "goto 0"]),
+        goto(),
         Command::on_shell("reset", |Reset, shell| {
             shell.reset();
             Ok(changed(shell.universe()))
@@ -60,6 +61,23 @@ fn go_to(shell: &mut Shell, generation: Int) -> Result<Reply> {
     outcome?;
     let time = duration(started.elapsed());
     Ok(Reply::status(move |_| format!("{} ({time})", summary(&universe))))
+}
+
+fn goto() -> Command {
+    Command::of(|shell, at: At, matches| {
+        // Golly's goto script counts `+100` from the present generation.
+        let typed = matches.get_raw("generation").and_then(|mut words| words.next()?.to_str());
+        if let Some(count) = typed.and_then(|typed| typed.strip_prefix('+'))
+            && !shell.universe().generation().is_zero()
+        {
+            let step = quoted(&format!("step {count}"));
+            shell.console().note(format!(
+                "`goto` counts from generation 0, even after a `+`; {step} counts from here"
+            ));
+        }
+        go_to(shell, at.generation)
+    })
+    .examples(&["goto 2^40", "goto 0"])
 }
 
 fn rule() -> Command {

@@ -80,6 +80,14 @@ fn time_goes_back_as_far_as_the_latest_edit_and_reset_to_the_load() {
 }
 
 #[test]
+fn goto_with_a_plus_sign_is_absolute_and_points_to_step() {
+    let outcome = run(&["glider", "-c", "goto +100; goto +100; bbox"]);
+    assert_eq!(outcome.output(), "25 25 3 3");
+    assert_eq!(outcome.stderr.matches("`step 100`").count(), 1, "{}", outcome.stderr);
+    assert_eq!(run(&["glider", "-c", "goto 4; goto 4+4"]).stderr, "");
+}
+
+#[test]
 fn undo_and_redo_cover_every_change() {
     let start = "load acorn; step 9";
     let look = "info; cells";
