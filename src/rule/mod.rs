@@ -30,6 +30,7 @@ pub use definition::Rule;
 pub(crate) use grid::{Grid, Topology};
 pub(crate) use legend::Legend;
 pub(crate) use names::{built_in_table, is_nickname, rule_names};
+pub(crate) use notation::refuse_file_name;
 pub(crate) use ranged::Ranged;
 pub(crate) use state::MAX_STATES;
 pub use state::State;

@@ -1,5 +1,6 @@
 //! Tells the notations of rules apart, and explains what is wrong with a bad rule.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use super::automaton::Overlay;
@@ -8,7 +9,7 @@ use super::definition::{Dynamics, Rule};
 use super::map::HexagonalOrder;
 use super::{birth_survival, generations, grid, map, names, ranged};
 use crate::error::{Error, Result};
-use crate::phrase::{nearest, printable, quoted};
+use crate::phrase::{Term, nearest, phrase, printable, quoted};
 
 /// Room for two digits of weight for each cell of a neighbourhood of range 99.
 const MAX_RULE_BYTES: usize = 80_000;
@@ -71,7 +72,22 @@ fn parse(text: &str, other: impl Fn(&str) -> Option<Rule>) -> Result<Rule> {
         let word = text.split(':').next().unwrap_or(text).trim();
         other(word).ok_or_else(|| unknown(word))
     };
-    on_grid(rule?, suffix, text)
+    on_grid(rule.map_err(|error| refuse_file_name(text).unwrap_or(error))?, suffix, text)
+}
+
+/// The error for text that is no rule, if it is the name or the path of a rule file.
+pub(crate) fn refuse_file_name(text: &str) -> Option<Error> {
+    let path = Path::new(text.trim());
+    let extension =
+        path.extension()?.to_str().filter(|it| ["rule", "table", "tree"].contains(it))?;
+    let folder = match path.parent()?.to_str()? {
+        "" => "its folder".to_owned(),
+        folder => format!("the folder {}", printable(folder)),
+    };
+    let name = quoted(path.file_stem()?.to_str()?);
+    let hint = format!("write {name}, without `.{extension}`, and name {folder} with ");
+    let problem = format!("invalid rule {}: that is a file's name", quoted(text.trim()));
+    Some(Error::invalid(problem, phrase![hint, Term::RuleFolders]))
 }
 
 fn on_grid(rule: Rule, suffix: &str, text: &str) -> Result<Rule> {

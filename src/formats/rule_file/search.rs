@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::formats::bytes::{ByteSource, PackedRule};
 use crate::formats::text::Lines;
 use crate::phrase::{Term, excerpt, nearest, phrase, printable};
-use crate::rule::{Dynamics, Legend, Rule, built_in_table, rule_names};
+use crate::rule::{Dynamics, Legend, Rule, built_in_table, refuse_file_name, rule_names};
 use crate::universe::Context;
 
 /// A list of folders, separated as in `PATH`.
@@ -110,7 +110,9 @@ impl SearchPath<'_> {
                     "the rule file has no `@TABLE` or `@TREE`",
                     "write that heading alone on a line",
                 ),
-                None => self.missing(name, &folders.concat()),
+                None => {
+                    refuse_file_name(name).unwrap_or_else(|| self.missing(name, &folders.concat()))
+                }
             })?;
 
         if let Some((family, _)) = name.rsplit_once('-').filter(|_| found.legend().is_some()) {

@@ -233,6 +233,9 @@ fn a_slip_gets_the_likely_cure() {
         ("step 9^9^9", "limit of 2^16384"),
         ("rule B9/S23", "invalid"),
         ("load 'glider", "never closed"),
+        ("rule Fuse.rule", "write `Fuse`, without `.rule`"),
+        ("rule rr/Fuse.table", "name the folder rr with --rules"),
+        ("rule /rr/Fuse.rule", "name the folder /rr with --rules"),
     ] {
         let complaint = failure(commands);
         assert!(complaint.contains(cure), "{commands}: {complaint}");
