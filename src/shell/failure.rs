@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ErrorKind};
 
 use super::output::is_closed_pipe;
 use crate::error::Error;
-use crate::phrase::{quoted, shortened};
+use crate::phrase::{phrase, quoted, shortened};
 
 /// Puts a place, such as `check.leap:3`, before the problem, unless it is there already.
 pub(super) fn located(error: Error, place: &str) -> Error {
@@ -14,6 +14,14 @@ pub(super) fn located(error: Error, place: &str) -> Error {
         return error;
     }
     error.located(place)
+}
+
+/// Adds to a parser's complaint that a word, which starts with `#`, was taken for a comment.
+pub(super) fn with_lost_word(error: &Error, word: &str) -> Error {
+    let problem = phrase![error.problem(), format!("; {} was taken for a comment", quoted(word))];
+    let hint =
+        "write a colour with six digits, as in #ff0000, and put any other such word in quotes";
+    Error::invalid(problem, hint)
 }
 
 /// Whether the error is no fault of the command, so that nothing after it should be tried.

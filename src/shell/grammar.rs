@@ -180,6 +180,17 @@ impl Grammar {
         }
     }
 
+    /// Whether the words are a command that stops short of an argument, or of a flag's value.
+    pub(super) fn lacks_a_value(&self, words: &[String]) -> bool {
+        self.root().try_get_matches_from(words).is_err_and(|error| match error.kind() {
+            ErrorKind::MissingRequiredArgument => true,
+            ErrorKind::InvalidValue => {
+                error.get(ContextKind::InvalidValue).is_some_and(|it| it.to_string().is_empty())
+            }
+            _ => false,
+        })
+    }
+
     /// The flag that an unknown one is a slip for, since clap misses short ones, or else how the
     /// command is written.
     pub(super) fn hint(&self, error: &clap::Error, name: &str) -> String {

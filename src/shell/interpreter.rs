@@ -5,7 +5,7 @@ use std::io::BufRead;
 use clap::ArgMatches;
 
 use super::capture::{Capture, Keep};
-use super::failure::located;
+use super::failure::{located, with_lost_word};
 use super::grammar::{JSON_FLAG, Parsed, unquoted_pattern};
 use super::input::{Gatherer, Piece};
 use super::lines::ScriptReader;
@@ -112,7 +112,15 @@ impl Shell {
         }
         for command in split.commands.iter().filter(|words| !words.is_empty()) {
             let words: Result<Vec<String>> = command.iter().map(|w| origin.text_of(w)).collect();
-            let outcome = words.and_then(|words| self.run_words(&words));
+            let outcome = words.and_then(|words| {
+                let comment = command.last().and_then(|word| word.comment.as_ref());
+                self.run_words(&words).map_err(|error| match comment {
+                    Some(word) if self.grammar.lacks_a_value(&words) => {
+                        with_lost_word(&error, word)
+                    }
+                    _ => error,
+                })
+            });
             outcome.map_err(|error| locate(error, command[0].start))?;
             if self.quitting {
                 break;

@@ -16,6 +16,8 @@ pub(super) struct Word {
     pub(super) start: usize,
     /// Where `text` has a `$` that neither `\` nor single quotes protect.
     dollars: Vec<usize>,
+    /// The start of a comment after it, if that may have been meant as a word, as `#f00` is.
+    pub(super) comment: Option<String>,
 }
 
 #[derive(Default)]
@@ -44,6 +46,9 @@ pub(super) fn split(text: &str) -> Split {
         } else if text[start..].starts_with("\\\n") {
             characters.nth(1);
         } else if next == '#' && (words.is_empty() || !starts_with_colour(&text[start..])) {
+            if let Some(last) = words.last_mut() {
+                last.comment = Some(first_word(&text[start..]).to_owned()).filter(|it| it != "#");
+            }
             while characters.next_if(|(_, next)| *next != '\n').is_some() {}
         } else {
             let is_code = matches!(&words[..], [first] if first.text == VERBATIM_COMMAND);
@@ -57,9 +62,13 @@ pub(super) fn split(text: &str) -> Split {
     split
 }
 
+fn first_word(text: &str) -> &str {
+    text.split([' ', ';', '\n']).next().unwrap_or_default()
+}
+
 /// A shell would take `#ff8800` for a comment, which nobody means.
 fn starts_with_colour(text: &str) -> bool {
-    let word = text[1..].split([' ', ';', '\n']).next().unwrap_or_default();
+    let word = first_word(&text[1..]);
     word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
