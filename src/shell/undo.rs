@@ -69,7 +69,13 @@ impl<Step> History<Step> {
 
     fn nothing_to_undo(&self) -> Error {
         let reason = match self.loss {
-            None => return Error::invalid("there is nothing to undo", "no change has been made"),
+            None => {
+                let hint = match self.future.is_empty() {
+                    true => "no change has been made",
+                    false => "every change has been undone; `redo` brings them back",
+                };
+                return Error::invalid("there is nothing to undo", hint);
+            }
             Some(Loss::TooMany) => format!("only the last {MAX_UNDO_STEPS} changes are kept"),
             Some(Loss::ShortOfMemory) => "earlier states were dropped to free memory".to_owned(),
         };

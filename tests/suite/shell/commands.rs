@@ -233,6 +233,8 @@ fn a_slip_gets_the_likely_cure() {
         ("step 9^9^9", "limit of 2^16384"),
         ("rule B9/S23", "invalid"),
         ("load 'glider", "never closed"),
+        ("undo", "no change has been made"),
+        ("load glider; undo; undo", "every change has been undone"),
         ("load glider; paint #f00", "missing COLOUR; `#f00` was taken for a comment"),
         ("set 0 0 --colour #f00; pop", "six digits"),
         ("soup --seed #1", "`#1` was taken for a comment"),
