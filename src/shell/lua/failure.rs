@@ -17,6 +17,12 @@ const MAX_CALLERS: usize = 8;
 
 const MANUAL_HINT: &str = "docs/lua.md describes `life` and what patterns can do";
 
+/// What Lua says of a script for Golly, which starts by asking for one of these.
+const GOLLY_MARKS: [&str; 3] = ["(global 'golly')", "module 'gplus", "module 'oplus"];
+
+const GOLLY_HINT: &str =
+    "Golly's scripts do not run here; docs/from-golly.md shows what to write instead";
+
 /// `script` stands in for the place where Lua gives none.
 pub(super) fn explain(lua: &Lua, error: &mlua::Error, script: &str) -> Error {
     let (message, hint, traceback) = take_apart(lua, error);
@@ -62,6 +68,9 @@ fn take_apart<'a>(lua: &Lua, error: &'a mlua::Error) -> (String, String, &'a str
             // An error of `life` that a script caught and raised again still has its hint.
             match message.rsplit_once(HINT_MARK) {
                 Some((message, hint)) => (message.to_owned(), hint.to_owned(), traceback),
+                None if GOLLY_MARKS.iter().any(|mark| message.contains(mark)) => {
+                    (message.to_owned(), GOLLY_HINT.to_owned(), traceback)
+                }
                 None => plain(message, traceback),
             }
         }

@@ -289,3 +289,10 @@ fn pcall_catches_an_error_of_life_as_text() {
     let yielding = "print(coroutine.wrap(function() pcall(coroutine.yield, 7) end)())";
     assert_eq!(printed(yielding), "7");
 }
+
+#[test]
+fn a_script_for_golly_is_told_where_to_look() {
+    for code in ["local g = golly()", "require 'gplus.strict'", "local op = require 'oplus'"] {
+        assert!(complaint(code).contains("docs/from-golly.md"), "{code}");
+    }
+}
