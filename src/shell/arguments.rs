@@ -10,7 +10,7 @@ use super::grammar::Grammar;
 use super::home::expand_home;
 use super::syntax;
 use crate::error::{Error, Result, format_bytes};
-use crate::phrase::quoted;
+use crate::phrase::{printable, quoted};
 
 const MIN_MEMORY: u64 = 1 << 20;
 const MAX_THREADS: i64 = 1024;
@@ -86,5 +86,7 @@ fn existing_folder(path: PathBuf) -> Result<PathBuf> {
     if path.is_dir() {
         return Ok(path);
     }
-    Err(Error::invalid("there is no such folder", "name the folder that holds the rule files"))
+    let cause = if path.exists() { "this is a file" } else { "there is no such folder" };
+    let problem = format!("--rules {}: {cause}", printable(&path.to_string_lossy()));
+    Err(Error::invalid(problem, "name the folder that holds the rule files"))
 }

@@ -183,5 +183,15 @@ fn a_rule_that_loses_its_marks_says_how_to_keep_them() {
     let folder = Folder::new();
     assert!(folder.run(&["-c", "rule LifeHistory"]).stderr.contains("--states keeps them"));
     assert_eq!(folder.run(&["-c", "rule LifeHistory --states"]).stderr, "");
-    assert!(folder.run(&["--rules", "nowhere", "-c", "pop"]).stderr.contains("no such folder"));
+}
+
+#[test]
+fn a_bad_folder_of_rules_is_named_with_its_flag() {
+    let folder = Folder::new();
+    folder.write("Fuse.rule", "");
+    for (path, cause) in [("nowhere", "there is no such folder"), ("Fuse.rule", "this is a file")] {
+        let outcome = folder.run(&["--rules", path, "-c", "pop"]);
+        assert_eq!(outcome.code, Some(2));
+        assert!(outcome.stderr.contains(&format!("--rules {path}: {cause}")), "{outcome:?}");
+    }
 }
