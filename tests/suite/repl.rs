@@ -173,6 +173,18 @@ fn prose_around_a_paste_is_not_taken_for_commands() {
 }
 
 #[test]
+fn a_picture_or_a_header_amid_prose_loads_when_it_is_pasted() {
+    for pasted in [
+        "Here is the ship I found:\r\r.O.\r..O\rOOO",
+        ".O.\r..O\rOOO\r\rCheers, Dave",
+        "Here it is: x = 3, y = 3, rule = B36/S23\rbo$2bo$3o!",
+    ] {
+        let screen = paste_between("", pasted, "");
+        assert!(screen.contains("population 5") && !screen.contains("error"), "{screen}");
+    }
+}
+
+#[test]
 fn pasted_commands_run_in_turn() {
     let mut terminal = Terminal::start(&[]);
     terminal.wait_for_prompt();
