@@ -52,9 +52,10 @@ impl<const N: usize> Task for Compress<'_, N> {
             register.compress_words(live).store_words(&mut sparse.words[len..]);
             (mask, len) = (mask | u128::from(live) << start, len + live.count_ones() as usize);
         }
-        for at in N / V::WORDS * V::WORDS..N {
-            sparse.words[len] = dense[at];
-            let is_live = dense[at] != 0;
+        let whole = N / V::WORDS * V::WORDS;
+        for (at, word) in (whole..).zip(&dense[whole..]) {
+            sparse.words[len] = *word;
+            let is_live = *word != 0;
             (mask, len) = (mask | u128::from(is_live) << at, len + usize::from(is_live));
         }
         (sparse.mask, sparse.len) = (mask, len);
