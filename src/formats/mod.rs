@@ -44,6 +44,9 @@ mod text;
 mod written_rule;
 
 pub(crate) use atomic::write_atomically;
+pub(crate) use bytes::open_file;
+#[cfg(feature = "cli")]
+pub(crate) use bytes::open_pipe;
 pub use format::Format;
 pub(crate) use input::{looks_like_pattern, names_a_file, read, read_file, read_stream};
 pub(crate) use list::ListReader;

@@ -7,7 +7,7 @@ use super::census::SearchResult;
 use super::declaration::operation;
 use super::soups::haul;
 use super::soups::saved::{UNCOUNTED_BYTES, read_each};
-use super::source::open_file;
+use super::source::open_named;
 use crate::analysis::{Findings, ObjectCounts};
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
@@ -34,10 +34,11 @@ operation! {
 
 impl Merge {
     fn perform(&self, current: &Universe) -> Result<SearchResult> {
-        self.read_with(current.pattern().control(), open_file)
+        let control = current.pattern().control();
+        self.read_with(control, |path| open_named(path, control))
     }
 
-    /// `open` stands in for [`open_file`].
+    /// `open` stands in for [`open_named`].
     pub(crate) fn read_with(
         &self,
         control: &Control,

@@ -81,7 +81,7 @@ pub(crate) use {
     argument::{OptionField, positive},
     change::{cropped, with_pattern, within},
     declaration::Parameters,
-    source::{STANDARD_INPUT, announce, open_file, read_options},
+    source::{STANDARD_INPUT, announce, open_named, read_options},
 };
 
 /// Every operation.

@@ -1,13 +1,13 @@
 //! Where a pattern that an operation needs comes from.
 
 use std::ffi::OsStr;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::change::{chosen_rule, with_rule};
 use crate::catalogue;
-use crate::error::{Error, Result};
+use crate::control::Control;
+use crate::error::Result;
 use crate::event::WarningKind;
 use crate::formats::{self, Loaded, ReadOptions};
 use crate::rule::Rule;
@@ -65,9 +65,8 @@ impl Source {
 }
 
 /// A file to read, and what errors call it.
-pub(crate) fn open_file(path: &Path) -> Result<(Box<dyn Read>, String)> {
-    let file = File::open(path).map_err(|error| Error::io(path, error))?;
-    Ok((Box::new(file), path.display().to_string()))
+pub(crate) fn open_named(path: &Path, control: &Control) -> Result<(Box<dyn Read>, String)> {
+    Ok((formats::open_file(path, control)?, path.display().to_string()))
 }
 
 /// Typed text that names no rule gets that of `current`, and an image keeps its colours if that is

@@ -23,7 +23,6 @@ mod lists;
 mod lua;
 mod manual;
 mod output;
-mod pipe;
 mod program;
 mod repl;
 mod reply;

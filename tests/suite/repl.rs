@@ -64,6 +64,24 @@ fn ctrl_c_in_a_query_says_that_the_pattern_has_not_moved() {
     terminal.wait_for("interrupted; the pattern is still at generation 5,");
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_wait_for_a_named_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, name) in [("load", "a.rle"), ("run", "a.leap"), ("run", "a.lua")] {
+        let pipe = folder.path().join(name);
+        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let mut terminal = Terminal::start(&["glider"]);
+        terminal.wait_for_prompt();
+        terminal.send(&format!("{command} '{}'\r", pipe.display()));
+        // This returns once the program has opened the other end.
+        let _writer = std::fs::File::create(&pipe).unwrap();
+        terminal.send(CTRL_C);
+        terminal.wait_for("interrupted");
+        assert_eq!(terminal.enter("pop"), "5");
+    }
+}
+
 #[test]
 fn ctrl_c_at_the_prompt_only_drops_the_line() {
     let mut terminal = Terminal::start(&["glider"]);

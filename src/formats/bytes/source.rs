@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Seek};
 use std::path::Path;
 
+use super::open_file;
 use crate::control::{Control, Reservation};
 use crate::error::{Error, Result};
 use crate::formats::limits::{MAX_FILE_BYTES, too_large};
@@ -65,14 +66,14 @@ impl<'a> ByteSource<'a> {
     }
 
     pub(in crate::formats) fn open(path: &Path, control: &'a Control) -> Result<Self> {
-        let file = File::open(path).map_err(|error| Error::io(path, error))?;
         let name = path.display().to_string();
-        match file.metadata().ok().filter(|metadata| metadata.is_file()) {
+        match path.metadata().ok().filter(|metadata| metadata.is_file()) {
             Some(metadata) if metadata.len() > MAX_FILE_BYTES => Err(too_large(&name)),
             Some(_) => {
+                let file = File::open(path).map_err(|error| Error::io(path, error))?;
                 Ok(Self::new(RawBytes::Seekable(Box::new(BufReader::new(file))), &name, control))
             }
-            None => Ok(Self::of_stream(file, &name, control)),
+            None => Ok(Self::of_stream(open_file(path, control)?, &name, control)),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::operations::argument::not_empty;
 use crate::operations::census::SearchResult;
 use crate::operations::change::chosen_rule;
 use crate::operations::declaration::{Parameters, operation};
-use crate::operations::source::{STANDARD_INPUT, open_file};
+use crate::operations::source::{STANDARD_INPUT, open_named};
 use crate::phrase::{Term, phrase};
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -65,7 +65,7 @@ impl Search {
     fn perform(&self, current: &Universe) -> Result<SearchResult> {
         self.run_with(current, |path| match path == "-" {
             true => Ok((Box::new(io::stdin()), STANDARD_INPUT.to_owned())),
-            false => open_file(path),
+            false => open_named(path, current.pattern().control()),
         })
     }
 
@@ -78,7 +78,7 @@ impl Search {
         }
     }
 
-    /// `open` stands in for [`open_file`], and is given `-` for standard input.
+    /// `open` stands in for [`open_named`], and is given `-` for standard input.
     pub(crate) fn run_with(
         &self,
         current: &Universe,

@@ -1,13 +1,13 @@
 //! Commands that run scripts, and check what they found.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, BufReader};
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::adapter::Command;
 use crate::error::{Error, Result};
+use crate::formats::open_file;
 use crate::geometry::Int;
 use crate::operations::{Record, Value};
 use crate::phrase::{did_you_mean, quoted};
@@ -130,7 +130,7 @@ fn run_file(shell: &mut Shell, path: &Path, arguments: &[OsString]) -> Result<()
         })
     };
     let arguments = &arguments.iter().map(as_text).collect::<Result<Vec<String>>>()?;
-    let file = shell.waiting(|| File::open(path)).map_err(|error| Error::io(path, error))?;
+    let file = open_file(path, shell.control())?;
     shell.run_script(BufReader::new(file), Origin::File { name: &name, arguments })
 }
 

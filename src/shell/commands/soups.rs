@@ -1,17 +1,16 @@
 //! Commands that make and search soups.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::adapter::{Command, fields};
 use super::analysis::short_code;
 use crate::error::Result;
+use crate::formats::open_pipe;
 use crate::operations::{
-    CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup, open_file,
+    CensusEntry, Lifespan, Merge, STANDARD_INPUT, Search, SearchResult, Soup, open_named,
 };
 use crate::phrase::printable;
-use crate::shell::pipe::Pipe;
 use crate::shell::reply::Reply;
 use crate::shell::session::Shell;
 use crate::shell::style::{Style, labelled, table};
@@ -57,19 +56,14 @@ fn merge(shell: &Shell, merge: &Merge) -> Result<Reply> {
     Ok(fields::<Merge>(&result).text(move |style| describe(&result, style)))
 }
 
-/// As [`open_file`], but `-` is standard input, and Ctrl-C ends a wait for a pipe. `hint` is for
-/// when standard input is taken.
+/// As [`open_named`], but `-` is standard input. `hint` is for when that is taken.
 fn open(shell: &Shell, path: &Path, hint: &str) -> Result<(Box<dyn Read>, String)> {
     if path == "-" {
         let input = shell.standard_input(hint)?;
-        let pipe = Pipe::open(|| Ok(input), STANDARD_INPUT, shell.control())?;
-        return Ok((Box::new(pipe), STANDARD_INPUT.to_owned()));
+        let pipe = open_pipe(|| Ok(input), STANDARD_INPUT, shell.control())?;
+        return Ok((pipe, STANDARD_INPUT.to_owned()));
     }
-    if path.is_file() {
-        return open_file(path);
-    }
-    let (name, path) = (path.display().to_string(), path.to_owned());
-    Ok((Box::new(Pipe::open(|| File::open(path), &name, shell.control())?), name))
+    open_named(path, shell.control())
 }
 
 fn describe(result: &SearchResult, style: Style) -> String {

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
@@ -11,7 +10,7 @@ use mlua::{Function, Lua, MultiValue, Table, Value, Variadic};
 
 use super::{export, state};
 use crate::error::{Error, Result, format_bytes};
-use crate::formats::TextReader;
+use crate::formats::{TextReader, open_file};
 use crate::shell::buffer::Buffer;
 use crate::shell::session::Shell;
 
@@ -66,7 +65,7 @@ pub(in crate::shell) fn close() {
 
 fn read_script(shell: &Shell, path: &Path) -> Result<Buffer> {
     let failed = |error: io::Error| error.downcast().unwrap_or_else(|error| Error::io(path, error));
-    let mut text = TextReader::new(BufReader::new(File::open(path).map_err(failed)?));
+    let mut text = TextReader::new(BufReader::new(open_file(path, shell.control())?));
     let mut source = Buffer::new(shell.control())?;
     let length =
         io::copy(&mut text.by_ref().take(MAX_SCRIPT_BYTES + 1), &mut source).map_err(failed)?;
