@@ -74,10 +74,10 @@ pub(super) fn result_of<R: LeafRule>(
     node: Id,
     level: u32,
 ) -> Result<Id, Halt> {
-    let (pace, mut entry) = (job.plan.pace(level), vec![node]);
+    let (pace, mut entry) = (job.plan.pace(level), Vec::new());
     let (arena, control) = (writer.arena, writer.control);
+    make_entries(writer, pace, &[arena.children(node)], &mut entry)?;
     let mut solver = BatchSolver::new(writer, job);
-    solver.find_entries(pace, &mut entry)?;
     let mut frames = SPARE_FRAMES.take();
     frames.resize_with((level - R::LEVEL) as usize, StackFrame::default);
     let mut solve = || solver.solve(level, pace, &entry, &mut frames, Portion::WHOLE);
@@ -115,10 +115,10 @@ impl<'a> Entries<'a> {
     }
 
     #[inline(always)]
-    fn node(self, entry: Id) -> Id {
+    fn children(self, entry: Id) -> Quad {
         match self {
-            Self::Nodes(_) => entry,
-            Self::Side(side_results) => side_results.get(entry).key.node,
+            Self::Nodes(nodes) => nodes.get(entry).children,
+            Self::Side(side_results) => side_results.get(entry).key.children,
         }
     }
 }
@@ -240,10 +240,9 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
 
         // First half: the nine squares of each node, advanced at full speed or not at all.
         if let Some(corner) = plan.slab_corner(level) {
-            self.make_corner_squares(corner, pace, batch, second)?;
+            self.list_corner_squares(corner, pace, batch);
         } else if plan.has_first_half(level, pace) {
             self.make_nine_squares(pace, batch, looks_ahead, first)?;
-            self.find_entries(plan.full, first)?;
             self.solve(level - 1, plan.full, first, lower, portion.part(0, 2))?;
             portion = portion.part(1, 2);
             let (fives, corners) = first.split_at(5 * batch.len());
@@ -256,18 +255,16 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
                 }
                 nine
             });
-            make_four_squares(self.writer, nines, &mut self.scratch.quads, second)?;
+            list_four_squares(nines, &mut self.scratch.quads);
         } else {
             self.make_nine_centres(level, pace, batch, first)?;
-            let nines = first.as_chunks().0.iter().copied();
-            let made = make_four_squares(self.writer, nines, &mut self.scratch.quads, second);
+            list_four_squares(first.as_chunks().0.iter().copied(), &mut self.scratch.quads);
             first.clear();
-            made?;
         }
 
         // Second half: the four squares that those nine form.
         let below = plan.second_half(level, pace);
-        self.find_entries(below, second)?;
+        make_entries(self.writer, below, &self.scratch.quads[..4 * batch.len()], second)?;
         self.solve(level - 1, below, second, lower, portion)?;
 
         // Their four results are the quarters of the node's result.
@@ -294,7 +291,7 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
         let Scratch { blocks, leaves: centres, ids: results, .. } = &mut self.scratch;
         blocks.clear();
         blocks.extend(batch.iter().map(|entry| {
-            let [nw, ne, sw, se] = arena.children(entries.node(*entry));
+            let [nw, ne, sw, se] = entries.children(*entry);
             [leaf(nw), leaf(ne), leaf(sw), leaf(se)]
         }));
         centres.resize(centres.len().max(batch.len()), Leaf::default());
@@ -306,7 +303,8 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
         Ok(())
     }
 
-    /// Lists the five squares between the children of each node, and then all the children.
+    /// Lists the entries of the five squares between the children of each node, and then those of all
+    /// the children.
     fn make_nine_squares(
         &mut self,
         pace: Pace,
@@ -326,9 +324,17 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
             let (b, h) = (under.quad(0, 1), under.quad(2, 1));
             *five = [b, under.quad(1, 0), under.quad(1, 1), under.quad(1, 2), h];
         }
-        self.writer.make_nodes(fives.as_flattened(), squares).inspect_err(|_| squares.clear())?;
-        squares.extend_from_slice(children);
-        Ok(())
+        let full = self.job.plan.full;
+        make_entries(self.writer, full, fives.as_flattened(), squares)?;
+        if full.side_name.is_none() {
+            squares.extend_from_slice(children);
+            return Ok(());
+        }
+        let corners = groups::<1>(quads, children.len()).as_flattened_mut();
+        for (corner, child) in corners.iter_mut().zip(&*children) {
+            *corner = nodes.get(*child).children;
+        }
+        make_entries(self.writer, full, corners, squares)
     }
 
     /// Lists the central halves of the nine squares of each node, row by row.
@@ -361,31 +367,16 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
     }
 
     /// Lists the four of each node's nine squares that are nearest a corner.
-    fn make_corner_squares(
-        &mut self,
-        corner: usize,
-        pace: Pace,
-        batch: &[Id],
-        squares: &mut Vec<Id>,
-    ) -> Result<(), Halt> {
+    fn list_corner_squares(&mut self, corner: usize, pace: Pace, batch: &[Id]) {
         let nodes = self.writer.arena.nodes();
         let Scratch { quads, ids: children, .. } = &mut self.scratch;
         list_children(self.writer.arena, pace, batch, children);
         let fours = groups::<4>(quads, batch.len());
         for (four, children) in fours.iter_mut().zip(children.as_chunks().0) {
             let under = Grandchildren::of(nodes, *children);
-            *four = [0, 1, 2, 3].map(|at| under.quad(corner + at / 2, corner + at % 2));
+            let quad = |row: usize, column: usize| under.quad(corner + row, corner + column);
+            *four = [quad(0, 0), quad(0, 1), quad(1, 0), quad(1, 1)];
         }
-        self.writer.make_nodes(fours.as_flattened(), squares).inspect_err(|_| squares.clear())
-    }
-
-    /// Replaces each node by its entry. After a halt the list is empty.
-    fn find_entries(&mut self, pace: Pace, list: &mut Vec<Id>) -> Result<(), Halt> {
-        let Some(name) = pace.side_name else { return Ok(()) };
-        let nodes = &mut self.scratch.ids;
-        nodes.clear();
-        nodes.append(list);
-        self.writer.make_side_results(nodes, name, list).inspect_err(|_| list.clear())
     }
 
     /// Lists the entries that have no result, dropping nearly all repeats. One that slips through
@@ -460,8 +451,18 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
         let plan = self.job.plan;
         for (pace, list) in [(plan.full, first), (plan.second_half(level, pace), second)] {
             let entries = Entries::of(self.writer.arena, pace);
-            let ids = list.iter().flat_map(|at| [entries.node(*at), entries.result(*at).get()]);
-            self.job.pinned.lock().extend(ids.filter(|id| *id != Id::UNSOLVED));
+            let mut pinned = self.job.pinned.lock();
+            pinned.extend(
+                list.iter()
+                    .map(|entry| entries.result(*entry).get())
+                    .filter(|id| *id != Id::UNSOLVED),
+            );
+            match entries {
+                Entries::Nodes(_) => pinned.extend(list),
+                Entries::Side(_) => {
+                    pinned.extend(list.iter().flat_map(|entry| entries.children(*entry)))
+                }
+            }
         }
     }
 }
@@ -471,23 +472,32 @@ impl<'a, 'w, R: LeafRule> BatchSolver<'a, 'w, R> {
 fn list_children(arena: &Arena, pace: Pace, batch: &[Id], children: &mut Vec<Id>) {
     let entries = Entries::of(arena, pace);
     children.clear();
-    children.extend(batch.iter().flat_map(|entry| arena.children(entries.node(*entry))));
+    children.extend(batch.iter().flat_map(|entry| entries.children(*entry)));
     children.iter().for_each(|child| arena.nodes().prefetch(*child));
 }
 
-/// Lists the four squares that cover each three rows of three. After a halt the list is empty.
+/// Appends the entry of each square. After a halt the list is empty.
 #[inline(always)]
-fn make_four_squares(
+fn make_entries(
     writer: &mut Writer<'_>,
-    nines: impl ExactSizeIterator<Item = [Id; 9]>,
-    quads: &mut Vec<Quad>,
-    squares: &mut Vec<Id>,
+    pace: Pace,
+    squares: &[Quad],
+    entries: &mut Vec<Id>,
 ) -> Result<(), Halt> {
+    match pace.side_name {
+        None => writer.make_nodes(squares, entries),
+        Some(name) => writer.make_side_results(squares, name, entries),
+    }
+    .inspect_err(|_| entries.clear())
+}
+
+/// Lists the four squares that cover each three rows of three.
+#[inline(always)]
+fn list_four_squares(nines: impl ExactSizeIterator<Item = [Id; 9]>, quads: &mut Vec<Quad>) {
     let fours = groups(quads, nines.len());
     for (four, [a, b, c, d, e, f, g, h, i]) in fours.iter_mut().zip(nines) {
         *four = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
     }
-    writer.make_nodes(fours.as_flattened(), squares).inspect_err(|_| squares.clear())
 }
 
 #[inline(always)]

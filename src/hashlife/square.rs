@@ -37,7 +37,11 @@ impl Grandchildren {
     /// The nine overlapping quads, row by row.
     #[inline(always)]
     pub(super) fn nine_quads(&self) -> [Quad; 9] {
-        std::array::from_fn(|place| self.quad(place / 3, place % 3))
+        let mut nine = [Quad::default(); 9];
+        for (place, quad) in nine.iter_mut().enumerate() {
+            *quad = self.quad(place / 3, place % 3);
+        }
+        nine
     }
 
     #[inline(always)]

@@ -111,21 +111,21 @@ fn add_flips(flips: &mut Flips, corner: Position, cells: Core) {
     if rows == 0 {
         return;
     }
+    // Empty rows above and below let any 32 of them be shifted at once.
+    let mut padded = [0; 96];
+    for y in 0..Core::SIDE {
+        padded[32 + y] = cells.row(y);
+    }
     let (top, bottom) = (rows.trailing_zeros() as usize, rows.ilog2() as usize);
     let first = corner.offset(columns.trailing_zeros() as usize, top).map(|at| at >> 5);
     let last = corner.offset(columns.ilog2() as usize, bottom).map(|at| at >> 5);
     for y in first.y..last.y + 1 {
-        // The rows of the core that lie in these leaves, which start at its row `start`.
-        let start = 32 * y - corner.y;
-        let rows = start.max(top as i64) as usize..(start + 32).min(bottom as i64 + 1) as usize;
+        let rows = &padded[(32 + 32 * y - corner.y) as usize..][..32];
         for x in first.x..last.x + 1 {
             let right = corner.x - 32 * x;
             let (up, down) = (right.max(0), (-right).max(0));
             flips.places.push([x as i32, y as i32]);
-            let piece = flips.cells.push_mut(Leaf::EMPTY);
-            for row in rows.clone() {
-                piece.0[(row as i64 - start) as usize % 32] = cells.row(row) << up >> down;
-            }
+            flips.cells.push(Leaf::from_fn(|row| rows[row] << up >> down));
         }
     }
 }

@@ -35,6 +35,7 @@ impl Arena {
         control: &Control,
     ) -> Result<(Survivors, u64)> {
         let mut survivors = self.no_survivors();
+        survivors.roots.extend(roots);
         self.mark(&mut survivors, roots, control)?;
         let needed = bytes(&survivors);
         let sixteenth = room.saturating_sub(needed) / 16;
@@ -54,7 +55,8 @@ impl Arena {
     }
 
     fn no_survivors(&self) -> Survivors {
-        Survivors { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) }
+        let [leaves, nodes] = [self.leaves.len(), self.nodes.len()].map(Marks::new);
+        Survivors { leaves, nodes, roots: Default::default() }
     }
 
     /// Marks everything under `roots`.

@@ -250,19 +250,20 @@ impl WriteLock<'_> {
             self.state.steps.clear(&mut self.arena.write());
         }
         let name = self.state.steps.select(rule);
-        let nodes = self.arena.read().lens()[TableKind::Nodes as usize];
+        let [_, nodes, aside] = self.arena.read().lens();
         if self.state.steps.deserves_residence(nodes) {
-            while self.side_room() < nodes && self.grow(TableKind::SideResults)? {}
+            for (kind, wanted) in [(TableKind::SideResults, nodes), (TableKind::Nodes, aside)] {
+                while self.room_in(kind) < wanted && self.grow(kind)? {}
+            }
             self.prepare()?;
             self.state.steps.change_resident(&mut self.arena.write());
         }
         Ok(name)
     }
 
-    fn side_room(&self) -> usize {
+    fn room_in(&self, kind: TableKind) -> usize {
         let arena = self.arena.read();
-        let place = TableKind::SideResults as usize;
-        arena.capacities()[place] - arena.lens()[place]
+        arena.capacities()[kind as usize] - arena.lens()[kind as usize]
     }
 
     pub(in crate::hashlife) fn steps(&mut self) -> &mut Steps {

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use ahash::AHashSet;
+
 use super::id::Id;
 use crate::kernel::set_bits;
 
@@ -59,6 +61,8 @@ impl Marks {
 pub(super) struct Survivors {
     pub(super) leaves: Marks,
     pub(super) nodes: Marks,
+    /// Those that were asked for by name: the trees' roots, and the work in hand.
+    pub(super) roots: AHashSet<Id>,
 }
 
 impl Survivors {

@@ -34,7 +34,8 @@ pub(in crate::hashlife) struct Node {
     pub(in crate::hashlife) result: ResultSlot,
 }
 
-/// A result that has no place in its node: at less than full speed, or in another rule.
+/// A result that has no place in a node: at less than full speed, or in another rule. It is kept
+/// under the square's children, so most such squares never need a node.
 pub(in crate::hashlife) struct SideResult {
     pub(in crate::hashlife) key: SideKey,
     pub(in crate::hashlife) result: ResultSlot,
@@ -42,16 +43,16 @@ pub(in crate::hashlife) struct SideResult {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::hashlife) struct SideKey {
-    pub(in crate::hashlife) node: Id,
+    pub(in crate::hashlife) children: Quad,
     /// Names the rule and the number of generations.
     pub(super) step: u32,
 }
 
 impl SideKey {
-    /// The empty node gets the empty record, which is solved from the start.
+    /// The empty square gets the empty record, which is solved from the start.
     #[inline(always)]
-    pub(super) fn new(node: Id, step: u32) -> Self {
-        Self { node, step: if node.is_empty() { 0 } else { step } }
+    pub(super) fn new(children: Quad, step: u32) -> Self {
+        Self { children, step: if difference(&children, &Quad::default()) == 0 { 0 } else { step } }
     }
 }
 
@@ -77,7 +78,7 @@ pub(in crate::hashlife) trait KeyedRecord: Zeroed + Send + Sync {
 
 /// A record that remembers an answer about squares, and does not keep them alive.
 pub(super) trait MemoRecord: KeyedRecord + Sized {
-    /// The record after a collection, if all its squares survived.
+    /// The record after a collection, if it is kept. All its squares must have survived.
     fn renumbered(&self, survivors: &Survivors) -> Option<Self>;
 }
 
@@ -100,9 +101,7 @@ impl KeyedRecord for Node {
     /// Without a branch, which would be mispredicted at every new node.
     #[inline(always)]
     fn has_key(&self, key: &Quad) -> bool {
-        let bits = |[a, b, c, d]: &Quad| halves([a.0, b.0, c.0, d.0]);
-        let ([top, bottom], [key_top, key_bottom]) = (bits(&self.children), bits(key));
-        (top ^ key_top) | (bottom ^ key_bottom) == 0
+        difference(&self.children, key) == 0
     }
 
     #[inline(always)]
@@ -111,7 +110,7 @@ impl KeyedRecord for Node {
     }
 }
 
-// SAFETY: a side result is plain integers. All zeros is that of the empty node, which is empty.
+// SAFETY: a side result is plain integers. All zeros is that of the empty square, which is empty.
 unsafe impl Zeroed for SideResult {}
 
 impl KeyedRecord for SideResult {
@@ -129,20 +128,23 @@ impl KeyedRecord for SideResult {
 
     #[inline(always)]
     fn has_key(&self, key: &SideKey) -> bool {
-        (self.key.node.0 ^ key.node.0) | (self.key.step ^ key.step) == 0
+        difference(&self.key.children, &key.children) | u64::from(self.key.step ^ key.step) == 0
     }
 
     #[inline(always)]
-    fn tag(key: &SideKey) -> Tag {
-        Tag::new(mix([key.node.0, key.step, 0, 0], 0).wrapping_mul(SPREAD))
+    fn tag(SideKey { children: [a, b, c, d], step }: &SideKey) -> Tag {
+        Tag::new((mix([a.0, b.0, c.0, d.0], 0) ^ u64::from(*step)).wrapping_mul(SPREAD))
     }
 }
 
 impl MemoRecord for SideResult {
+    /// Only those of the work in hand are kept. Those among the squares of every kept pattern would
+    /// take more room than the patterns.
     fn renumbered(&self, survivors: &Survivors) -> Option<Self> {
-        let node = survivors.renumbered_if_kept(self.key.node)?;
-        let entry = Self::new(&SideKey { node, ..self.key });
-        entry.result.set(survivors.renumbered_if_kept(self.result.get())?);
+        let result = self.result.get();
+        let [a, b, c, d] = self.key.children.map(|child| survivors.renumbered_if_kept(child));
+        let entry = Self::new(&SideKey { children: [a?, b?, c?, d?], ..self.key });
+        entry.result.set(survivors.renumbered(*survivors.roots.get(&result)?));
         Some(entry)
     }
 }
@@ -201,6 +203,14 @@ fn mix(words: [u32; 4], part: usize) -> u64 {
     let (left, right) = (left ^ salt(0x243f_6a88_85a3_08d3), right ^ salt(0xa409_3822_299f_31d1));
     let product = u128::from(left) * u128::from(right);
     product as u64 ^ (product >> 64) as u64
+}
+
+/// It is 0 only if the two are equal.
+#[inline(always)]
+pub(super) fn difference(first: &Quad, second: &Quad) -> u64 {
+    let bits = |[a, b, c, d]: &Quad| halves([a.0, b.0, c.0, d.0]);
+    let ([top, bottom], [other_top, other_bottom]) = (bits(first), bits(second));
+    (top ^ other_top) | (bottom ^ other_bottom)
 }
 
 #[inline(always)]

@@ -11,7 +11,7 @@ use ahash::AHashMap;
 
 use super::arena::Arena;
 use super::id::Id;
-use super::record::{KeyedRecord, Node, SideKey};
+use super::record::SideKey;
 use super::table::{AnyTable, Inserter};
 
 /// Rules that keep their names, and so their results, after their last use.
@@ -84,13 +84,14 @@ impl Steps {
         self.rules.last().is_some_and(|rule| rule.solves_aside > nodes as u64 / 2)
     }
 
-    /// Makes the current rule the resident. The old one's results go aside as far as they fit.
+    /// Makes the current rule the resident. Its results and the old one's change places, as far
+    /// as they fit.
     pub(super) fn change_resident(&mut self, arena: &mut Arena) {
         let (Some(new), Some(old)) = (self.rules.last_mut(), self.resident) else { return };
         (self.resident, new.solves_aside) = (Some(new.name), 0);
         let (side_results, mut inserter) = (&arena.side_results, Inserter::default());
-        for (node, position) in arena.nodes.records_mut().zip(1..) {
-            let (key, result) = (SideKey::new(Node::id_at(position), old), node.result.get());
+        for node in arena.nodes.records_mut() {
+            let (key, result) = (SideKey::new(node.children, old), node.result.get());
             if result != Id::UNSOLVED
                 && let Ok(entry) = side_results.intern(&key, &mut inserter)
             {
@@ -99,9 +100,13 @@ impl Steps {
             node.result.set(Id::UNSOLVED);
         }
         side_results.release(inserter);
+        let (nodes, mut inserter) = (&arena.nodes, Inserter::default());
         for entry in arena.side_results.records_mut().filter(|entry| entry.key.step == new.name) {
-            arena.nodes.records().get(entry.key.node).result.set(entry.result.get());
+            if let Ok(node) = nodes.intern(&entry.key.children, &mut inserter) {
+                nodes.records().get(node).result.set(entry.result.get());
+            }
         }
+        nodes.release(inserter);
     }
 
     /// Drops every name, and the results that were kept under them.

@@ -66,15 +66,15 @@ impl<'a> Writer<'a> {
         self.arena.nodes.intern_all(quads, ids, inserter).map_err(full(TableKind::Nodes))
     }
 
-    /// Appends to `entries` the side result of each node for the step of this name.
+    /// Appends to `entries` the side result of each square for the step of this name.
     pub(in crate::hashlife) fn make_side_results(
         &mut self,
-        nodes: &[Id],
+        quads: &[Quad],
         step: u32,
         entries: &mut Vec<Id>,
     ) -> Result<(), Halt> {
         self.side_keys.clear();
-        self.side_keys.extend(nodes.iter().map(|node| SideKey::new(*node, step)));
+        self.side_keys.extend(quads.iter().map(|children| SideKey::new(*children, step)));
         let inserter = &mut self.inserters[TableKind::SideResults as usize];
         let table = &self.arena.side_results;
         table.intern_all(&self.side_keys, entries, inserter).map_err(full(TableKind::SideResults))

@@ -8,6 +8,7 @@ use crate::budget::{Budget, Share};
 use crate::hashlife::store::ages::Ages;
 use crate::hashlife::store::id::{Id, Quad};
 use crate::hashlife::store::pages::{Pages, prefetch};
+use crate::hashlife::store::record::difference;
 use crate::kernel::Sparse;
 
 /// The newest records, which seldom overflow.
@@ -318,11 +319,7 @@ fn find(table: &FlatTable<Solved>, inputs: Sides) -> Option<Sides> {
 
 #[inline(always)]
 fn same(first: Quad, second: Quad) -> bool {
-    let bits = |[a, b, c, d]: Quad| {
-        [u64::from(a.0) | u64::from(b.0) << 32, u64::from(c.0) | u64::from(d.0) << 32]
-    };
-    let ([top, bottom], [other_top, other_bottom]) = (bits(first), bits(second));
-    (top ^ other_top) | (bottom ^ other_bottom) == 0
+    difference(&first, &second) == 0
 }
 
 #[inline(always)]
