@@ -85,7 +85,8 @@ def search(
     A search that is interrupted gives the totals for the start of its range.
 
     seed: Each soup's seed is this text and a number. Without it, one is made up
-    range: The numbers, from the first up to but not including the last [default: 0..10000]
+    range: The numbers, from the first up to but not including the last. B alone is 0..B
+        [default: 0..10000]
     rule: Search in this rule instead of the universe's
     max: Report a soup that has not settled by this generation [default: 131072]
     symmetry: One of Catagolue's symmetries, such as C2_1 or D4_+1, or stdin for patterns
