@@ -43,10 +43,10 @@ impl fmt::Display for Term {
 
 /// Text with [`Term`]s in it. It displays in Rust's words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Phrase(Vec<Piece>);
+pub struct Phrase(Vec<Fragment>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Piece {
+enum Fragment {
     Text(String),
     Term(Term),
 }
@@ -54,9 +54,9 @@ enum Piece {
 impl Phrase {
     /// The text, with each term as `word` gives it.
     pub fn worded(&self, word: impl Fn(Term) -> String) -> String {
-        let text = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Term(term) => word(*term),
+        let text = |piece: &Fragment| match piece {
+            Fragment::Text(text) => text.clone(),
+            Fragment::Term(term) => word(*term),
         };
         self.0.iter().map(text).collect()
     }
@@ -81,13 +81,13 @@ impl fmt::Display for Phrase {
 
 impl From<Term> for Phrase {
     fn from(term: Term) -> Self {
-        Self(vec![Piece::Term(term)])
+        Self(vec![Fragment::Term(term)])
     }
 }
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Self(vec![Piece::Text(text)])
+        Self(vec![Fragment::Text(text)])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::control::Reservation;
 use crate::error::Result;
-use crate::tiles::{Patch, Snapshot, Surface};
+use crate::tiles::{Patch, Surface, SurfaceSnapshot};
 
 /// Cells that are stepped one generation at a time.
 pub(super) trait Stepper {
@@ -20,17 +20,17 @@ pub(super) trait Stepper {
 }
 
 impl Stepper for Surface<'_> {
-    type Snapshot = Snapshot;
+    type Snapshot = SurfaceSnapshot;
 
     fn step(&mut self) -> Result<()> {
         self.step()
     }
 
-    fn snapshot(&self) -> Result<Snapshot> {
+    fn snapshot(&self) -> Result<SurfaceSnapshot> {
         self.snapshot()
     }
 
-    fn matches(&self, snapshot: &mut Snapshot) -> bool {
+    fn matches(&self, snapshot: &mut SurfaceSnapshot) -> bool {
         self.matches(snapshot)
     }
 

@@ -10,20 +10,21 @@ use super::transition::Transition;
 
 /// Which cells count as neighbours.
 #[derive(Clone, Copy, PartialEq)]
-struct Neighbourhood {
+struct NeighbourhoodSuffix {
     ending: &'static str,
     /// As bits of a neighbourhood's index.
     cells: usize,
 }
 
-const MOORE: Neighbourhood = Neighbourhood { ending: "", cells: base::MOORE };
-const VON_NEUMANN: Neighbourhood = Neighbourhood { ending: "V", cells: base::VON_NEUMANN };
-const HEXAGONAL: Neighbourhood = Neighbourhood { ending: "H", cells: base::HEXAGONAL };
+const MOORE: NeighbourhoodSuffix = NeighbourhoodSuffix { ending: "", cells: base::MOORE };
+const VON_NEUMANN: NeighbourhoodSuffix =
+    NeighbourhoodSuffix { ending: "V", cells: base::VON_NEUMANN };
+const HEXAGONAL: NeighbourhoodSuffix = NeighbourhoodSuffix { ending: "H", cells: base::HEXAGONAL };
 
 /// For each count of neighbours, one bit for each Hensel letter that gives a live cell.
 type Conditions = [u16; 9];
 
-impl Neighbourhood {
+impl NeighbourhoodSuffix {
     fn letters(self, count: usize) -> Vec<char> {
         match self {
             MOORE => hensel::letters(count).map(|(letter, _)| letter).collect(),
@@ -93,7 +94,7 @@ pub(super) fn parse(text: &str) -> Result<Base, String> {
 /// Reads counts and their letters for as long as they last.
 fn conditions(
     rest: &mut Peekable<Chars>,
-    neighbourhood: Neighbourhood,
+    neighbourhood: NeighbourhoodSuffix,
 ) -> Result<Conditions, String> {
     let most = neighbourhood.cells.count_ones() as usize;
     let mut conditions = Conditions::default();
@@ -125,7 +126,7 @@ fn conditions(
     Ok(conditions)
 }
 
-fn bad_letter(letter: char, count: usize, neighbourhood: Neighbourhood) -> String {
+fn bad_letter(letter: char, count: usize, neighbourhood: NeighbourhoodSuffix) -> String {
     let allowed = String::from_iter(neighbourhood.letters(count));
     let takes = if allowed.is_empty() { "no letters" } else { &allowed };
     format!("the letter {letter} is not valid after the count {count}, which takes {takes}")
@@ -159,7 +160,7 @@ impl Default for Rule {
     }
 }
 
-fn name(births: &Conditions, survivals: &Conditions, neighbourhood: Neighbourhood) -> String {
+fn name(births: &Conditions, survivals: &Conditions, neighbourhood: NeighbourhoodSuffix) -> String {
     let half = |conditions: &Conditions| -> String {
         let term = |(count, &kept): (usize, &u16)| match neighbourhood.all_letters(count) ^ kept {
             _ if kept == 0 => String::new(),

@@ -29,4 +29,4 @@ pub(crate) use edges::JoinedEdges;
 pub(crate) use field::Field;
 pub(crate) use patch::Patch;
 pub(crate) use position::Position;
-pub(crate) use surface::{Snapshot, Surface};
+pub(crate) use surface::{Surface, SurfaceSnapshot};

@@ -36,7 +36,7 @@ pub(crate) struct Surface<'a> {
 }
 
 /// Enough to recognise a state, an even number of generations later.
-pub(crate) struct Snapshot {
+pub(crate) struct SurfaceSnapshot {
     /// Each live core, with its top-left cell and the colours of its live cells.
     cores: Vec<(Position, Core, Vec<Colour>)>,
     /// The core that differed last time, which most likely still does.
@@ -194,7 +194,7 @@ impl<'a> Surface<'a> {
         })
     }
 
-    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+    pub(crate) fn snapshot(&self) -> Result<SurfaceSnapshot> {
         let (mut cores, mut memory) = (Vec::new(), self.control.reserve(0)?);
         let layer = self.field.present();
         memory.make_room(&mut cores, self.field.live_tiles().count())?;
@@ -203,10 +203,13 @@ impl<'a> Surface<'a> {
             memory.grow((colours.capacity() * size_of::<Colour>()) as u64)?;
             cores.push((self.field.corner(tile, layer), *self.field.core(tile, layer), colours));
         }
-        Ok(Snapshot { cores, witness: 0, _memory: memory })
+        Ok(SurfaceSnapshot { cores, witness: 0, _memory: memory })
     }
 
-    pub(crate) fn matches(&self, Snapshot { cores, witness, .. }: &mut Snapshot) -> bool {
+    pub(crate) fn matches(
+        &self,
+        SurfaceSnapshot { cores, witness, .. }: &mut SurfaceSnapshot,
+    ) -> bool {
         let layer = self.field.present();
         let differs = |place: &usize| {
             let (corner, cells, colours) = &cores[*place];

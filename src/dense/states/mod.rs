@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Int;
 use crate::hashlife::Layers;
 use crate::rule::Rule;
-use sheet::Snapshot;
+use sheet::SheetSnapshot;
 use stepper::StateStepper;
 
 /// The generation after which the first snapshot is taken. Each later one waits half as long again.
@@ -47,14 +47,14 @@ fn run(
     control: &Control,
 ) -> Result<()> {
     let mut forecast = Forecast::new(rule, false, rule.grid().is_some(), control);
-    let mut earlier: Option<(Snapshot, u64)> = None;
+    let mut earlier: Option<(SheetSnapshot, u64)> = None;
     let (mut stepped, mut next_snapshot) = (0, FIRST_SNAPSHOT);
     while *generation < *target && !stepper.is_still() {
         stepper.step(generation.is_odd())?;
         *generation += 1;
         stepped += 1;
         // Only an even period will do, since a rule with B0 may alternate.
-        let is_back = |(snapshot, taken): &mut (Snapshot, u64)| {
+        let is_back = |(snapshot, taken): &mut (SheetSnapshot, u64)| {
             (stepped - *taken).is_multiple_of(2) && stepper.sheet().matches(snapshot)
         };
         if let Some((_, taken)) = earlier.take_if(is_back) {

@@ -24,7 +24,7 @@ pub(super) struct Sheet {
     memory: Reservation,
 }
 
-pub(super) struct Snapshot {
+pub(super) struct SheetSnapshot {
     tiles: Tiles,
     /// Where it differed last time, and so most likely still does.
     suspect: SheetPlace,
@@ -146,13 +146,13 @@ impl Sheet {
     }
 
     /// `None` if there is no room for one.
-    pub(super) fn snapshot(&self, control: &Control) -> Option<Snapshot> {
+    pub(super) fn snapshot(&self, control: &Control) -> Option<SheetSnapshot> {
         let bytes = self.bytes(self.tiles.len() as u64);
         let _memory = control.budget().allows(4 * bytes).then(|| control.reserve(bytes).ok())??;
-        Some(Snapshot { tiles: self.tiles.clone(), suspect: (0, 0), _memory })
+        Some(SheetSnapshot { tiles: self.tiles.clone(), suspect: (0, 0), _memory })
     }
 
-    pub(super) fn matches(&self, Snapshot { tiles, suspect, .. }: &mut Snapshot) -> bool {
+    pub(super) fn matches(&self, SheetSnapshot { tiles, suspect, .. }: &mut SheetSnapshot) -> bool {
         let differs = |place: &SheetPlace| self.tiles.get(place) != tiles.get(place);
         tiles.len() == self.tiles.len()
             && !differs(suspect)

@@ -28,7 +28,7 @@ const SETTINGS: [&str; 3] = ["rule", "board", "colour"];
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
-        Command::on_shell("run", Run::run)
+        Command::on_shell("run", RunScript::run)
             .examples(&["run check.leap", "run survey.lua ships/ 100"]),
         Command::on_shell("lua", |Lua { code }, shell| {
             lua::run_code(shell, &code.join(" ")).map(|()| Reply::new())
@@ -55,7 +55,7 @@ pub(super) fn commands() -> Vec<Command> {
 /// In a .leap script, $1, ${2} and ${3:-default} stand for the arguments. A Lua script has your
 /// full rights, so run only those that you trust.
 #[derive(clap::Args)]
-struct Run {
+struct RunScript {
     /// The script
     file: PathBuf,
     /// Its arguments
@@ -93,7 +93,7 @@ struct Expect {
 #[command(aliases = ["exit", "q"])]
 struct Quit;
 
-impl Run {
+impl RunScript {
     fn run(&self, shell: &mut Shell) -> Result<Reply> {
         let outer = mem::replace(&mut shell.in_script, true);
         let outcome = run_file(shell, &expand_home(&self.file), &self.arguments);

@@ -17,7 +17,7 @@ pub(super) const SLOTS: usize = 320;
 pub(super) type Register = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Location {
+pub(super) enum Storage {
     Register(Register),
     /// Memory for one register, in an array that the caller supplies.
     Slot(usize),
@@ -26,14 +26,14 @@ pub(super) enum Location {
 /// The first register is the one written. Only the last operand may be in memory.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum MachineInstruction {
-    Copy(Register, Location),
+    Copy(Register, Storage),
     Store(usize, Register),
     ShiftUp(Register, Register),
     ShiftDown(Register, Register),
     /// For [`Operator::AndNot`], it is the first operand that is inverted, as on x86.
-    Binary(Operator, Register, Register, Location),
+    Binary(Operator, Register, Register, Storage),
     /// The register that is written is also the first operand.
-    Ternary(u8, Register, Register, Location),
+    Ternary(u8, Register, Register, Storage),
 }
 
 /// `None` if there are too few slots.
@@ -138,10 +138,10 @@ impl Allocator {
         self.holders.iter().position(|holder| *holder == Some(value))
     }
 
-    fn place(&self, value: TracedValue) -> Location {
+    fn place(&self, value: TracedValue) -> Storage {
         let slot =
-            || Location::Slot(self.slots[value].expect("a value that is needed is somewhere"));
-        self.register(value).map_or_else(slot, Location::Register)
+            || Storage::Slot(self.slots[value].expect("a value that is needed is somewhere"));
+        self.register(value).map_or_else(slot, Storage::Register)
     }
 
     /// Brings a value into a register, evicting none of `kept`.

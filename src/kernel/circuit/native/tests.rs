@@ -1,6 +1,6 @@
 //! Checks what this CPU may be unable to run: routines for both instruction sets, by emulation.
 
-use super::allocate::{Location, MachineInstruction, SLOTS};
+use super::allocate::{MachineInstruction, SLOTS, Storage};
 use super::trace::{FIRST_OUTPUT, RoutineShape};
 use super::{routine, x86};
 use crate::kernel::circuit::draft::draft;
@@ -10,9 +10,9 @@ use crate::kernel::circuit::truth::Truth;
 /// Runs a routine on one lane.
 fn emulate(code: &[MachineInstruction], slots: &mut [u64; SLOTS], registers: &mut [u64]) {
     for instruction in code {
-        let read = |place: Location| match place {
-            Location::Register(register) => registers[register],
-            Location::Slot(slot) => slots[slot],
+        let read = |place: Storage| match place {
+            Storage::Register(register) => registers[register],
+            Storage::Slot(slot) => slots[slot],
         };
         match *instruction {
             MachineInstruction::Copy(to, from) => registers[to] = read(from),
@@ -72,10 +72,10 @@ fn routines_follow_their_rule_with_either_kind_of_gate() {
 #[test]
 fn avx512_is_encoded_as_the_gnu_assembler_does() {
     let code = [
-        MachineInstruction::Copy(17, Location::Slot(1)),
+        MachineInstruction::Copy(17, Storage::Slot(1)),
         MachineInstruction::ShiftUp(1, 17),
         MachineInstruction::ShiftDown(31, 17),
-        MachineInstruction::Ternary(0x96, 1, 31, Location::Slot(200)),
+        MachineInstruction::Ternary(0x96, 1, 31, Storage::Slot(200)),
         MachineInstruction::Store(30, 1),
     ];
     let bytes = x86::encode(&code, true).unwrap();

@@ -2,7 +2,7 @@
 
 use iced_x86::{Code, Encoder, IcedError, Instruction as X86, MemoryOperand, Register};
 
-use super::allocate::{Location, MachineInstruction};
+use super::allocate::{MachineInstruction, Storage};
 use crate::kernel::circuit::formula::Operator;
 
 /// A function of the System V convention, whose one argument points to the slots. `is_wide` is for
@@ -27,10 +27,10 @@ pub(super) fn encode(code: &[MachineInstruction], is_wide: bool) -> Result<Vec<u
     let mut encoder = Encoder::try_new(64)?;
     for instruction in code {
         let instruction = match *instruction {
-            MachineInstruction::Copy(to, Location::Register(from)) => {
+            MachineInstruction::Copy(to, Storage::Register(from)) => {
                 X86::with2(copy, register(to), register(from))
             }
-            MachineInstruction::Copy(to, Location::Slot(from)) => {
+            MachineInstruction::Copy(to, Storage::Slot(from)) => {
                 X86::with2(copy, register(to), slot(from))
             }
             MachineInstruction::Store(to, from) => X86::with2(store, slot(to), register(from)),
@@ -41,16 +41,16 @@ pub(super) fn encode(code: &[MachineInstruction], is_wide: bool) -> Result<Vec<u
             MachineInstruction::ShiftDown(to, from) => {
                 X86::with3(shift_down, register(to), register(from), 1u32)
             }
-            MachineInstruction::Binary(operator, to, a, Location::Register(b)) => {
+            MachineInstruction::Binary(operator, to, a, Storage::Register(b)) => {
                 X86::with3(binary(operator), register(to), register(a), register(b))
             }
-            MachineInstruction::Binary(operator, to, a, Location::Slot(b)) => {
+            MachineInstruction::Binary(operator, to, a, Storage::Slot(b)) => {
                 X86::with3(binary(operator), register(to), register(a), slot(b))
             }
-            MachineInstruction::Ternary(table, a, b, Location::Register(c)) => {
+            MachineInstruction::Ternary(table, a, b, Storage::Register(c)) => {
                 X86::with4(ternary, register(a), register(b), register(c), u32::from(table))
             }
-            MachineInstruction::Ternary(table, a, b, Location::Slot(c)) => {
+            MachineInstruction::Ternary(table, a, b, Storage::Slot(c)) => {
                 X86::with4(ternary, register(a), register(b), slot(c), u32::from(table))
             }
         };
