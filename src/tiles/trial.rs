@@ -13,7 +13,7 @@ use crate::hashlife::Tree;
 use crate::rule::Transition;
 
 /// What a tree would spend on a tile whose cells are new.
-const NOVEL_TILE: f64 = 4.5;
+const NOVEL_TILE: f64 = 2.4;
 
 /// A field of more tiles than this has outgrown the cache, and each of them counts twice.
 const CACHED_TILES: u64 = 1 << 13;
