@@ -70,7 +70,12 @@ impl Scene {
 
     /// Every live pixel with its column and row, row by row.
     pub(super) fn spots(&self) -> impl Iterator<Item = (usize, usize, Spot)> {
-        let row = move |y| (0..self.width).filter_map(move |x| Some((x, y, self.spot(x, y)?)));
+        let row = move |y: usize| {
+            // Most pixels are dead, and this passes over them without a call.
+            let shades = self.shades[y * self.width..][..self.width].iter().enumerate();
+            let maybe_live = shades.filter(|(_, shade)| **shade != DEAD || self.floating.is_some());
+            maybe_live.filter_map(move |(x, _)| Some((x, y, self.spot(x, y)?)))
+        };
         (0..self.height).flat_map(row)
     }
 
