@@ -180,7 +180,7 @@ impl Shell {
     /// Replaces the universe, as one step for `undo`.
     pub(super) fn set_universe(&mut self, universe: Universe) {
         self.commit(UndoStep::Universe {
-            universe: universe.into(),
+            universe: universe.with_past_of(&self.universe).into(),
             start: self.start.clone().into(),
         });
     }

@@ -50,6 +50,22 @@ impl Pattern {
         self.ink.is_some()
     }
 
+    /// Whether the two have the same cells, states and colours.
+    #[cfg(feature = "cli")]
+    pub(super) fn is_same_as(&self, other: &Self) -> Result<bool> {
+        if self.is_coloured() != other.is_coloured() || !self.same_cells(other)? {
+            return Ok(false);
+        }
+        let [own, others] =
+            [self, other].map(|it| it.ink.iter().flat_map(|Ink(planes)| &planes[..]));
+        for (own, other) in own.zip(others) {
+            if own.displacement_to(other, self.control())? != Some(Point::default()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Turns colour mode on, with white for cells that have no colour, or off.
     #[must_use]
     pub fn with_colour(&self, is_on: bool) -> Self {

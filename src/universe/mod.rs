@@ -188,7 +188,25 @@ impl Universe {
     /// Leaving History or Super for another kind of rule drops the marks. Any other state that the
     /// new rule lacks becomes its last, with a warning.
     pub fn set_rule(&mut self, rule: Rule) -> Result<Int> {
-        self.restart(stepping::convert(self.pattern(), &self.rule, &rule)?, rule)
+        let past = (rule == self.rule).then(|| self.earliest.clone());
+        let dropped = self.restart(stepping::convert(self.pattern(), &self.rule, &rule)?, rule)?;
+        // The same rule is no change, and so does not end the way back.
+        if let Some(past) = past {
+            self.earliest = past;
+        }
+        Ok(dropped)
+    }
+
+    /// With the way back that `before` had, if this came of an edit that changed nothing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_past_of(mut self, before: &Self) -> Self {
+        if before.earliest.generation < self.earliest.generation
+            && (&self.now.generation, &self.rule) == (&before.now.generation, &before.rule)
+            && self.pattern().is_same_as(before.pattern()).unwrap_or(false)
+        {
+            self.earliest = before.earliest.clone();
+        }
+        self
     }
 
     fn restart(&mut self, pattern: Pattern, rule: Rule) -> Result<Int> {

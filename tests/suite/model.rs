@@ -15,7 +15,7 @@ use crate::program::Folder;
 type Rgb = [u8; 3];
 const WHITE: Rgb = [255; 3];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Board {
     width: i64,
     height: i64,
@@ -31,7 +31,7 @@ impl Board {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct World {
     cells: BTreeMap<(i64, i64), Rgb>,
     is_coloured: bool,
@@ -236,7 +236,8 @@ impl Model {
             }
         };
         now.clip();
-        if !matches!(action, Action::Step(_) | Action::Goto(_)) {
+        let is_load = matches!(action, Action::Load(_) | Action::SaveAndLoad(_));
+        if is_load || !matches!(action, Action::Step(_) | Action::Goto(_)) && now != self.state.0 {
             earliest = now.clone();
         }
         self.past.push(std::mem::replace(&mut self.state, (now, earliest)));

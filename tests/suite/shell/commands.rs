@@ -68,6 +68,21 @@ fn a_smaller_board_drops_cells_with_a_warning_unless_quiet() {
 }
 
 #[test]
+fn a_command_that_changes_nothing_keeps_the_way_back() {
+    let nothing = ["rule life", "board infinite", "erase --region 500,500,5,5", "shift 0 0"];
+    assert_eq!(output(&format!("{GLIDER}; step 8; bbox --at 4 --rule life")), "1 1 3 3");
+    for start in [GLIDER.to_owned(), format!("{GLIDER}; colour on; paint red")] {
+        for command in nothing {
+            assert_eq!(output(&format!("{start}; step 8; {command}; goto 4; bbox")), "1 1 3 3");
+        }
+        for command in ["rule highlife", "shift 0 1", "transform flip-x", "colour on; paint blue"] {
+            let error = failure(&format!("{start}; step 8; {command}; goto 4"));
+            assert!(error.contains("cannot go back"), "{command}: {error}");
+        }
+    }
+}
+
+#[test]
 fn time_goes_back_as_far_as_the_latest_edit_and_reset_to_the_load() {
     assert_eq!(output(&format!("{GLIDER}; goto 400; goto 4; bbox")), "1 1 3 3");
     let edited = format!("{GLIDER}; goto 8; set 50 50; step 4");
