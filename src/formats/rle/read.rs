@@ -15,7 +15,7 @@ use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines};
 use crate::geometry::Point;
 use crate::phrase::{did_you_mean, quoted};
-use crate::rule::Dynamics;
+use crate::rule::{Dynamics, Rule};
 use crate::universe::Pattern;
 
 pub(in crate::formats) const MORE_PATTERNS_NOTE: &str =
@@ -49,6 +49,9 @@ fn read_header(lines: &mut Lines, reading: &mut Reading) -> Result<Option<(u64, 
     }
     let header = Header::parse(&line)?;
     if let Some(rule) = header.rule {
+        if line.text.trim_end().ends_with(rule) {
+            check_rule_is_whole(rule, lines, reading)?;
+        }
         reading.read_header_rule(&line, rule)?;
     }
     if let Some(generation) = header.generation {
@@ -60,6 +63,25 @@ fn read_header(lines: &mut Lines, reading: &mut Reading) -> Result<Option<(u64, 
         lines.put_back(cells);
     }
     Ok(header.size)
+}
+
+/// A mail program may break a long rule, whose second half would then pass for cells.
+fn check_rule_is_whole(rule: &str, lines: &mut Lines, reading: &mut Reading) -> Result<()> {
+    let Some(next) = lines.ahead()?.0.first().filter(|line| !is_tag(line)) else { return Ok(()) };
+    let rest = next.text.trim();
+    if rest.is_empty()
+        || rest.contains(['$', '!'])
+        || format!("{rule}{rest}").parse::<Rule>().is_err()
+    {
+        return Ok(());
+    }
+    // Digits alone may as well be the count of the first run.
+    if rest.bytes().all(|byte| byte.is_ascii_digit()) {
+        let number = next.number();
+        reading.note(format!("line {number} was read as a count of cells, not as the rule's end"));
+        return Ok(());
+    }
+    Err(next.place.error("this line is the rest of the rule", "join it to the header's line"))
 }
 
 /// A misspelt `rule` must not leave the pattern to run as Life in silence.

@@ -127,3 +127,15 @@ fn words_before_an_rle_with_no_header_are_refused_at_their_line() {
         assert_refused(format!("#C mine\n{words}\nbo$2bo$3o!"), ":2:1: this line is words");
     }
 }
+
+#[test]
+fn a_rule_that_is_broken_across_lines_is_not_taken_for_cells() {
+    let broken =
+        |first: &str, rest: &str| format!("x = 3, y = 3, rule = {first}\n{rest}\nbo$2bo$3o!");
+    for (first, rest) in [("B36/", "S23"), ("B3/S2-", "i34q"), ("B3/S23", ":T20,20"), ("B", "2/S")]
+    {
+        assert_refused(broken(first, rest), ":2:1: this line is the rest of the rule");
+    }
+    assert!(notes(&broken("B3/S2", "3")).contains("line 2 was read as a count of cells"));
+    assert_eq!(notes(&broken("B3/S23", "2b")), "");
+}
