@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::{Arg, ArgAction, ArgMatches, Args};
 
 use crate::error::Result;
-use crate::operations::{Operation, Role};
+use crate::operations::{Declaration, Operation, Role};
 use crate::shell::failure::from_clap;
 use crate::shell::reply::Reply;
 use crate::shell::session::{Handler, Shell};
@@ -38,6 +38,7 @@ impl Command {
             .args(subjects.into_iter().flat_map(Subjects::arguments));
         let handler = move |shell: &mut Shell, matches: &ArgMatches| {
             let call = syntax::call(declaration, matches)?;
+            note_comma_in_size(shell, declaration, matches);
             run(shell, subjects, matches, |shell| {
                 let options = shell.open_patterns(&call, shell.universe())?.options()?;
                 respond(shell, options, matches)
@@ -138,6 +139,19 @@ impl Command {
 /// A reply with the fields of an operation's result, and no text yet.
 pub(super) fn fields<O: Operation>(result: &O::Output) -> Reply {
     Reply::of(O::DECLARATION.name, result)
+}
+
+/// `--size 800,600` is one number with grouped digits, but is more likely meant as two.
+fn note_comma_in_size(shell: &Shell, declaration: &Declaration, matches: &ArgMatches) {
+    if declaration.parameters.iter().any(|it| it.name == "size" && !it.is_positional)
+        && let Some(size) = matches.get_raw("size").and_then(|mut words| words.next()?.to_str())
+        && let Some((width, height)) = size.split_once(',')
+        && [width, height].iter().all(|side| !side.starts_with('0') && side.parse::<u32>().is_ok())
+    {
+        shell.console().note(format!(
+            "--size {size} is a square of side {width}{height}; for two sides, write {width}x{height}"
+        ));
+    }
 }
 
 fn run(

@@ -68,6 +68,13 @@ fn a_smaller_board_drops_cells_with_a_warning_unless_quiet() {
 }
 
 #[test]
+fn a_size_with_a_comma_is_one_number_and_says_so() {
+    let stderr = |size: &str| run(&["-c", &format!("soup --size {size} --seed a")]).stderr;
+    assert!(stderr("1,100").contains("a square of side 1100; for two sides, write 1x100"));
+    assert_eq!(stderr("1,000") + &stderr("1,100x2"), "");
+}
+
+#[test]
 fn a_command_that_changes_nothing_keeps_the_way_back() {
     let nothing = ["rule life", "board infinite", "erase --region 500,500,5,5", "shift 0 0"];
     assert_eq!(output(&format!("{GLIDER}; step 8; bbox --at 4 --rule life")), "1 1 3 3");
