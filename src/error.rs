@@ -141,10 +141,14 @@ impl Error {
         Self::Io { file: file.as_ref().display().to_string(), source }
     }
 
-    /// A failed write to an output that has no name here. One of our own errors that a writer has
-    /// wrapped comes back as itself.
+    /// A failed read or write. One of our own errors that the stream has wrapped comes back as itself.
+    pub(crate) fn of_stream(file: impl AsRef<Path>, source: io::Error) -> Self {
+        source.downcast().unwrap_or_else(|source| Self::io(file, source))
+    }
+
+    /// The same for an output that has no name here.
     pub(crate) fn of_output(source: io::Error) -> Self {
-        source.downcast().unwrap_or_else(|source| Self::io(UNNAMED_OUTPUT, source))
+        Self::of_stream(UNNAMED_OUTPUT, source)
     }
 
     /// The same complaint with a place, such as `check.leap:3`, before the problem. An error that

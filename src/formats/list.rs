@@ -103,6 +103,6 @@ impl<R: BufRead> ListReader<R> {
                 format!("{}:{}: a listed pattern is past {limit}", self.name, self.lines_read);
             Err(Error::limit(problem, "check that each RLE ends in `!`"))
         });
-        line.map_err(|error| error.downcast().unwrap_or_else(|error| Error::io(&self.name, error)))
+        line.map_err(|error| Error::of_stream(&self.name, error))
     }
 }

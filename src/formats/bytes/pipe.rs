@@ -33,7 +33,7 @@ pub(crate) fn open_pipe<R: Read>(
     name: &str,
     control: &Control,
 ) -> Result<Box<dyn Read>> {
-    let failed = |error: io::Error| error.downcast().unwrap_or_else(|error| Error::io(name, error));
+    let failed = |error: io::Error| Error::of_stream(name, error);
     let (sender, chunks) = mpsc::sync_channel(0);
     let read = move || {
         if let Err(error) = open().and_then(|source| send_all(source, &sender)) {

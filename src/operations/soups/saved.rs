@@ -94,7 +94,7 @@ fn not_a_result_hint() -> Phrase {
 
 fn unreadable(file: &str, error: serde_json::Error) -> Error {
     if error.is_io() {
-        return io::Error::from(error).downcast().unwrap_or_else(|error| Error::io(file, error));
+        return Error::of_stream(file, io::Error::from(error));
     }
     let (place, message) = ((error.line(), error.column().max(1)), error.to_string());
     if error.is_eof() {

@@ -64,7 +64,7 @@ pub(in crate::shell) fn close() {
 }
 
 fn read_script(shell: &Shell, path: &Path) -> Result<Buffer> {
-    let failed = |error: io::Error| error.downcast().unwrap_or_else(|error| Error::io(path, error));
+    let failed = |error: io::Error| Error::of_stream(path, error);
     let mut text = TextReader::new(BufReader::new(open_file(path, shell.control())?));
     let mut source = Buffer::new(shell.control())?;
     let length =
