@@ -111,7 +111,8 @@ fn add_flips(flips: &mut Flips, corner: Position, cells: Core) {
     if rows == 0 {
         return;
     }
-    // Empty rows above and below let any 32 of them be shifted at once.
+    // Empty rows above and below let any 32 of them be shifted at once. `Leaf::shifted` would pad
+    // them again for each piece, which slows a single step by a tenth.
     let mut padded = [0; 96];
     for y in 0..Core::SIDE {
         padded[32 + y] = cells.row(y);
