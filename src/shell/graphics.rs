@@ -91,9 +91,8 @@ pub(super) fn protocol(flag: Option<GraphicsChoice>) -> Result<Option<Protocol>>
 fn may_ask() -> bool {
     let is_multiplexed = std::env::var_os("TMUX").is_some()
         || std::env::var("TERM").is_ok_and(|it| it.starts_with("tmux") || it.starts_with("screen"));
-    // Reading the answer would stop a background job.
     #[cfg(unix)]
-    if rustix::termios::tcgetpgrp(io::stdin()) != Ok(rustix::process::getpgrp()) {
+    if !super::modes::is_in_foreground() {
         return false;
     }
     wants_colour(&io::stdout())

@@ -22,6 +22,8 @@ mod lines;
 mod lists;
 mod lua;
 mod manual;
+#[cfg(unix)]
+mod modes;
 mod output;
 mod program;
 mod repl;

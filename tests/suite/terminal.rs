@@ -6,6 +6,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+#[cfg(unix)]
+use rustix::termios::LocalModes;
 
 use crate::program::{Folder, PATIENCE, PROGRAM};
 
@@ -178,9 +180,18 @@ impl Terminal {
     /// Whether the terminal echoes and gathers lines, as it does for a shell's other programs.
     #[cfg(unix)]
     pub fn is_in_line_mode(&self) -> bool {
-        use rustix::termios::LocalModes;
-        let modes = self.master.get_termios().unwrap().local_flags.bits();
-        LocalModes::from_bits_retain(modes).contains(LocalModes::ECHO | LocalModes::ICANON)
+        self.modes().contains(LocalModes::ECHO | LocalModes::ICANON)
+    }
+
+    /// Whether Ctrl-C drops the output that is still on its way, as it usually does.
+    #[cfg(unix)]
+    pub fn drops_output_at_ctrl_c(&self) -> bool {
+        !self.modes().contains(LocalModes::NOFLSH)
+    }
+
+    #[cfg(unix)]
+    fn modes(&self) -> LocalModes {
+        LocalModes::from_bits_retain(self.master.get_termios().unwrap().local_flags.bits())
     }
 
     pub fn process_id(&self) -> u32 {

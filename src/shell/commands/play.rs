@@ -69,6 +69,8 @@ impl Play {
         }
         let last = count.map(|count| shell.universe().generation() + count);
 
+        #[cfg(unix)]
+        let _output = crate::shell::modes::UndisturbedOutput::start(shell.control());
         let mut animation = Playback { region: self.region.clone(), camera: None, lines_shown: 0 };
         for frame in 0u64.. {
             let started = Instant::now();
@@ -113,8 +115,8 @@ impl Playback {
             if !io::stdout().is_terminal() {
                 return lines.iter().try_for_each(|line| writeln!(output, "{line}"));
             }
-            // One write, so that Ctrl-C cannot leave half a frame. Without line wrap, a line that is
-            // as wide as the screen, or wider after a resize, still counts as one.
+            // One write, so that a signal cannot leave half a frame. Without line wrap, a line that
+            // is as wide as the screen, or wider after a resize, still counts as one.
             let mut frame = Vec::new();
             queue!(frame, cursor::Hide, DisableLineWrap)?;
             if lines_before > 0 {

@@ -112,14 +112,10 @@ fn read_line(
 ) -> rustyline::Result<String> {
     // The line editor changes the terminal's modes, and would not be there to put them back.
     #[cfg(unix)]
-    let _guard = rustix::termios::tcgetattr(io::stdin()).map(|modes| {
+    let _guard = super::modes::Modes::current().map(|modes| {
         use crossterm::{event::DisableBracketedPaste, execute, style::Print};
         super::signals::TerminalGuard::new(move || {
-            let _ = rustix::termios::tcsetattr(
-                io::stdin(),
-                rustix::termios::OptionalActions::Now,
-                &modes,
-            );
+            modes.set(rustix::termios::OptionalActions::Now);
             let _ = execute!(io::stdout(), DisableBracketedPaste, Print('\n'));
         })
     });

@@ -113,6 +113,7 @@ fn play_keeps_a_ship_in_sight() {
     assert!(frames.iter().all(|frame| normalised(frame) == normalised(&frames[0])));
 }
 
+#[cfg(unix)]
 #[test]
 fn play_animates_in_place_until_ctrl_c() {
     let mut terminal = Terminal::start(&[]);
@@ -122,9 +123,17 @@ fn play_animates_in_place_until_ctrl_c() {
         screen.contents().rsplit_once("\ngeneration ")?.1.split_once(", 5 cells")?.0.parse().ok()
     };
     terminal.wait_until("twenty generations", |screen| shown(screen) > Some(20));
+    terminal.send("new\r\r");
+    let typed_at = shown(terminal.screen());
+    terminal.wait_until("more", |screen| shown(screen) > typed_at.map(|shown| shown + 20));
+    assert!(!terminal.drops_output_at_ctrl_c());
     terminal.send(CTRL_C);
     let prompt = terminal.wait_for_prompt();
     assert_eq!(terminal.text().matches('┌').count(), 1, "{}", terminal.text());
     assert!(prompt.contains(&shown(terminal.screen()).unwrap().to_string()), "{}", terminal.text());
     assert!(!terminal.screen().hide_cursor());
+    assert_eq!(terminal.enter("pop"), "5");
+    terminal.send("quit\r");
+    terminal.wait_for_exit();
+    assert!(terminal.is_in_line_mode() && terminal.drops_output_at_ctrl_c());
 }

@@ -144,6 +144,18 @@ fn the_prompt_ends_with_its_terminal_restored() {
     }
 }
 
+#[test]
+fn an_animation_ends_with_its_terminal_restored() {
+    for signal in STOPPING.into_iter().chain([Signal::QUIT]) {
+        let mut terminal = Terminal::start(&["play", "glider"]);
+        terminal.wait_for("5 cells");
+        assert!(!terminal.is_in_line_mode());
+        send_to(&terminal, signal);
+        assert_ne!(terminal.wait_for_exit(), 0);
+        assert!(terminal.is_in_line_mode() && terminal.drops_output_at_ctrl_c(), "{signal:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_that_was_ignored_stays_ignored() {
