@@ -148,6 +148,11 @@ impl<'a> Explorer<'a> {
             && (gain > MAX_SWING_IN_CELLS || width(now) > width(start) + MAX_SWING_IN_WIDTH)
     }
 
+    /// Some states on the way, from the start on.
+    pub(super) fn checkpoints(&self) -> &[Universe] {
+        &self.checkpoints
+    }
+
     /// The first state that was kept from this generation on, or else the present one.
     pub(super) fn checkpoint_from(&self, generation: &Int) -> &Universe {
         self.checkpoints

@@ -1,8 +1,9 @@
 //! Says what a pattern is: its kind, period and speed, or else its parts or how it grows.
 
 use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
-use super::ash::{Census, common_name};
+use super::ash::common_name;
 use super::census::census_of_cycle;
+use super::collection::Collection;
 use super::cycle::{Claim, Cycle, does_not_repeat, require_positive_period, still_grows};
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
@@ -179,6 +180,7 @@ impl Identification<'_> {
     fn search(&self) -> Result<Analysis> {
         let (mut explorer, samples) = match triage(self.universe, self.max())? {
             Triage::Decided(fate) => return self.describe(fate),
+            Triage::Collection(collection) => return self.describe_collection(&collection),
             Triage::Outgrows(estimate, samples) => return self.describe_growth(estimate, &samples),
             Triage::Predicted(lap, reached) => return Ok(describe_lap(lap, reached)),
             Triage::Open(explorer, samples) => (explorer, samples),
@@ -365,7 +367,7 @@ impl Identification<'_> {
                         let census = if self.wants_details() { census()? } else { None };
                         self.describe_cycle(
                             &Cycle::of_ash(&ash, displacement, &checkpoints)?,
-                            census,
+                            census.map(|census| parts_of_census(&census, rule)),
                         )
                     }
                     None => Ok(Analysis {
@@ -398,7 +400,22 @@ impl Identification<'_> {
         })
     }
 
-    fn describe_cycle(&self, cycle: &Cycle, census: Option<Census>) -> Result<Analysis> {
+    fn describe_collection(&self, collection: &Collection) -> Result<Analysis> {
+        let list_parts = || {
+            let (census, too_large) = collection.census()?;
+            let mut parts = parts_of_census(&census, self.universe.rule());
+            for member in too_large {
+                parts.push(Part::of(describe_cycle(member, Some(false))?));
+            }
+            Ok(Part::merged(parts))
+        };
+        let parts =
+            if self.wants_details() { self.detail("the parts", list_parts())? } else { None };
+        self.describe_cycle(&collection.whole, parts)
+    }
+
+    /// The `parts` are looked for unless they are known.
+    fn describe_cycle(&self, cycle: &Cycle, parts: Option<Vec<Part>>) -> Result<Analysis> {
         let starts_at = cycle.first.generation() - self.universe.generation();
         // A search can see a little past its limit, but the answer should not hang on how far.
         if let Some(max) = self.max().filter(|max| &starts_at + &cycle.period > **max) {
@@ -411,13 +428,13 @@ impl Identification<'_> {
             return Ok(analysis);
         }
         let rule = cycle.first.rule();
-        let census = match census {
+        let mut parts = match parts {
+            Some(known) => known,
             None => self
                 .detail("the parts", census_of_cycle(cycle, &mut self.work(DETAIL_WORK)))?
-                .flatten(),
-            known => known,
+                .flatten()
+                .map_or_else(Vec::new, |census| parts_of_census(&census, rule)),
         };
-        let mut parts = census.map(|census| parts_of_census(&census, rule)).unwrap_or_default();
         if count(&parts) < 2 || parts.iter().any(|part| part.kind == Kind::Unknown) {
             parts.clear();
         }

@@ -6,9 +6,9 @@
 //! on plain lists (`cells`), and a search of many `soups` runs mostly on tiles.
 //!
 //! Cheap questions come first, most of them in `triage`: whether an old gun has a small `predecessor`,
-//! whether a few `windows`, a `counter` or a `tape` give away a long period, and whether `samples` show
-//! growth that has no period. A pattern with no fate as a whole is `split`, and its `parts` are
-//! explored one by one, or it is watched in a moving `frame`.
+//! whether a few `windows`, a `counter`, a `tape` or a `collection` give away a long period, and whether
+//! `samples` show growth that has no period. A pattern with no fate as a whole is `split`, and its
+//! `parts` are explored one by one, or it is watched in a moving `frame`.
 //!
 //! All that is for basic rules, which have two states and range 1. `general` answers the same
 //! questions in the others.
@@ -21,6 +21,7 @@ mod answer;
 mod ash;
 mod cells;
 mod census;
+mod collection;
 mod counter;
 mod cycle;
 mod describe;

@@ -1,6 +1,7 @@
 //! Says how long a pattern lives, and what it leaves.
 
 use super::answer::Settlement;
+use super::ash::Census;
 use super::cells::{ListStepper, Listing};
 use super::census::census_of_cycle;
 use super::explore::Fate;
@@ -27,9 +28,6 @@ const MAX_GENERATIONS_ON_THE_TREE: u64 = 32;
 
 /// No longer span of generations is gone through one by one.
 const MAX_COUNTED_GENERATIONS: u64 = 1 << 24;
-
-/// Nor a longer one than this, if its listing has closed up gaps that ships could cross.
-const MAX_SQUEEZED_GENERATIONS: u64 = 1 << 16;
 
 impl Universe {
     /// Finds the exact lifespan and the census of the ash. It looks `max` generations ahead, or by
@@ -67,6 +65,11 @@ impl Universe {
     fn run_until_settled(&self, max: Option<&Int>) -> Result<Settlement> {
         match triage(self, max)? {
             Triage::Decided(fate) => self.settlement(fate, None),
+            Triage::Collection(collection) => {
+                let census = if_it_fits(collection.census())?
+                    .and_then(|(census, too_large)| too_large.is_empty().then_some(census));
+                self.settled(&collection.whole.first, &collection.whole.period, census)
+            }
             Triage::Outgrows(estimate, _) => unsettled(true, Some(estimate.reached)),
             Triage::Predicted(_, reached) => unsettled(false, Some(reached)),
             Triage::Open(mut explorer, _) => {
@@ -78,23 +81,32 @@ impl Universe {
     /// A search that found no `fate` has `reached` some generation.
     fn settlement(&self, fate: Fate, reached: Option<Int>) -> Result<Settlement> {
         let control = self.pattern().control();
-        let (birth, period, census) = match fate {
+        match fate {
             Fate::Ash(ash, checkpoints) => {
                 let census = if_it_fits(ash.census(self.rule(), control))?;
-                (ash.birth(&checkpoints, control)?, ash.common_period(), census)
+                self.settled(&ash.birth(&checkpoints, control)?, &ash.common_period(), census)
             }
             Fate::Cycle(cycle) => {
                 let census =
                     if_it_fits(census_of_cycle(&cycle, &mut Work::new(control, CYCLE_WORK)))?;
-                (cycle.first, cycle.period, census.flatten())
+                self.settled(&cycle.first, &cycle.period, census.flatten())
             }
             Fate::Growth(emitter) => {
-                return unsettled(true, (!emitter.is_proved).then_some(emitter.checked_to));
+                unsettled(true, (!emitter.is_proved).then_some(emitter.checked_to))
             }
-            Fate::Unknown => return unsettled(false, reached),
-        };
+            Fate::Unknown => unsettled(false, reached),
+        }
+    }
+
+    /// From its `birth` on, the ash repeats with this `period`, apart from moves.
+    fn settled(
+        &self,
+        birth: &Universe,
+        period: &Int,
+        census: Option<Census>,
+    ) -> Result<Settlement> {
         let lifespan = birth.generation() - self.generation();
-        let ending = extremes(&birth, &period, CYCLE_WORK)?;
+        let ending = extremes(birth, period, CYCLE_WORK)?;
         let peak = match &ending {
             Some((_, late)) => extremes(self, &(&lifespan + 1), PEAK_WORK)?.map(|(_, early)| {
                 if early.population >= late.population { early } else { late.clone() }
@@ -167,8 +179,7 @@ fn each_listed(
     visit: impl FnMut(u64),
 ) -> Result<bool> {
     let listing = Listing::of(start, work.left() / 16)?;
-    match listing.filter(|listing| listing.is_to_scale() || generations <= MAX_SQUEEZED_GENERATIONS)
-    {
+    match listing.filter(|listing| generations <= listing.true_generations() as u64) {
         Some(listing) => {
             let stepper = ListStepper::new(start.rule(), start.generation());
             each_population(&listing.cells, &stepper, generations, work, visit)

@@ -19,9 +19,6 @@ const MAX_UNASKED_CELLS: i64 = 1 << 24;
 /// In this many generations a listed pattern cannot outgrow its coordinates.
 const MAX_SURVEYED_PERIOD: usize = 1 << 28;
 
-/// Nor, in this many, cross a gap that its listing has closed up.
-const MAX_SQUEEZED_PERIOD: usize = 1 << 16;
-
 /// One birth or death, or two generations of one cell, with room for the lists to grow.
 const BYTES_PER_ENTRY: u64 = 32;
 
@@ -74,7 +71,7 @@ impl Cycle {
     pub(super) fn survey(&self) -> Result<(Statistics, Option<String>)> {
         let (rule, control) = (self.first.rule(), self.first.pattern().control());
         let listing = Listing::of(&self.first, u64::MAX)?.ok_or_else(|| control.out_of_memory())?;
-        let longest = if listing.is_to_scale() { MAX_SURVEYED_PERIOD } else { MAX_SQUEEZED_PERIOD };
+        let longest = listing.true_generations().min(MAX_SURVEYED_PERIOD);
         let period = self.period.to().filter(|period| *period <= longest).ok_or_else(|| {
             let problem = format!("statistics need every phase, and the limit is {longest} phases");
             Error::limit(problem, "ask for the period alone")

@@ -4,13 +4,15 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::cells::{Cell, ListStepper, MacroStepper};
+use super::collection::Collection;
 use super::counter::counter_cycle;
+use super::cycle::Cycle;
 use super::explore::{Fate, explore};
 use super::frame::{Framed, find_in_frame};
 use super::triage::{Triage, glance, triage};
 use super::work::{DEFAULT_WORK, Work};
 use crate::control::Control;
-use crate::geometry::Int;
+use crate::geometry::{Int, Symmetry};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -67,14 +69,53 @@ fn a_moving_box_shows_the_published_period_and_output() {
 #[test]
 fn what_has_not_grown_is_not_sampled() {
     let [one, other] = [200, 201].map(|stretch| relay(stretch, "2o$2o!"));
-    let both = one.pattern().union(&other.pattern().shift(0, 200)).unwrap();
+    // The gliders' paths cross, so that it is no collection.
+    let across = other.pattern().transform(Symmetry::FlipX).unwrap().shift(3000, 20);
+    let both = one.pattern().union(&across).unwrap();
     let oscillator = one.with_cells(both).unwrap();
     assert!(glance(&oscillator).unwrap().is_none());
     assert!(matches!(triage(&oscillator, None).unwrap(), Triage::Decided(_)));
 }
 
+const MEMBERS: [&str; 8] = [
+    "block",
+    "blinker",
+    "pulsar",
+    "mold",
+    "fumarole",
+    "figure-eight",
+    "queen-bee-shuttle",
+    "twin-bees-shuttle",
+];
+
 proptest! {
     #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    // They lie so close that some only just miss each other, and some react.
+    #[test]
+    fn a_collection_has_the_cycle_that_the_search_finds(
+        members in prop::collection::vec((prop::sample::select(&MEMBERS[..]), 0i64..46, 0i64..6), 2..5),
+        age in 0i64..600,
+    ) {
+        let mut start = relay(1, "2o$2o!");
+        let mut left = 0;
+        for (name, phase, gap) in members {
+            let cells = Universe::load(name).unwrap().advanced(phase).unwrap().pattern().clone();
+            let bounds = cells.bounds().unwrap();
+            let placed = cells.shift(-bounds.x + left, -bounds.y - 200);
+            start = start.with_cells(start.pattern().union(&placed).unwrap()).unwrap();
+            left += bounds.width.to::<i64>().unwrap() + 2 + gap;
+        }
+        let present = start.advanced(age).unwrap();
+        let found = Collection::find(std::slice::from_ref(&start), &present).unwrap();
+        let searched = match explore(&start, &mut Work::new(start.pattern().control(), DEFAULT_WORK)).unwrap() {
+            Fate::Cycle(cycle) => Some(*cycle),
+            Fate::Ash(ash, checkpoints) => ash.common_displacement().map(|moved| Cycle::of_ash(&ash, moved, &checkpoints).unwrap()),
+            _ => None,
+        };
+        let summary = |cycle: Cycle| (cycle.first.generation().clone(), cycle.period);
+        prop_assert_eq!(found.map(|it| summary(it.whole)), searched.map(summary).filter(|(first, _)| *first <= age));
+    }
 
     // Ash uses its steps again. A glider leaves the box.
     #[test]

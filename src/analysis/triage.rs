@@ -1,5 +1,6 @@
 //! Asks the cheap questions first, so that the long search is only run where it can succeed.
 
+use super::collection::Collection;
 use super::counter::counter_cycle;
 use super::explore::{Explorer, Fate};
 use super::memory::if_it_fits;
@@ -17,6 +18,8 @@ const SAMPLING_WORK: u64 = DEFAULT_WORK / 2;
 /// What the cheap questions showed.
 pub(super) enum Triage<'a> {
     Decided(Fate),
+    /// It is, or becomes, oscillators that keep apart.
+    Collection(Box<Collection>),
     /// It grows in a way that no gun or puffer does.
     Outgrows(Estimate, Box<PopulationSamples>),
     /// Its tape takes this lap, which is too long to run. The search got to this generation.
@@ -41,7 +44,13 @@ pub(super) fn triage<'a>(universe: &'a Universe, max: Option<&Int>) -> Result<Tr
             Some(Prediction::Unproved(lap)) => {
                 return Ok(Triage::Predicted(lap, explorer.reached().clone()));
             }
-            Some(Prediction::Refuted) | None => fate = explorer.run_until(Explorer::has_grown)?,
+            Some(Prediction::Refuted) | None => {
+                let found = if_it_fits(Collection::find(explorer.checkpoints(), explorer.state()))?;
+                if let Some(collection) = found.flatten() {
+                    return Ok(Triage::Collection(Box::new(collection)));
+                }
+                fate = explorer.run_until(Explorer::has_grown)?;
+            }
         }
     }
     match fate {

@@ -19,7 +19,7 @@ pub use census::Tally;
 pub(crate) use census::common_name;
 pub(super) use census::{Census, heading_of};
 pub(super) use lifespan::{Timeline, earliest};
-pub(super) use moving_box::MovingBox;
+pub(super) use moving_box::{MovingBox, TOUCH};
 pub(super) use object::CensusObject;
 pub(super) use placed::Placed;
 pub(super) use separator::{MAX_HORIZON, PeriodicPart, Separation, Separator};

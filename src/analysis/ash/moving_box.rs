@@ -5,7 +5,7 @@ use num_integer::Integer;
 use crate::analysis::cells::{Cell, Orbit, corners};
 
 /// Cells this far apart along both axes, or less, share a neighbour.
-pub(super) const TOUCH: i64 = 2;
+pub(in crate::analysis) const TOUCH: i64 = 2;
 
 /// A box that holds a part at time 0, and at every time if it moves at the part's velocity.
 pub(in crate::analysis) struct MovingBox {

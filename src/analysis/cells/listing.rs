@@ -99,6 +99,11 @@ impl Listing {
         self.axes.iter().all(|axis| axis.0.len() == 1)
     }
 
+    /// For how long the list runs as the pattern does: nothing may cross a gap that is closed up.
+    pub(in crate::analysis) fn true_generations(&self) -> usize {
+        if self.is_to_scale() { usize::MAX } else { GAP as usize / 4 }
+    }
+
     /// Where a listed cell, or one near it, truly lies.
     pub(in crate::analysis) fn position(&self, cell: Cell) -> Point {
         Point { x: self.axes[0].actual(cell.x()), y: self.axes[1].actual(cell.y()) }

@@ -75,6 +75,20 @@ fn gollys_counter_has_its_published_period() {
 }
 
 #[test]
+fn gollys_stamp_collection_has_its_published_periods() {
+    let Some(folder) = golly::collection() else { return };
+    let file = folder.join("Life/Oscillators/DRH-oscillators.rle");
+    let found = identify(&life(file.to_str().unwrap()));
+    // Its comments give the longest periods, and say that one member starts late.
+    assert_eq!((found.starts_at, found.proved), (Some(60.into()), true));
+    let whole = found.period.unwrap();
+    for period in [856, 2700, 15_240, 40_894].map(lifeleap::Int::from) {
+        assert!(found.parts.iter().any(|part| part.period.as_ref() == Some(&period)), "{period}");
+        assert_eq!(whole.div_mod_floor(&period).unwrap().1, 0);
+    }
+}
+
+#[test]
 fn a_long_code_is_cut_in_text_and_whole_in_json() {
     let whole = json("identify sir-robin")["apgcode"].as_str().unwrap().to_owned();
     assert!(whole.len() > 120);

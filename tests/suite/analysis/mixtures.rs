@@ -213,3 +213,24 @@ fn a_gun_with_an_eater_says_what_it_fires() {
     );
     assert_eq!(identify(&relay(7)).fires, None);
 }
+
+#[test]
+fn a_collection_of_long_periods_is_proved_wherever_it_lies() {
+    // The relays' periods are 60 times the primes 71, 73, 79, 83 and 89. A diehard lasts 130 generations.
+    let relays = [35, 36, 39, 41, 44].into_iter().zip(0..);
+    let mut members: Vec<Pattern> =
+        relays.map(|(stretch, at)| relay(stretch).pattern().shift(100 * at, 0)).collect();
+    members.push(placed("diehard", 0, Symmetry::Identity, -100, 0));
+    for distance in [Int::from(300), Int::from(1) << 70] {
+        let far = placed("burloaferimeter", 0, Symmetry::Identity, -distance, 0);
+        let collection = together(&[&members[..], &[far]].concat());
+        let found = identify(&collection);
+        assert_eq!(found.period, Some((60 * 7 * 71 * 73 * 79 * 83 * 89i64).into()));
+        assert_eq!((found.starts_at, found.proved), (Some(130.into()), true));
+        let mut periods: Vec<Int> = found.parts.iter().filter_map(|it| it.period.clone()).collect();
+        periods.sort();
+        assert_eq!(periods, [7, 4260, 4380, 4740, 4980, 5340]);
+        let settled = settle(&collection);
+        assert_eq!((settled.lifespan, settled.census.len()), (Some(130.into()), 6));
+    }
+}
