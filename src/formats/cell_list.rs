@@ -70,7 +70,25 @@ pub(super) fn starts_list(line: &Line) -> bool {
     is_cell(line) || is_heading(line) && line.text.contains([',', ';', '\t', ' '])
 }
 
+/// Whether the line is three digits, each 0 or 1.
+fn may_be_matrix_row(line: &Line) -> bool {
+    without_separators(line).all(|digit| "01".contains(digit))
+        && without_separators(line).count() == 3
+        && matches!(parse_cell_in_state(line), Ok(Some(_)))
+}
+
 pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+    let (ahead, is_all) = lines.ahead()?;
+    let mut rows = ahead.iter().filter(|line| !is_tag(line));
+    if let Some(first) = rows.clone().next()
+        && is_all
+        && reading.rule().states() == 2
+        && rows.all(may_be_matrix_row)
+    {
+        let problem = "these lines may be a matrix of 0 and 1, or cells with their states";
+        let hint = "draw a matrix with `.` and `O`, or put `x,y,state` above a list";
+        return Err(first.place.error(problem, hint));
+    }
     let mut builder = ListBuilder::new(&reading.options.context);
     while let Some(line) = lines.next()? {
         if let Some(cell) = parse_plain_cell(line.start()) {

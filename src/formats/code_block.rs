@@ -1,9 +1,12 @@
-//! Finds the code block in a forum post or a Markdown page, so that only its inside is read.
+//! Finds the code block of the pattern in a forum post or a Markdown page, so that only its inside
+//! is read. Another block may hold the file of its rule.
 
 use super::detect::{detect, has_begun};
-use super::rle;
+use super::reading::Reading;
+use super::rule_file::{Text, declared_name};
 use super::tags::signature;
 use super::text::{Line, Lines, find_mark};
+use super::{prose, rle};
 use crate::error::Result;
 
 const OPENING_TAG: &str = "[code]";
@@ -13,8 +16,19 @@ const FENCES: [&str; 2] = ["```", "~~~"];
 pub(super) const PROSE_HINT: &str =
     "remove the text around the pattern, or put the pattern between [code] and [/code]";
 
-/// How many later blocks are searched for a second pattern. Each costs a pass over the look ahead.
-const MAX_LATER_BLOCKS: usize = 32;
+/// How many blocks are searched before the pattern, and after it. Each costs a pass over the look
+/// ahead.
+const MAX_OTHER_BLOCKS: usize = 32;
+
+/// What comes before the code block of the pattern.
+#[derive(Default)]
+pub(super) struct Passed {
+    /// The lines that are in no block, or in one that is not a rule file.
+    pub(super) prose: Vec<Line>,
+    /// The first line of each such block.
+    pub(super) block_starts: Vec<usize>,
+    pub(super) rule_files: Vec<Vec<Line>>,
+}
 
 /// A mark that may open a code block.
 struct Opening<'a> {
@@ -41,9 +55,45 @@ impl<'a> Opening<'a> {
     }
 }
 
+/// Narrows the lines to the first code block that sets out to hold a pattern. If there is none, the
+/// lines are what follows the blocks.
+pub(super) fn enter_pattern_block(lines: &mut Lines) -> Result<Passed> {
+    let mut passed = Passed::default();
+    for _ in 0..MAX_OTHER_BLOCKS {
+        passed.prose.extend(enter_code_block(lines)?);
+        if !lines.is_in_block() {
+            break;
+        }
+        let (inside, is_all) = lines.ahead()?;
+        let is_rule_file = inside.first().and_then(declared_name).is_some();
+        if detect(inside, is_all).is_some()
+            || !is_rule_file && !matches!(prose::find(inside, is_all), Ok(None))
+        {
+            break;
+        }
+        let inside = inside.to_vec();
+        if !is_all || !lines.leave_block() {
+            break;
+        }
+        if is_rule_file {
+            passed.rule_files.push(inside);
+        } else {
+            passed.block_starts.extend(inside.first().map(Line::number));
+            passed.prose.extend(inside);
+        }
+    }
+    Ok(passed)
+}
+
+/// Narrows the lines to the code block that this line opens, if it does. It has just been read.
+pub(super) fn enter_block_at(line: &Line, lines: &mut Lines) -> bool {
+    let opening = Opening::on(line).filter(|_| !lines.is_in_block());
+    opening.map(|it| lines.enter_block(0, line.part(it.inside), it.closing_mark)).is_some()
+}
+
 /// Narrows the lines to the first code block, unless a pattern has begun before it. Gives the
 /// lines that were passed over.
-pub(super) fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
+fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
     let (ahead, is_all) = lines.ahead()?;
     for (index, line) in ahead.iter().enumerate() {
         let Some(Opening { before, inside, closing_mark }) = Opening::on(line) else { continue };
@@ -78,24 +128,31 @@ pub(super) fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
     Ok(Vec::new())
 }
 
-/// Whether another pattern follows the code block that has been read, in a block or not.
-pub(super) fn has_later_pattern(lines: &mut Lines) -> Result<bool> {
-    for _ in 0..MAX_LATER_BLOCKS {
-        if !lines.leave_block() {
+/// Looks at what follows the code block that has been read, in blocks or not. It takes the rule's
+/// file if that is still missing, and notes another pattern.
+pub(super) fn read_after_block(lines: &mut Lines, reading: &mut Reading) -> Result<()> {
+    let mut has_more = false;
+    for _ in 0..MAX_OTHER_BLOCKS {
+        if has_more && !reading.lacks_rule_text() || !lines.leave_block() {
             break;
         }
         let (ahead, _) = lines.ahead()?;
-        if rle::holds_pattern(ahead) || ahead.iter().any(|line| signature(line).is_some()) {
-            return Ok(true);
-        }
+        has_more |= rle::holds_pattern(ahead) || ahead.iter().any(|line| signature(line).is_some());
         enter_code_block(lines)?;
         let is_in_block = lines.is_in_block();
         let (ahead, is_all) = lines.ahead()?;
-        if is_in_block && detect(ahead, is_all).is_some() {
-            return Ok(true);
+        let rule_start = ahead.iter().position(|line| reading.declares_rule(line));
+        if let Some(start) = rule_start.filter(|_| reading.lacks_rule_text()) {
+            let from_start = lines.rest().skip(start);
+            reading.other_rule_texts.push(Text::of(from_start, reading.options.context.control())?);
+        } else {
+            has_more |= is_in_block && detect(ahead, is_all).is_some();
         }
     }
-    Ok(false)
+    if has_more {
+        reading.note(rle::MORE_PATTERNS_NOTE);
+    }
+    Ok(())
 }
 
 /// The hint for a line that a format refuses: its `usual` one, and a way out if the line is prose.

@@ -26,7 +26,9 @@ pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(InputFormat, usize
     if let Some(found) = by_signature(lines, comments + 1) {
         return Some(found);
     }
-    if let Some(header) = lines.iter().position(rle::is_header) {
+    let mut headers = (0..lines.len()).filter(|at| rle::is_header(&lines[*at]));
+    let with_cells = headers.clone().find(|at| !rle::starts_with_coordinates(&lines[*at..]));
+    if let Some(header) = with_cells.or_else(|| headers.next()) {
         let follows_a_pattern = rle::is_closed_body(&lines[..header]);
         return Some((InputFormat::Rle, if follows_a_pattern { 0 } else { header }));
     }
@@ -79,7 +81,10 @@ fn by_shape(lines: &[Line], is_all: bool) -> Option<InputFormat> {
 
 /// Whether these lines hold the start of a pattern beyond doubt, and are not just prose.
 pub(super) fn has_begun(lines: &[Line]) -> bool {
-    lines.iter().any(|line| signature(line).is_some() || rle::is_full_header(line))
+    let has_header =
+        |at| rle::is_full_header(&lines[at]) && !rle::starts_with_coordinates(&lines[at..]);
+    lines.iter().any(|line| signature(line).is_some())
+        || (0..lines.len()).any(has_header)
         || rle::is_closed_body(lines)
 }
 

@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use super::bytes::{ByteSource, Unpacker, is_packed};
-use super::code_block::{enter_code_block, has_later_pattern};
+use super::code_block::{enter_pattern_block, read_after_block};
 use super::detect::{InputFormat, detect, no_pattern, refuse_at_sight};
 use super::prose::{self, Embedded};
 use super::reading::{Loaded, ReadOptions, Reading};
-use super::rule_file::SearchPath;
+use super::rule_file::{SearchPath, Text};
 use super::tags::{self, is_tag, signature};
 use super::text::{Line, Lines, REPLACED_NOTE};
 use super::{apgcode, board_code, cell_list, macrocell, mcell, picture, png, rle, ship_list};
@@ -63,10 +63,11 @@ pub(crate) fn names_a_file(path: impl AsRef<Path>) -> bool {
 pub(crate) fn looks_like_pattern(text: &str) -> bool {
     let bytes = &mut text.as_bytes();
     let lines = &mut Lines::new(bytes, "");
-    has_format(lines).unwrap_or(false)
-        || lines
-            .ahead()
-            .is_ok_and(|(ahead, is_all)| !matches!(prose::find(ahead, is_all), Ok(None)))
+    let Ok(passed) = enter_pattern_block(lines) else { return false };
+    let Ok((ahead, is_all)) = lines.ahead() else { return false };
+    !passed.rule_files.is_empty()
+        || detect(ahead, is_all).is_some()
+        || !matches!(prose::find(ahead, is_all), Ok(None))
 }
 
 fn split_entry(path: &Path) -> (&Path, Option<&str>) {
@@ -99,14 +100,11 @@ fn holds_pattern(entry: &mut ByteSource) -> Result<bool> {
     if is_packed(start) || start.starts_with(png::SIGNATURE) {
         return Ok(true);
     }
-    has_format(&mut Lines::new(entry, &name))
-}
-
-fn has_format(lines: &mut Lines) -> Result<bool> {
+    let lines = &mut Lines::new(entry, &name);
     if refuse_at_sight("", lines.ahead()?.0.first()).is_some() {
         return Ok(false);
     }
-    enter_code_block(lines)?;
+    enter_pattern_block(lines)?;
     let (ahead, is_all) = lines.ahead()?;
     Ok(detect(ahead, is_all).is_some())
 }
@@ -118,7 +116,7 @@ fn read_unpacked(
 ) -> Result<Loaded> {
     let mut reading = Reading::new(source.name(), search_path, options)?;
     if source.peek(png::SIGNATURE.len())?.starts_with(png::SIGNATURE) {
-        let pattern = png::read(source, &reading)?;
+        let pattern = png::read(source, &mut reading)?;
         return reading.finish(pattern);
     }
     let lines = &mut Lines::new(source, &reading.name);
@@ -136,25 +134,34 @@ fn read_unpacked(
     if lines.has_replaced() {
         reading.note(REPLACED_NOTE);
     }
-    if has_later_pattern(lines)? {
-        reading.note(rle::MORE_PATTERNS_NOTE);
-    }
+    read_after_block(lines, &mut reading)?;
     reading.finish(pattern)
 }
 
 /// Reads up to where a format's reader takes over, and tells which.
 fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
-    let earlier = enter_code_block(lines)?;
-    note_skipped_pattern(&earlier, reading);
-    earlier.iter().try_for_each(|line| tags::read_rule(line, reading))?;
+    let passed = enter_pattern_block(lines)?;
+    for file in &passed.rule_files {
+        let text = Text::of(file.iter().cloned().map(Ok), reading.options.context.control())?;
+        reading.other_rule_texts.push(text);
+    }
+    if let Some(line) = passed.block_starts.first() {
+        reading.note(format!("the code block at line {line} holds no pattern, and was skipped"));
+    }
+    note_skipped_pattern(&passed.prose, reading);
+    passed.prose.iter().try_for_each(|line| tags::read_rule(line, reading))?;
     // There may be more comments than the look ahead holds.
     while let Some(line) = lines.next_if(tells_no_format)? {
         tags::read(&line, reading)?;
     }
     let (ahead, is_all) = lines.ahead()?;
     let Some((format, preamble)) = detect(ahead, is_all) else {
-        let embedded = prose::find(ahead, is_all)?.ok_or_else(|| no_pattern(&reading.name))?;
+        let embedded = prose::find(ahead, is_all)?.ok_or_else(|| {
+            let rule_file =
+                passed.rule_files.iter().find_map(|file| prose::not_a_pattern(&file[0]));
+            rule_file.unwrap_or_else(|| no_pattern(&reading.name))
+        })?;
         return skip_prose(embedded, lines, reading);
     };
     // A `!` comment makes a picture of any text. If none is found, the reader points at the fault.

@@ -12,6 +12,7 @@ use super::reading::Reading;
 use crate::colour::Colour;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
+use crate::phrase::{Term, phrase};
 use crate::universe::{Builder, Pattern};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
@@ -39,7 +40,7 @@ const INTERLACED: [Pass; 7] = [
     [0, 1, 1, 2],
 ];
 
-pub(super) fn read(source: &mut ByteSource, reading: &Reading) -> Result<Pattern> {
+pub(super) fn read(source: &mut ByteSource, reading: &mut Reading) -> Result<Pattern> {
     let (name, options) = (&*reading.name, reading.options);
     let control = options.context.control();
     let failure = |error: DecodingError| match error {
@@ -74,7 +75,17 @@ pub(super) fn read(source: &mut ByteSource, reading: &Reading) -> Result<Pattern
             add_row(&mut builder, row.data(), samples, columns, y, options.coloured)?;
         }
     }
-    Ok(builder.finish()?.with_colour(options.coloured))
+    let pattern = builder.finish()?.with_colour(options.coloured);
+    if !options.coloured && pattern.population() == Int::from(width) * height {
+        reading.note(phrase![
+            "no pixel is white or transparent, so every cell is alive; to save a picture that loads back, set ",
+            Term::Option("theme"),
+            " to light and ",
+            Term::Option("cell_size"),
+            " to 1"
+        ]);
+    }
+    Ok(pattern)
 }
 
 fn add_row(

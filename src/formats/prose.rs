@@ -26,21 +26,21 @@ pub(super) enum Embedded {
 pub(super) fn find(lines: &[Line], is_all: bool) -> Result<Option<Embedded>> {
     // A rule file has examples and icons, which are not what the user is after.
     let rule_file =
-        lines.iter().enumerate().find_map(|(at, line)| Some((at, declared_name(line)?)));
-    let Some((start, name)) = rule_file else { return find_in_prose(lines, is_all) };
-    find_in_prose(&lines[..start], is_all)?
-        .map(Some)
-        .ok_or_else(|| not_a_pattern(&lines[start], name))
+        lines.iter().enumerate().find_map(|(at, line)| Some((at, not_a_pattern(line)?)));
+    let Some((start, refusal)) = rule_file else { return find_in_prose(lines, is_all) };
+    find_in_prose(&lines[..start], is_all)?.map(Some).ok_or(refusal)
 }
 
-fn not_a_pattern(declaration: &Line, name: &str) -> Error {
+/// The refusal of a rule file, if the line starts one.
+pub(super) fn not_a_pattern(declaration: &Line) -> Option<Error> {
+    let name = declared_name(declaration)?;
     let (file, name) = (excerpt(&file_stem(name)), excerpt(name));
     let hint = phrase![
         format!("keep it as {file}.rule beside a pattern with `rule = {name}`, and load that; "),
         "if it is elsewhere, name its folder with ",
         Term::RuleFolders
     ];
-    declaration.place.error("this is a rule file, not a pattern", hint)
+    Some(declaration.place.error("this is a rule file, not a pattern", hint))
 }
 
 fn find_in_prose(lines: &[Line], is_all: bool) -> Result<Option<Embedded>> {

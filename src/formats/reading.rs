@@ -99,6 +99,8 @@ pub(super) struct Reading<'a> {
     /// The name of a rule file that is seen to follow the cells, and its text once that is read.
     pub(super) coming_rule_name: Option<String>,
     pub(super) rule_text: Option<Text>,
+    /// The rule files in other code blocks, which need not be the pattern's.
+    pub(super) other_rule_texts: Vec<Text>,
     /// The caller's rule, which wins over the file's.
     forced: Option<Rule>,
     /// The rule that the pattern will have, by what has been read so far.
@@ -144,6 +146,7 @@ impl<'a> Reading<'a> {
             search_path,
             coming_rule_name: None,
             rule_text: None,
+            other_rule_texts: Vec::new(),
             rule: forced.clone().unwrap_or_else(|| options.default_rule.clone()),
             forced,
             written: None,
@@ -192,8 +195,26 @@ impl<'a> Reading<'a> {
     }
 
     fn name_in(&self, piece: &str) -> Option<Rule> {
-        let is_coming = |name: &str| self.coming_rule_name.as_deref() == Some(name);
-        written_rule::name(piece, |name| is_coming(name) || self.search_path.has_packed(name))
+        let is_in_text = |name: &str| {
+            self.coming_rule_name.as_deref() == Some(name) || self.other_rule_text(name).is_some()
+        };
+        written_rule::name(piece, |name| is_in_text(name) || self.search_path.has_packed(name))
+    }
+
+    fn other_rule_text(&self, name: &str) -> Option<&Text> {
+        self.other_rule_texts.iter().find(|text| declares(&text.lines[0], name))
+    }
+
+    /// Whether the line starts the file of the pattern's rule.
+    pub(super) fn declares_rule(&self, line: &Line) -> bool {
+        declares(line, self.rule.name())
+    }
+
+    /// Whether the rule is only a name, whose file the text has not held so far.
+    pub(super) fn lacks_rule_text(&self) -> bool {
+        *self.rule.dynamics() == Dynamics::Named
+            && self.rule_text.is_none()
+            && self.other_rule_text(self.rule.name()).is_none()
     }
 
     /// Reads the rule in a piece of a line, and finds its file if it has one.
@@ -203,7 +224,7 @@ impl<'a> Reading<'a> {
             Some(WrittenRule { rule, .. }) if rule.to_string() == named.to_string() => {
                 Ok(rule.clone())
             }
-            _ => (self.search_path.find(&named, None))
+            _ => (self.search_path.find(&named, self.other_rule_text(named.name())))
                 .map_err(|error| written_rule::placed(error, &line.place_of(piece))),
         }
     }
@@ -329,10 +350,9 @@ impl<'a> Reading<'a> {
 
     /// The rule, with its file found if it was only a name.
     fn found_rule(&self) -> Result<Rule> {
-        let text = self.rule_text.as_ref().filter(|_| *self.rule.dynamics() == Dynamics::Named);
-        let is_its_own = |text: &&Text| {
-            declared_name(&text.lines[0]).map(file_stem) == Some(file_stem(self.rule.name()))
-        };
+        let text = (self.other_rule_text(self.rule.name()).or(self.rule_text.as_ref()))
+            .filter(|_| *self.rule.dynamics() == Dynamics::Named);
+        let is_its_own = |text: &&Text| self.declares_rule(&text.lines[0]);
         let found = self.search_path.find(&self.rule, text.filter(is_its_own));
         match (&self.written, text) {
             _ if self.forced.is_some() => found,
@@ -438,6 +458,10 @@ impl<'a> Reading<'a> {
             self.note("cells in state 6, a wall, were loaded as dead, so the run can differ");
         }
     }
+}
+
+fn declares(line: &Line, rule_name: &str) -> bool {
+    declared_name(line).is_some_and(|name| file_stem(name) == file_stem(rule_name))
 }
 
 fn no_such_state(rule: &Rule, state: u32, place: &FilePlace) -> Error {

@@ -7,6 +7,7 @@ use super::recognise::{
     is_prose, is_sentence, split_at_end_mark,
 };
 use crate::error::Result;
+use crate::formats::code_block::enter_block_at;
 use crate::formats::picture;
 use crate::formats::placement::Placement;
 use crate::formats::reading::Reading;
@@ -178,10 +179,13 @@ fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Re
     {
         if starts_rule(&line) {
             lines.put_back(line);
-            reading.rule_text = Some(Text::read(lines, reading.options.context.control())?);
+            reading.rule_text = Some(Text::of(lines.rest(), reading.options.context.control())?);
             break;
         }
         has_more = has_more || starts_pattern(&line);
+        if needs_file && enter_block_at(&line, lines) {
+            continue;
+        }
         if is_closed && !has_more {
             tags::read_after_end(&line, reading)?;
         }

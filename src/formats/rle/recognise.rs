@@ -1,9 +1,9 @@
 //! Tells cell data from prose. Any letter is a valid cell, so the grammar alone cannot.
 
-use super::header::{Header, from_height, from_sizes};
+use super::header::{Header, from_height, from_sizes, is_header};
 use crate::formats::picture;
 use crate::formats::tags::is_tag;
-use crate::formats::text::Line;
+use crate::formats::text::{Line, find_mark};
 
 fn data(lines: &[Line]) -> impl Iterator<Item = u8> + Clone {
     lines.iter().filter(|line| !is_tag(line)).flat_map(|line| line.text.bytes())
@@ -48,6 +48,18 @@ pub(in crate::formats) fn is_closed_body(lines: &[Line]) -> bool {
     data(lines).any(|byte| byte == b'!')
         && data(lines).take_while(|byte| *byte != b'!').any(|byte| b"oOA".contains(&byte))
         && is_body(lines, true)
+}
+
+/// Whether the first of these lines, which looks like a header, is coordinates in a text: it names no
+/// rule, and no cells follow before the next header.
+pub(in crate::formats) fn starts_with_coordinates(lines: &[Line]) -> bool {
+    let [line, later @ ..] = lines else { return false };
+    let has_own_cells = Header::parse(line)
+        .is_ok_and(|header| !header.cells.is_empty() && !is_prose(header.cells, false));
+    let is_words = |line: &Line| is_prose(line.start(), false) && !picture::is_drawn_row(line);
+    !has_own_cells
+        && find_mark(&line.text, "rule").is_none()
+        && later.iter().take_while(|line| !is_header(line)).all(|it| is_tag(it) || is_words(it))
 }
 
 /// The first header that starts anywhere in a line, as a line of its own.

@@ -169,7 +169,7 @@ impl SearchPath<'_> {
             _ => return Ok(None),
         };
         let name = source.name().to_owned();
-        Text::read(&mut Lines::new(&mut source, &name), control).map(Some)
+        Text::of(Lines::new(&mut source, &name).rest(), control).map(Some)
     }
 
     fn user_folders(&self) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ use crate::colour::Colour;
 use crate::control::{Control, Reservation};
 use crate::error::{Result, format_bytes};
 use crate::formats::limits::MAX_RULE_FILE_BYTES;
-use crate::formats::text::{Line, Lines, is_space, span, trim};
+use crate::formats::text::{Line, is_space, span, trim};
 use crate::phrase::printable;
 use crate::rule::{Automaton, Legend};
 
@@ -24,10 +24,13 @@ pub(in crate::formats) struct Text {
 }
 
 impl Text {
-    /// Takes all the lines that are left.
-    pub(in crate::formats) fn read(source: &mut Lines, control: &Control) -> Result<Self> {
+    pub(in crate::formats) fn of(
+        source: impl Iterator<Item = Result<Line>>,
+        control: &Control,
+    ) -> Result<Self> {
         let (mut lines, mut memory, mut bytes) = (Vec::new(), control.reserve(0)?, 0);
-        while let Some(line) = source.next()? {
+        for line in source {
+            let line = line?;
             bytes += line.text.len() as u64 + 1;
             if bytes > MAX_RULE_FILE_BYTES {
                 let limit = format_bytes(MAX_RULE_FILE_BYTES);

@@ -71,6 +71,11 @@ impl<'a> Lines<'a> {
         if self.ahead.front().is_some_and(test) { self.next() } else { Ok(None) }
     }
 
+    /// All the lines that are left.
+    pub(in crate::formats) fn rest(&mut self) -> impl Iterator<Item = Result<Line>> {
+        std::iter::from_fn(|| self.next().transpose())
+    }
+
     /// Makes this the next line.
     pub(in crate::formats) fn put_back(&mut self, line: Line) {
         self.bytes_ahead += cost(&line);
@@ -121,6 +126,7 @@ impl<'a> Lines<'a> {
         let Some(AfterBlock { lines, is_all }) = self.after_block.take() else { return false };
         self.bytes_ahead = lines.iter().map(cost).sum();
         (self.ahead, self.is_scanned, self.closing_mark) = (lines, is_all, None);
+        self.least_indentation = None;
         true
     }
 

@@ -177,6 +177,10 @@ fn a_pixel_is_alive_unless_it_is_white_or_transparent() {
     let folder = Folder::new();
     folder.write("a.png", coloured);
     assert_eq!(folder.output("load a.png; cells"), "0 0\n1 1");
+    for (theme, is_slab) in [("dark", true), ("light", false)] {
+        folder.output(&format!("load glider; save b.png --theme {theme} --cell-size 1"));
+        assert_eq!(folder.run(&["pop", "b.png"]).stderr.contains("every cell is alive"), is_slab);
+    }
     assert_eq!(folder.output("colour on; load a.png; cells"), "0 0 #ff0000\n1 1 #fffffe");
 }
 

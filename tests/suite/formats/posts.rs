@@ -25,6 +25,86 @@ fn a_pattern_after_the_first_code_block_gets_a_note() {
 }
 
 #[test]
+fn code_blocks_that_hold_no_pattern_are_skipped_with_a_note() {
+    for before in [
+        "[code]B36/S23[/code]",
+        "```sh\n./search --rule b3s23\n```",
+        "[code]a[/code][code]b[/code]",
+    ] {
+        for pattern in
+            [format!("[code]{GLIDER}[/code]"), GLIDER.into(), "```\n   O\n    O\n  OOO\n```".into()]
+        {
+            let text = format!("{before}\nand\n{pattern}");
+            assert_eq!(cells(&text), glider_at(0, 0), "{text}");
+            assert_eq!(
+                notes(&text).matches("holds no pattern, and was skipped").count(),
+                1,
+                "{text}"
+            );
+        }
+        assert_refused(before, "no pattern");
+    }
+    assert_eq!(read("[code]rule = HighLife[/code] [code]3o![/code]").rule().to_string(), "B36/S23");
+    assert_refused(
+        format!("[code]bo$2b?o$3o![/code]\n[code]{GLIDER}[/code]"),
+        ":1:12: unexpected '?'",
+    );
+}
+
+#[test]
+fn coordinates_in_a_text_are_not_its_header() {
+    let pattern = GLIDER.replace("B3/", "B36/");
+    for words in ["\n", " and it works:", " and it works!", "\nThen wait.\nx = 1, y = 2\n#C mine"] {
+        for pattern in [pattern.clone(), format!("[code]{pattern}[/code]")] {
+            let text = format!("Put the eater at\nx = 10, y = 20{words}\n{pattern}");
+            assert_eq!(cells(&text), glider_at(0, 0), "{text}");
+            assert_eq!(read(&text).rule().to_string(), "B36/S23", "{text}");
+        }
+    }
+    for (first, population) in [("\n!", 0), (", rule = B2/S", 0), (" 2o!", 2)] {
+        let text = format!("x = 2, y = 2{first}\n{GLIDER}");
+        assert_eq!(cells(&text).len(), population, "{text}");
+    }
+    assert_refused(format!("x = 2, y = 2\n**\n**\n{GLIDER}"), ":2:1: unexpected '*'");
+}
+
+#[test]
+fn a_rule_file_may_have_a_code_block_of_its_own() {
+    let file = |name: &str| {
+        format!(
+            "@RULE {name}\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n"
+        )
+    };
+    let block = |text: &str| format!("[code]{text}[/code]\nAnd so on.\n");
+    let (pattern, rule) = ("x = 1, y = 1, rule = Fuse\no!\n", file("Fuse"));
+    let (other, second) = (block(&file("Other").replace("100000", "100001")), block(GLIDER));
+    for parts in [
+        &[block(pattern), block(&rule)][..],
+        &[block(pattern), rule.clone()],
+        &[block(pattern), other.clone(), second, block(&rule)],
+        &[other, block(&rule), block(pattern)],
+        &[block(&rule), pattern.into()],
+        &[pattern.into(), block(&rule)],
+        &[pattern.into(), format!("```\n{rule}```\nCheers, Dave")],
+    ] {
+        let text = parts.concat();
+        assert!(read(&text).advanced(1).unwrap().pattern().is_empty(), "{text}");
+        assert_eq!(read(&text).rule().to_string(), "Fuse", "{text}");
+        assert_eq!(notes(&text).contains("more patterns"), text.contains(GLIDER), "{text}");
+    }
+    assert_refused(block(&rule), ":1:7: this is a rule file, not a pattern");
+}
+
+#[test]
+fn a_matrix_of_three_columns_is_not_taken_for_a_list() {
+    for matrix in ["0,1,0\n0,0,1\n1,1,1", "0 1 0\n0 0 1\n1 1 1"] {
+        assert_refused(matrix, ":1:1: these lines may be a matrix");
+        assert_eq!(cells(format!("x,y,state\n{matrix}")), [(0, 0), (1, 1)].into());
+    }
+    assert_eq!(cells("0,1,1\n2,0,1").len(), 2);
+}
+
+#[test]
 fn words_after_a_format_with_no_end_mark_are_refused_with_a_way_out() {
     for pattern in ["#Life 1.06\n0 0", "[M2]\n.*$..*$***$", "#Life 1.05\n***"] {
         let text = format!("{pattern}\n\nCheers, Dave");
