@@ -8,6 +8,7 @@ use super::work::Work;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
+use crate::phrase::{Term, phrase};
 use crate::universe::Universe;
 
 /// Factors are found by trial division up to here, which settles any number up to its square.
@@ -52,6 +53,14 @@ pub(super) fn still_grows(reached: &Int, claimed: &Int) -> Error {
 
 pub(super) fn does_not_repeat(claimed: &Int) -> Error {
     Error::invalid(format!("the pattern does not repeat after {claimed} generations"), SEARCH_HINT)
+}
+
+/// For a pattern that has the period, but has yet to enter its cycle.
+pub(super) fn repeats_only_from(generation: &Int, claimed: &Int) -> Error {
+    let problem = format!(
+        "the pattern does not repeat after {claimed} generations, as its cycle starts only at generation {generation}"
+    );
+    Error::invalid(problem, phrase!["go there first, with ", Term::Operation("at")])
 }
 
 impl Cycle {

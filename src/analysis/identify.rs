@@ -4,7 +4,9 @@ use super::answer::{Analysis, IdentifyOptions, Kind, Made, Part};
 use super::ash::common_name;
 use super::census::census_of_cycle;
 use super::collection::Collection;
-use super::cycle::{Claim, Cycle, does_not_repeat, require_positive_period, still_grows};
+use super::cycle::{
+    Claim, Cycle, does_not_repeat, repeats_only_from, require_positive_period, still_grows,
+};
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
 };
@@ -405,7 +407,7 @@ impl Identification<'_> {
             let (census, too_large) = collection.census()?;
             let mut parts = parts_of_census(&census, self.universe.rule());
             for member in too_large {
-                parts.push(Part::of(describe_cycle(member, Some(false))?));
+                parts.push(Part::of(describe_cycle(member, None)?));
             }
             Ok(Part::merged(parts))
         };
@@ -469,10 +471,17 @@ impl Identification<'_> {
 
     fn check_period(&self, claimed: &Int) -> Result<Analysis> {
         require_positive_period(claimed)?;
-        let fails = || Err(does_not_repeat(claimed));
+        let divides_claim = |found: &Analysis| {
+            found.period.as_ref().is_some_and(|period| period.gcd(claimed) == *period)
+        };
         let has_period = |found: &Analysis| {
-            found.starts_at.as_ref().is_none_or(Int::is_zero)
-                && found.period.as_ref().is_some_and(|period| period.gcd(claimed) == *period)
+            found.starts_at.as_ref().is_none_or(Int::is_zero) && divides_claim(found)
+        };
+        let fails = |found: &Analysis| match &found.starts_at {
+            Some(delay) if found.proved && divides_claim(found) => {
+                Err(repeats_only_from(&(self.universe.generation() + delay), claimed))
+            }
+            _ => Err(does_not_repeat(claimed)),
         };
         // A brief look finds most guns and puffers, which never recur as a whole, and cycles that
         // are too long to run. It also spares running something else for a huge claim.
@@ -484,7 +493,7 @@ impl Identification<'_> {
             .map_or_else(|| self.in_isolation(at_a_glance), |it| Ok(Some(it)))?
         {
             Some(found) if has_period(&found) => return Ok(found),
-            Some(found) if found.proved => return fails(),
+            Some(found) if found.proved => return fails(&found),
             _ => {}
         }
         // The jump comes before the search if it is soon done, or is the lap of a tape.
@@ -522,9 +531,9 @@ impl Identification<'_> {
             }
             Claim::Unchecked if !found.proved => match run()? {
                 Claim::Holds(cycle) => self.describe_present_cycle(*cycle),
-                _ => fails(),
+                _ => fails(&found),
             },
-            _ => fails(),
+            _ => fails(&found),
         }
     }
 }

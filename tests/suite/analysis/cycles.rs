@@ -155,7 +155,10 @@ fn a_claimed_period_is_checked_and_reduced() {
     assert_eq!(output(&format!("speed '{GLIDER}' --period 4")), "c/4 diagonal");
     assert!(run(&["speed", GLIDER, "--period", "2^100"]).stderr.contains("a multiple of 4"));
     assert!(failure(&format!("speed '{GLIDER}' --period 6")).contains("does not repeat after 6"));
-    assert!(failure("speed '2o$o!' --period 1").contains("does not repeat"));
+    assert!(failure("speed '2o$o!' --period 1").contains("cycle starts only at generation 1"));
+    assert!(failure("speed '3o$bo!' --at 3 --period 2").contains("only at generation 9"));
+    assert_eq!(json("identify '3o$bo!' --at 9 --period 2")["period"], "2");
+    assert!(!failure("speed '3o$bo!' --period 3").contains("cycle"));
     assert_eq!(json(&format!("identify '{GOSPER_GUN}' --period 30"))["kind"], "gun");
     assert_eq!(json("identify time-bomb --period 384")["kind"], "puffer");
     assert!(failure("identify time-bomb --period 192").contains("does not repeat"));

@@ -101,7 +101,10 @@ fn parts_table(parts: &[Part], style: Style) -> String {
             part.period.as_ref().map(|period| style.grouped(period)).unwrap_or_default(),
             part.kind.to_string().replace('-', " "),
             part.speed.clone().unwrap_or_default(),
-            label(part.name, part.apgcode.as_deref().unwrap_or_default()),
+            match (part.name, &part.apgcode) {
+                (None, None) => "(no code)".to_owned(),
+                (name, apgcode) => label(name, apgcode.as_deref().unwrap_or_default()),
+            },
         ]
     };
     let (listed, others) = parts.split_at(parts.len().min(MAX_LISTED_PARTS));
