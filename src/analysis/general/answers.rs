@@ -4,10 +4,13 @@ use super::ash::ShapeSeparator;
 use super::search::{GeneralFate, ListedAsh, STATE_COST, fate};
 use super::survey::survey;
 use crate::analysis::ash::{Census, common_name};
-use crate::analysis::cycle::{Cycle, does_not_repeat, require_positive_period, still_grows};
+use crate::analysis::cycle::{
+    Cycle, does_not_repeat, repeats_only_from, require_positive_period, still_grows,
+};
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::explore::Fate;
+use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
 use crate::analysis::samples::PopulationSamples;
@@ -20,6 +23,8 @@ use crate::universe::Universe;
 
 /// The work allowed for going through generations one by one, for their populations.
 const COUNTING_WORK: u64 = DEFAULT_WORK / 2;
+
+const GLANCE_WORK: u64 = DEFAULT_WORK / 128;
 
 /// The populations of ash are added up over its common period, if that is no longer than this.
 const MAX_COUNTED_PERIOD: i64 = 1 << 16;
@@ -92,6 +97,15 @@ pub(in crate::analysis) fn identify(
 
 fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
     require_positive_period(claimed)?;
+    // A brief look may find a cycle that is too long to run, or one that starts later.
+    let mut work = Work::new(start.pattern().control(), GLANCE_WORK);
+    if let GeneralFate::Cycle(cycle) = fate(start, None, &mut work)? {
+        return match cycle.first.generation() {
+            _ if cycle.period.gcd(claimed) != cycle.period => Err(does_not_repeat(claimed)),
+            later if later > start.generation() => Err(repeats_only_from(later, claimed)),
+            _ => Ok(*cycle),
+        };
+    }
     // The jump has no limit of its own, so an explosion is not run.
     if *claimed > LONGEST_UNSAMPLED_CLAIM && start.rule().finite_grid().is_none() {
         let samples = sample(start, Some(claimed))?;
@@ -121,6 +135,12 @@ fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
         proved: true,
         ..Analysis::default()
     };
+    if wants_statistics != Some(false) {
+        let census = if_it_fits(census_of_cycle(cycle))?.flatten();
+        let are_several = |parts: &Vec<Part>| parts.iter().map(|it| it.count).sum::<u64>() > 1;
+        let parts = census.map(|census| parts_of_census(&census, rule));
+        analysis.parts = parts.filter(are_several).unwrap_or_default();
+    }
     let is_cheap = period * (first.pattern().population() + 16) <= MAX_UNASKED_CELLS;
     let (statistics, orbit) = match wants_statistics.unwrap_or(is_cheap).then(|| survey(cycle)) {
         // What nobody asked for must not spoil the answer.
@@ -139,9 +159,6 @@ fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
         analysis.name = common_name(&apgcode, rule);
         (analysis.apgcode, analysis.modulus) = (Some(apgcode), Some(orbit.modulus(rule).into()));
     }
-    let parts = census_of_cycle(cycle)?.map(|census| parts_of_census(&census, rule));
-    let are_several = |parts: &Vec<Part>| parts.iter().map(|it| it.count).sum::<u64>() > 1;
-    analysis.parts = parts.filter(are_several).unwrap_or_default();
     Ok(analysis)
 }
 

@@ -6,6 +6,7 @@ use ahash::AHashMap;
 
 use super::ash::{AshParts, ShapeSeparator};
 use super::shape::Shape;
+use crate::analysis::ash::earliest;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::equivalence::Equivalence;
 use crate::analysis::memory::LazyReservation;
@@ -67,15 +68,20 @@ impl ListedAsh {
         let (mut state, mut lifespan) = (start.clone(), 0);
         for time in 0..age {
             visit(&state);
-            let (pattern, cells) = (state.pattern(), self.ash.population_at(time - age) as i64);
-            if pattern.population() != cells
-                || Shape::of(pattern, &self.origin, cells) != Some(self.ash.at(time - age))
-            {
+            if !self.traces_back_to(&state)? {
                 lifespan = time + 1;
             }
             state.step(1)?;
         }
         Ok(lifespan)
+    }
+
+    /// Whether an earlier state is just the parts, each run backwards along its own cycle.
+    fn traces_back_to(&self, state: &Universe) -> Result<bool> {
+        let time = i64::try_from(&(state.generation() - &self.generation))?;
+        let (pattern, cells) = (state.pattern(), self.ash.population_at(time) as i64);
+        Ok(pattern.population() == cells
+            && Shape::of(pattern, &self.origin, cells) == Some(self.ash.at(time)))
     }
 }
 
@@ -111,13 +117,13 @@ pub(super) fn fate(
             if let Some(separator) = &mut separator
                 && let Some(settled) = look_for_ash(&state, age / 2, separator, work)?
             {
-                return match common_motion(settled.ash.motions()) {
-                    Some((period, moved)) => {
-                        Cycle::reached_by(&checkpoints, None, period, moved, &equivalence)
-                            .map(|cycle| GeneralFate::Cycle(Box::new(cycle)))
-                    }
-                    None => Ok(GeneralFate::Ash(settled)),
+                // Each part keeps to a box of its own, so the whole is back only when all are. That
+                // may take far too long to run.
+                let Some((period, displacement)) = common_motion(settled.ash.motions()) else {
+                    return Ok(GeneralFate::Ash(settled));
                 };
+                let first = earliest(&checkpoints, |state| settled.traces_back_to(state))?;
+                return Ok(GeneralFate::Cycle(Box::new(Cycle { first, period, displacement })));
             }
         }
         // The last generations are taken singly, so that a short cycle that ends by then is found.

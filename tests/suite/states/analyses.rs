@@ -109,3 +109,23 @@ fn an_explosion_is_not_run_for_a_huge_claimed_period() {
         Folder::new().pipe(&["speed", "-", "--period", "10^12"], "x=2,y=2,rule=/2/3\n2A$2B!");
     assert_eq!(ship.output(), "c orthogonal");
 }
+
+#[test]
+fn clocks_have_a_common_period_that_is_too_long_to_run() {
+    // A ring has a period of its length. The stray tail is gone after one generation.
+    let halves = [5, 7, 11, 13, 17, 19, 23, 29, 31];
+    let rings = halves.map(|half| format!(".BA{}C$C{}.C$.{}C3$", half - 3, half - 1, half - 1));
+    let clocks = format!("x = 0, y = 0, rule = WireWorld\n{}B!", rings.concat());
+    let period = (2 * halves.iter().product::<u64>()).to_string();
+    let ask = |words: &str| {
+        let words: Vec<&str> = words.split(' ').collect();
+        Folder::new().pipe(&words, clocks.as_str())
+    };
+    let found = ask("--json identify -").objects().remove(0);
+    assert_eq!((&found["period"], &found["starts_at"]), (&period.as_str().into(), &"1".into()));
+    assert_eq!(found["parts"].as_array().unwrap().len(), halves.len() + 1);
+    assert!(ask("settle -").output().starts_with("lifespan:   1\n"));
+    assert!(ask(&format!("speed - --period {period}")).failure().contains("only at generation 1"));
+    assert!(ask(&format!("speed - --at 1 --period {period}")).output().contains(&period));
+    assert!(ask("speed - --at 1 --period 10^12").failure().contains("does not repeat"));
+}
