@@ -107,7 +107,8 @@ impl<'a> Parser<'a> {
         self.rest = rest;
         // `1,5` may be a decimal comma or two numbers; reading it as 15 would be a guess.
         if run.split(',').skip(1).any(|group| group.len() != 3) {
-            return Err(self.invalid("a comma must be followed by three digits"));
+            let problem = self.invalid("a comma must be followed by three digits").problem();
+            return Err(Error::invalid(problem, "put a space between two numbers, as in `10 20`"));
         }
         Ok(run.replace(['_', ','], ""))
     }
