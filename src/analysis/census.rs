@@ -6,6 +6,7 @@
 use super::ash::{Census, MAX_HORIZON, Separator};
 use super::cells::{Cell, Listing};
 use super::cycle::Cycle;
+use super::universes::width;
 use super::work::Work;
 use crate::error::Result;
 use crate::geometry::{Int, Point, Rect};
@@ -15,7 +16,10 @@ use crate::hashlife::LEAF_LEVEL;
 const MIN_CELLS_FOR_THE_TREE: i64 = 1 << 14;
 
 /// An object's code takes every phase in every orientation, which bounds its cells in all phases.
-const MAX_CELLS_OF_A_LONG_PERIOD: u64 = 1 << 20;
+const MAX_CELLS_OF_A_LONG_PERIOD: u64 = 1 << 22;
+
+/// A glider takes so many generations for a cell.
+const SLOWEST_INNER_SHIP: i64 = 4;
 
 const MAX_NEIGHBOURHOODS: usize = 1 << 14;
 
@@ -46,8 +50,19 @@ pub(super) fn census_of_cycle(cycle: &Cycle, work: &mut Work<'_>) -> Result<Opti
     let Some(listing) = Listing::of(first, in_all_phases / period as u64)? else {
         return Ok(None);
     };
-    let counted = count(&listing.cells, period, &mut separator, work)?;
-    Ok(counted.and_then(|(census, others)| others.is_empty().then_some(census)))
+    // A ship on its way from one end of an object to the other may meet nothing within a period.
+    let crossing = width(first) * SLOWEST_INNER_SHIP;
+    let mut horizon = period;
+    while let Some((census, others)) = count(&listing.cells, horizon, &mut separator, work)? {
+        if others.is_empty() {
+            return Ok(Some(census));
+        }
+        if crossing < horizon as i64 || 16 * (listing.cells.len() * horizon) as u64 > work.left() {
+            break;
+        }
+        horizon *= 4;
+    }
+    Ok(None)
 }
 
 /// The objects among cells that recur, and the groups that do not recur alone.

@@ -112,6 +112,21 @@ impl Collection {
         Ok(Some(Self { whole: cycle(first, period), members }))
     }
 
+    /// A cycle as several members, which may each have a census though the whole is too much work.
+    pub(super) fn dividing(cycle: &Cycle) -> Result<Option<Self>> {
+        if cycle.moves() {
+            return Ok(None);
+        }
+        let found = Self::find(std::slice::from_ref(&cycle.first), &cycle.first)?;
+        Ok(found.filter(|collection| collection.members.len() > 1))
+    }
+
+    /// `None` if a member is too large to be told apart into objects.
+    pub(super) fn whole_census(&self) -> Result<Option<Census>> {
+        let (census, too_large) = self.census()?;
+        Ok(too_large.is_empty().then_some(census))
+    }
+
     /// The objects, and the members that are too large to be told apart into objects.
     pub(super) fn census(&self) -> Result<(Census, Vec<&Cycle>)> {
         let (mut census, mut too_large) = (Census::default(), Vec::new());

@@ -2,6 +2,7 @@
 
 use super::answer::{Analysis, Kind, Part};
 use super::ash::{Census, common_name};
+use super::collection::Collection;
 use super::cycle::Cycle;
 use super::emitter::Emitter;
 use super::frame::FramedEmitter;
@@ -79,6 +80,16 @@ pub(super) fn parts_of_census(census: &Census, rule: &Rule) -> Vec<Part> {
         part.name = part.apgcode.as_ref().and_then(|apgcode| common_name(apgcode, rule));
     }
     parts
+}
+
+/// A member that is too large to be told apart into objects is one part.
+pub(super) fn parts_of_collection(collection: &Collection) -> Result<Vec<Part>> {
+    let (census, too_large) = collection.census()?;
+    let mut parts = parts_of_census(&census, collection.whole.first.rule());
+    for member in too_large {
+        parts.push(Part::of(describe_cycle(member, None)?));
+    }
+    Ok(Part::merged(parts))
 }
 
 pub(super) fn describe_cycle(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {

@@ -9,6 +9,7 @@ use super::cycle::{
 };
 use super::describe::{
     describe_cycle, describe_emitter, describe_framed, describe_lap, parts_of_census,
+    parts_of_collection,
 };
 use super::emitter::{Emitter, MAX_WINDOW, PopulationWindow, probation};
 use super::explore::{Explorer, Fate};
@@ -403,17 +404,18 @@ impl Identification<'_> {
     }
 
     fn describe_collection(&self, collection: &Collection) -> Result<Analysis> {
-        let list_parts = || {
-            let (census, too_large) = collection.census()?;
-            let mut parts = parts_of_census(&census, self.universe.rule());
-            for member in too_large {
-                parts.push(Part::of(describe_cycle(member, None)?));
+        let parts = || self.detail("the parts", parts_of_collection(collection));
+        self.describe_cycle(&collection.whole, if self.wants_details() { parts()? } else { None })
+    }
+
+    /// None, if they are too much work to tell apart.
+    fn parts_of_cycle(&self, cycle: &Cycle) -> Result<Vec<Part>> {
+        match census_of_cycle(cycle, &mut self.work(DETAIL_WORK))? {
+            Some(census) => Ok(parts_of_census(&census, cycle.first.rule())),
+            None => {
+                Collection::dividing(cycle)?.as_ref().map_or(Ok(Vec::new()), parts_of_collection)
             }
-            Ok(Part::merged(parts))
-        };
-        let parts =
-            if self.wants_details() { self.detail("the parts", list_parts())? } else { None };
-        self.describe_cycle(&collection.whole, parts)
+        }
     }
 
     /// The `parts` are looked for unless they are known.
@@ -432,10 +434,7 @@ impl Identification<'_> {
         let rule = cycle.first.rule();
         let mut parts = match parts {
             Some(known) => known,
-            None => self
-                .detail("the parts", census_of_cycle(cycle, &mut self.work(DETAIL_WORK)))?
-                .flatten()
-                .map_or_else(Vec::new, |census| parts_of_census(&census, rule)),
+            None => self.detail("the parts", self.parts_of_cycle(cycle))?.unwrap_or_default(),
         };
         if count(&parts) < 2 || parts.iter().any(|part| part.kind == Kind::Unknown) {
             parts.clear();

@@ -4,6 +4,7 @@ use super::answer::Settlement;
 use super::ash::Census;
 use super::cells::{ListStepper, Listing};
 use super::census::census_of_cycle;
+use super::collection::Collection;
 use super::explore::Fate;
 use super::general;
 use super::memory::if_it_fits;
@@ -66,8 +67,7 @@ impl Universe {
         match triage(self, max)? {
             Triage::Decided(fate) => self.settlement(fate, None),
             Triage::Collection(collection) => {
-                let census = if_it_fits(collection.census())?
-                    .and_then(|(census, too_large)| too_large.is_empty().then_some(census));
+                let census = if_it_fits(collection.whole_census())?.flatten();
                 self.settled(&collection.whole.first, &collection.whole.period, census)
             }
             Triage::Outgrows(estimate, _) => unsettled(true, Some(estimate.reached)),
@@ -87,9 +87,12 @@ impl Universe {
                 self.settled(&ash.birth(&checkpoints, control)?, &ash.common_period(), census)
             }
             Fate::Cycle(cycle) => {
-                let census =
-                    if_it_fits(census_of_cycle(&cycle, &mut Work::new(control, CYCLE_WORK)))?;
-                self.settled(&cycle.first, &cycle.period, census.flatten())
+                let census = || match census_of_cycle(&cycle, &mut Work::new(control, CYCLE_WORK))?
+                {
+                    None => Collection::dividing(&cycle)?.map_or(Ok(None), |it| it.whole_census()),
+                    found => Ok(found),
+                };
+                self.settled(&cycle.first, &cycle.period, if_it_fits(census())?.flatten())
             }
             Fate::Growth(emitter) => {
                 unsettled(true, (!emitter.is_proved).then_some(emitter.checked_to))

@@ -234,3 +234,34 @@ fn a_collection_of_long_periods_is_proved_wherever_it_lies() {
         assert_eq!((settled.lifespan, settled.census.len()), (Some(130.into()), 6));
     }
 }
+
+#[test]
+fn a_cycle_that_is_too_long_for_one_census_is_counted_by_its_members() {
+    // The periods are 4260 and 37.
+    let short = placed("beluchenkos-p37", 0, Symmetry::Identity, -100, 0);
+    let both = together(&[relay(35).pattern().clone(), short]);
+    let parts = identify(&both).parts;
+    let mut periods: Vec<Int> = parts.iter().filter_map(|part| part.period.clone()).collect();
+    periods.sort();
+    assert_eq!(periods, [37, 4260]);
+    assert!(parts.iter().all(|part| part.apgcode.is_some()), "{parts:?}");
+    assert_eq!(settle(&both).census.len(), 2);
+}
+
+#[test]
+fn ships_on_their_way_within_an_oscillator_are_part_of_it() {
+    let gun = life("gosper-gun");
+    let eater = life("2o$obo$2bo$2b2o!").pattern().shift(24 + 100, 10 + 100);
+    let stopped = together(&[gun.pattern().clone(), eater]);
+    let census = settle(&stopped).census;
+    assert!(matches!(&census[..], [only] if only.apgcode.starts_with("xp30_")), "{census:?}");
+}
+
+#[test]
+fn settle_names_the_limit_that_no_longer_search_lifts() {
+    let snarks = "paste snark -8 -11; paste snark 1029 1022 --transform rot90; store half; \
+                  paste @half -41 32 --transform rot180";
+    let said =
+        output(&format!("{snarks}; paste glider -200 0 --transform rot180; settle --max 20000"));
+    assert!(said.contains("with a period above 4096; try `identify`"), "{said}");
+}

@@ -6,6 +6,9 @@ use crate::analysis::Tally;
 use crate::geometry::{Int, brief};
 use crate::shell::style::Style;
 
+/// The longest period that `settle` finds beside escaping ships.
+pub(super) const MAX_ASH_PERIOD: u32 = 1 << 12;
+
 /// What to say when a search ends with nothing.
 pub(super) fn unknown_up_to(reached: &Int, start: &Int) -> String {
     let further = Int::power_of_two((reached - start).bits().max(10) + 2);

@@ -1,13 +1,10 @@
 //! The text of `speed` and `identify`.
 
-use super::common::{headings, population_range, short_code, unknown_up_to};
+use super::common::{MAX_ASH_PERIOD, headings, population_range, short_code, unknown_up_to};
 use crate::analysis::{Analysis, GrowthClass, Kind, Part, Statistics, Tally, Trend};
 use crate::geometry::Int;
 use crate::rule::Rule;
 use crate::shell::style::{Style, labelled_if_present, table};
-
-/// The longest period that `settle` finds beside escaping ships.
-const MAX_ASH_PERIOD: u32 = 1 << 12;
 
 /// A longer apgcode is cut on its own line.
 const MAX_CODE: usize = 96;

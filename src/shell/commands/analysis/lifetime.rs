@@ -1,6 +1,6 @@
 //! The text of `settle` and `growth`.
 
-use super::common::{headings, population_range, short_code, unknown_up_to};
+use super::common::{MAX_ASH_PERIOD, headings, population_range, short_code, unknown_up_to};
 use crate::analysis::{Growth, Sample, Settlement, Tally};
 use crate::geometry::Int;
 use crate::shell::style::{Style, labelled, table};
@@ -10,6 +10,10 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
         settlement
     else {
         return match (&settlement.searched_to, settlement.grows) {
+            (Some(reached), false) if reached - start > Int::from(MAX_ASH_PERIOD) * 4 => format!(
+                "{}\nthat cannot help if ships escape from an object with a period above {MAX_ASH_PERIOD}; try `identify`",
+                unknown_up_to(reached, start)
+            ),
             (Some(reached), false) => unknown_up_to(reached, start),
             (Some(reached), true) => format!(
                 "does not settle (estimated): it still grows at generation {reached}; try `identify`"
@@ -34,7 +38,10 @@ pub(super) fn describe_settlement(settlement: &Settlement, start: &Int, style: S
         true if settlement.rule_has_no_census => {
             "left out: in this rule a census needs the infinite plane, and no B0".to_owned()
         }
-        true => "left out, as they are too large to tell apart or too many to count".to_owned(),
+        true => {
+            "left out, as they are too large to tell apart or too many to count; try `identify`"
+                .to_owned()
+        }
         false => census.iter().map(|tally| tally.count).sum::<u64>().to_string(),
     };
     let mut text = labelled(&[
