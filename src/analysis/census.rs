@@ -53,7 +53,8 @@ pub(super) fn census_of_cycle(cycle: &Cycle, work: &mut Work<'_>) -> Result<Opti
     // A ship on its way from one end of an object to the other may meet nothing within a period.
     let crossing = width(first) * SLOWEST_INNER_SHIP;
     let mut horizon = period;
-    while let Some((census, others)) = count(&listing.cells, horizon, &mut separator, work)? {
+    while let Some((census, others)) = count(&listing.cells, horizon, period, &mut separator, work)?
+    {
         if others.is_empty() {
             return Ok(Some(census));
         }
@@ -65,20 +66,26 @@ pub(super) fn census_of_cycle(cycle: &Cycle, work: &mut Work<'_>) -> Result<Opti
     Ok(None)
 }
 
-/// The objects among cells that recur, and the groups that do not recur alone.
+/// The objects among cells that recur, and the groups that do not recur alone. A group is what meets
+/// within the `horizon`.
 fn count(
     cells: &[Cell],
     horizon: usize,
+    max_period: usize,
     separator: &mut Separator,
     work: &mut Work<'_>,
 ) -> Result<Option<(Census, Vec<Vec<Cell>>)>> {
-    let Some(mut separation) = separator.separate(cells, horizon, work)? else { return Ok(None) };
+    let Some(groups) = separator.group_with_sparks(cells, horizon, work)? else { return Ok(None) };
+    let mut separation = separator.recognise(groups, max_period, work)?;
+    if work.left() == 0 {
+        return Ok(None);
+    }
     let mut census = separator.census(&separation, work.control())?;
     // The whole recurs, so what is left does too: a far spark, say, with its maker.
     if separation.active.len() > 1 {
         let mut rest = separation.active.concat();
         rest.sort_unstable();
-        if let Some(part) = separator.part(&rest, horizon, work)? {
+        if let Some(part) = separator.part(&rest, max_period, work)? {
             census.add(separator.objects(&part, work.control())?, 1);
             separation.active.clear();
         }
@@ -101,7 +108,7 @@ fn on_grid(
         let mut work = Work::new(work.control(), allowance);
         if 4 * listing.cells.len() as u64 * horizon as u64 <= allowance
             && let Some((mut census, others)) =
-                count(&listing.cells, horizon, separator, &mut work)?
+                count(&listing.cells, horizon, horizon, separator, &mut work)?
         {
             let unclassified = others.iter().map(Vec::len).sum();
             census.add_unclassified(others.len());

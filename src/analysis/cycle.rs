@@ -173,6 +173,13 @@ impl Cycle {
         Ok(Self { first: ash.birth(checkpoints, control)?, period, displacement })
     }
 
+    /// `None` before the cycle starts. It runs less than one period.
+    pub(super) fn population_at(&self, generation: &Int) -> Result<Option<Int>> {
+        let time = generation - self.first.generation();
+        let phase = time.div_mod_floor(&self.period).filter(|_| !time.is_negative());
+        phase.map(|(_, phase)| Ok(self.first.advanced(phase)?.pattern().population())).transpose()
+    }
+
     pub(super) fn moves(&self) -> bool {
         self.displacement != Point::default()
     }

@@ -33,7 +33,14 @@ impl Universe {
             Result::Ok((explorer.run_to_end()?, explorer.state().clone()))
         };
         let (fate, mut furthest) = look(self, DEFAULT_WORK / 256)?;
-        let take = |work: &mut Work<'_>| PopulationSamples::take(self, max, &fate, |_| false, work);
+        let known = |generation: &Int| match &fate {
+            Fate::Ash(ash, _) if generation >= ash.generation() => {
+                Ok(Some(ash.population_at(generation)))
+            }
+            Fate::Cycle(cycle) => cycle.population_at(generation),
+            _ => Ok(None),
+        };
+        let take = |work: &mut Work<'_>| PopulationSamples::take(self, max, known, |_| false, work);
         let samples = work.within(work.left() / 2, take)?;
         let GrowthFit { mut class, exponent, .. } = GrowthFit::of(&samples.all);
         let proved = match (proved_class(&fate), class) {

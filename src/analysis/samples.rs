@@ -7,7 +7,6 @@ use ahash::AHashMap;
 use super::ash::{Census, Separator};
 use super::cells::Listing;
 use super::emitter::probation;
-use super::explore::Fate;
 use super::trend::{GrowthClass, GrowthFit, Sample, Trend};
 use super::work::{StepCost, Work};
 use crate::error::Result;
@@ -51,11 +50,11 @@ pub(super) struct Estimate {
 
 impl PopulationSamples {
     /// Goes on to `max` generations, or until the work runs out or the samples are `enough`.
-    /// Past a known `fate`, populations are worked out from it.
+    /// A generation is not run to if its population is `known`.
     pub(super) fn take(
         universe: &Universe,
         max: Option<&Int>,
-        fate: &Fate,
+        known: impl Fn(&Int) -> Result<Option<Int>>,
         enough: impl Fn(&Self) -> bool,
         work: &mut Work<'_>,
     ) -> Result<Self> {
@@ -71,17 +70,10 @@ impl PopulationSamples {
         for time in times {
             work.control().check()?;
             let generation = universe.generation() + time;
-            let population = match fate {
-                Fate::Ash(ash, _) if generation >= *ash.generation() => {
-                    ash.population_at(&generation)
-                }
-                Fate::Cycle(cycle) if generation >= *cycle.first.generation() => {
-                    let phase =
-                        (&generation - cycle.first.generation()).div_mod_floor(&cycle.period);
-                    cycle.first.advanced(phase.unwrap_or_default().1)?.pattern().population()
-                }
-                _ if samples.run_to(&generation, work)? => samples.last.pattern().population(),
-                _ => break,
+            let population = match known(&generation)? {
+                Some(population) => population,
+                None if samples.run_to(&generation, work)? => samples.last.pattern().population(),
+                None => break,
             };
             samples.all.push(Sample { generation, population });
             if enough(&samples) {

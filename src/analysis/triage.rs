@@ -80,7 +80,7 @@ pub(super) fn tape(start: &Universe) -> Result<Option<Tape>> {
 /// Samples for an estimate, with a fixed amount of work.
 pub(super) fn sample(universe: &Universe, max: Option<&Int>) -> Result<PopulationSamples> {
     let mut work = Work::on_the_side(universe.pattern().control(), SAMPLING_WORK);
-    PopulationSamples::take(universe, max, &Fate::Unknown, PopulationSamples::explodes, &mut work)
+    PopulationSamples::take(universe, max, |_| Ok(None), PopulationSamples::explodes, &mut work)
 }
 
 /// A small pattern to analyse in place of a gun or puffer with very long streams.

@@ -9,7 +9,6 @@ use crate::analysis::cycle::{
 };
 use crate::analysis::describe::parts_of_census;
 use crate::analysis::equivalence::Equivalence;
-use crate::analysis::explore::Fate;
 use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
@@ -45,7 +44,7 @@ fn sample(universe: &Universe, max: Option<&Int>) -> Result<PopulationSamples> {
     let mut work = Work::new(universe.pattern().control(), DEFAULT_WORK / 2 / STATE_COST);
     let most = CHAOS_SQUARES.max(4 * universe.pattern().distinct_squares());
     let enough = |samples: &PopulationSamples| samples.explodes() || samples.last_squares() > most;
-    PopulationSamples::take(universe, max, &Fate::Unknown, enough, &mut work)
+    PopulationSamples::take(universe, max, |_| Ok(None), enough, &mut work)
 }
 
 fn search(universe: &Universe, max: Option<&Int>) -> Result<GeneralFate> {
@@ -245,7 +244,7 @@ impl Extremes {
         let period = lcm_of(ash.motions().map(|(period, _)| period));
         let (mut extremes, first) = (Self::default(), i64::try_from(&(birth - generation))?);
         for time in 0..period.to_i64().filter(|period| *period <= MAX_COUNTED_PERIOD).unwrap_or(0) {
-            extremes.note(&(birth + time), ash.population_at(first + time).into());
+            extremes.note(&(birth + time), ash.population_at(&(first + time).into()).into());
         }
         Ok(extremes)
     }
@@ -257,12 +256,20 @@ pub(in crate::analysis) fn growth(universe: &Universe, max: Option<&Int>) -> Res
     let found = fate(universe, max, &mut Work::new(control, DEFAULT_WORK / 16))?;
     let proved =
         !matches!(found, GeneralFate::Unknown(_)) || universe.rule().finite_grid().is_some();
-    let known = match found {
-        GeneralFate::Cycle(cycle) => Fate::Cycle(cycle),
-        _ => Fate::Unknown,
+    // The common period of parts may be too long to run even once.
+    let (ash, cycle) = match found {
+        GeneralFate::Cycle(cycle) => (settled_cycle(&cycle)?, Some(cycle)),
+        GeneralFate::Ash(settled) => (Some(settled), None),
+        GeneralFate::Unknown(_) => (None, None),
     };
-    let take =
-        |work: &mut Work<'_>| PopulationSamples::take(universe, max, &known, |_| false, work);
+    let known = |generation: &Int| match (&ash, &cycle) {
+        (Some(listed), _) if *generation >= listed.generation => {
+            Ok(Some(listed.ash.population_at(&(generation - &listed.generation)).into()))
+        }
+        (None, Some(cycle)) => cycle.population_at(generation),
+        _ => Ok(None),
+    };
+    let take = |work: &mut Work<'_>| PopulationSamples::take(universe, max, known, |_| false, work);
     let samples = work.within(work.left() / if max.is_some() { 1 } else { STATE_COST }, take)?.all;
     let GrowthFit { class, exponent, .. } = GrowthFit::of(&samples);
     Ok(Growth {

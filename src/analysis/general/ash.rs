@@ -11,6 +11,7 @@ use super::orbit::ShapeOrbit;
 use super::shape::{Shape, ShapeStepper};
 use crate::analysis::ash::{Census, CensusObject, MovingBox};
 use crate::analysis::cells::Cell;
+use crate::analysis::numbers::phase_at;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
@@ -46,9 +47,11 @@ impl AshParts {
         self.0.iter().flat_map(|part| part.at(time).0).collect()
     }
 
-    pub(super) fn population_at(&self, time: i64) -> usize {
-        let of =
-            |orbit: &ShapeOrbit| orbit.phases[time.rem_euclid(orbit.period()) as usize].0.len();
+    pub(super) fn population_at(&self, time: &Int) -> usize {
+        let of = |orbit: &ShapeOrbit| {
+            let (phase, _) = phase_at(time, orbit.phases.len(), &Point::default());
+            orbit.phases[phase].0.len()
+        };
         self.0.iter().map(|part| of(&part.orbit)).sum()
     }
 

@@ -79,7 +79,7 @@ impl ListedAsh {
     /// Whether an earlier state is just the parts, each run backwards along its own cycle.
     fn traces_back_to(&self, state: &Universe) -> Result<bool> {
         let time = i64::try_from(&(state.generation() - &self.generation))?;
-        let (pattern, cells) = (state.pattern(), self.ash.population_at(time) as i64);
+        let (pattern, cells) = (state.pattern(), self.ash.population_at(&time.into()) as i64);
         Ok(pattern.population() == cells
             && Shape::of(pattern, &self.origin, cells) == Some(self.ash.at(time)))
     }

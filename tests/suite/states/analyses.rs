@@ -124,8 +124,23 @@ fn clocks_have_a_common_period_that_is_too_long_to_run() {
     let found = ask("--json identify -").objects().remove(0);
     assert_eq!((&found["period"], &found["starts_at"]), (&period.as_str().into(), &"1".into()));
     assert_eq!(found["parts"].as_array().unwrap().len(), halves.len() + 1);
+    // A wire's cells change their states, and never die.
+    let cells = 2 * halves.iter().sum::<u64>() + 1;
+    let samples = ask("--json growth -").objects().remove(0)["samples"].clone();
+    assert_eq!(samples[33]["population"], cells.to_string(), "{samples}");
     assert!(ask("settle -").output().starts_with("lifespan:   1\n"));
     assert!(ask(&format!("speed - --period {period}")).failure().contains("only at generation 1"));
     assert!(ask(&format!("speed - --at 1 --period {period}")).output().contains(&period));
     assert!(ask("speed - --at 1 --period 10^12").failure().contains("does not repeat"));
+}
+
+#[test]
+fn growth_samples_of_ash_are_those_of_a_run() {
+    for seed in ["a0", "a1", "a2"] {
+        let soup = format!("rule Frogs; soup --seed {seed}");
+        for sample in json(&format!("{soup}; growth --max 5001"))["samples"].as_array().unwrap() {
+            let generation = sample["generation"].as_str().unwrap();
+            assert_eq!(sample["population"], output(&format!("{soup}; pop --at {generation}")));
+        }
+    }
 }
