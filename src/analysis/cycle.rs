@@ -123,7 +123,8 @@ impl Cycle {
         // whole. So the motion is taken from the objects themselves.
         if equivalence.wraps() && equivalence.along_infinite_sides(&displacement) != displacement {
             let (in_place, repeats) = equivalence.in_place(&displacement);
-            let outruns_light = displacement.x.abs().max(displacement.y.abs()) > period;
+            let light = &period * member.rule().reach() as i64;
+            let outruns_light = displacement.x.abs().max(displacement.y.abs()) > light;
             match Drift::of(member, &(&period * &repeats))? {
                 Drift::Common(own, moved) if moved != Point::default() => {
                     let times = |factor: &Int, point: &Point| point.map(|along| along * factor);
@@ -190,13 +191,16 @@ enum Drift {
     /// All alike, by this displacement in this period.
     Common(Int, Point),
     Mixed,
-    /// They cannot be told apart, or need the torus in order to exist.
+    /// They cannot be told apart, need the torus in order to exist, or are not of a basic rule.
     Unknown,
 }
 
 impl Drift {
     /// Of a pattern that is back in place after `period` generations.
     fn of(universe: &Universe, period: &Int) -> Result<Self> {
+        if !universe.rule().is_basic() {
+            return Ok(Self::Unknown);
+        }
         let mut work = Work::new(universe.pattern().control(), DRIFT_WORK);
         let Some(listing) = Listing::of(universe, DRIFT_WORK >> 8)? else {
             return Ok(Self::Unknown);

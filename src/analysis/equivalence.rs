@@ -8,7 +8,7 @@ use ahash::{AHashSet, RandomState};
 use super::numbers::quotient;
 use crate::error::Result;
 use crate::geometry::{Int, Point};
-use crate::rule::{Grid, Rule};
+use crate::rule::{Grid, Rule, State};
 use crate::universe::{Builder, Pattern, Universe};
 
 /// On a torus, moves are found by listing cells. A larger pattern has to come back in place.
@@ -16,8 +16,8 @@ const MAX_WRAPPED_CELLS: i64 = 1 << 20;
 
 const HASHER: RandomState = RandomState::with_seeds(3, 2, 3, 1970);
 
-/// A cell on a torus, with a hash of its surroundings that no move changes.
-type Marked = ([i64; 2], u64);
+/// A cell on a torus, a hash of its surroundings that no move changes, and its state.
+type Marked = ([i64; 2], u64, State);
 
 pub(super) struct Equivalence {
     /// The grid's width and height; 0 is infinite.
@@ -31,8 +31,8 @@ impl Equivalence {
     pub(super) fn new(rule: &Rule) -> Self {
         let lengths =
             rule.grid().map_or([0, 0], |grid| [grid.width() as i64, grid.height() as i64]);
-        // Moves round a torus are found from a list of cells, which holds no states.
-        let wraps = rule.is_basic() && rule.grid().is_some_and(Grid::is_plain_torus);
+        // Half of all moves turn triangles upside down.
+        let wraps = !rule.is_triangular() && rule.grid().is_some_and(Grid::is_plain_torus);
         Self { lengths, wraps, alternates: rule.alternates(), is_triangular: rule.is_triangular() }
     }
 
@@ -58,7 +58,9 @@ impl Equivalence {
         let parity = self.alternates && universe.generation().is_odd();
         let pattern = universe.pattern();
         if let Some(cells) = self.marked(pattern) {
-            return cells.iter().fold(parity.into(), |sum: u64, (_, mark)| sum.wrapping_add(*mark));
+            return cells
+                .iter()
+                .fold(parity.into(), |sum: u64, (_, mark, _)| sum.wrapping_add(*mark));
         }
         let corner = (self.lengths != [0, 0]).then(|| pattern.bounds()).flatten();
         let place = corner.map(|bounds| self.along_finite_sides(bounds.corner()));
@@ -89,11 +91,11 @@ impl Equivalence {
         Ok(one.displacement_to(other)?.is_some() || self.round_torus(one, other)?.is_some())
     }
 
-    /// On a torus, the pattern with its widest gaps at the edges, so that it can be turned whole.
+    /// On a torus, a two-state pattern with its widest gaps at the edges, so that it can be turned whole.
     pub(super) fn gathered(&self, pattern: &Pattern) -> Result<Pattern> {
         let Some(mut cells) = self.marked(pattern) else { return Ok(pattern.clone()) };
         for (axis, length) in self.lengths.into_iter().enumerate().filter(|(_, side)| *side > 0) {
-            let mut lines: Vec<i64> = cells.iter().map(|(cell, _)| cell[axis]).collect();
+            let mut lines: Vec<i64> = cells.iter().map(|(cell, ..)| cell[axis]).collect();
             lines.sort_unstable();
             lines.dedup();
             let gaps = lines.iter().zip(lines.iter().cycle().skip(1));
@@ -101,10 +103,10 @@ impl Equivalence {
             let first = widest.map_or(0, |(_, to)| *to);
             cells
                 .iter_mut()
-                .for_each(|(cell, _)| cell[axis] = (cell[axis] - first).rem_euclid(length));
+                .for_each(|(cell, ..)| cell[axis] = (cell[axis] - first).rem_euclid(length));
         }
         let mut builder = Builder::new(pattern.context());
-        cells.into_iter().try_for_each(|([x, y], _)| builder.add_cell(&Point::new(x, y)))?;
+        cells.into_iter().try_for_each(|([x, y], ..)| builder.add_cell(&Point::new(x, y)))?;
         builder.finish()
     }
 
@@ -123,19 +125,21 @@ impl Equivalence {
             return Ok(None);
         };
         // The rarest mark leaves the fewest moves to try.
-        before.sort_unstable_by_key(|(_, mark)| *mark);
+        before.sort_unstable_by_key(|(_, mark, _)| *mark);
         let alike = before.chunk_by(|one, other| one.1 == other.1);
         let rarest = alike.min_by_key(|alike| alike.len()).filter(|_| before.len() == after.len());
-        let Some(&[(anchor, mark), ..]) = rarest else { return Ok(None) };
-        let images = after.iter().filter(|(_, other)| *other == mark);
+        let Some(&[(anchor, mark, _), ..]) = rarest else { return Ok(None) };
+        let images = after.iter().filter(|(_, other, _)| *other == mark);
         let mut moves: Vec<[i64; 2]> = images
-            .map(|(cell, _)| self.wrapped([cell[0] - anchor[0], cell[1] - anchor[1]]))
+            .map(|(cell, ..)| self.wrapped([cell[0] - anchor[0], cell[1] - anchor[1]]))
             .collect();
         moves.sort_unstable_by_key(|[x, y]| (x.abs() + y.abs(), -x, -y));
-        let live: AHashSet<[i64; 2]> = after.iter().map(|(cell, _)| *cell).collect();
+        let live: AHashSet<_> = after.iter().map(|(cell, _, state)| (*cell, *state)).collect();
         for [dx, dy] in moves {
             from.control().check()?;
-            if before.iter().all(|([x, y], _)| live.contains(&self.wrapped([x + dx, y + dy]))) {
+            let mut moved =
+                before.iter().map(|([x, y], _, state)| (self.wrapped([x + dx, y + dy]), *state));
+            if moved.all(|cell| live.contains(&cell)) {
                 return Ok(Some(&Point::new(dx, dy) + &(&self.origin(to) - &self.origin(from))));
             }
         }
@@ -165,10 +169,10 @@ impl Equivalence {
         // Far enough below the limit that differences and sums fit.
         let small = |at: &Int| at.to_i64().filter(|_| at.bits() < 61);
         let origin = self.origin(pattern);
-        let cells = pattern
-            .cells()
-            .map(|cell| &cell - &origin)
-            .map(|cell| Some((self.wrapped([small(&cell.x)?, small(&cell.y)?]), 0)));
+        let cells = pattern.cells_with_states().map(|(cell, state)| {
+            let Point { x, y } = &cell - &origin;
+            Some((self.wrapped([small(&x)?, small(&y)?]), state.number().into(), state))
+        });
         let mut cells: Vec<Marked> = cells.collect::<Option<_>>()?;
         for (along, across) in [(0, 1), (1, 0)] {
             // Past the last of anything on an infinite side, there is no gap to measure.
@@ -176,12 +180,12 @@ impl Equivalence {
                 0 => (to.0[axis] - from.0[axis]).max(0),
                 length => (to.0[axis] - from.0[axis]).rem_euclid(length),
             };
-            cells.sort_unstable_by_key(|(cell, _)| (cell[across], cell[along]));
+            cells.sort_unstable_by_key(|(cell, ..)| (cell[across], cell[along]));
             let mut start = 0;
             while start < cells.len() {
                 let line = cells[start].0[across];
                 let count =
-                    cells[start..].iter().take_while(|(cell, _)| cell[across] == line).count();
+                    cells[start..].iter().take_while(|(cell, ..)| cell[across] == line).count();
                 let to_next_line =
                     gap(across, &cells[start], &cells[(start + count) % cells.len()]);
                 let members = &mut cells[start..start + count];

@@ -144,3 +144,19 @@ fn growth_samples_of_ash_are_those_of_a_run() {
         }
     }
 }
+
+#[test]
+fn a_ship_has_its_own_speed_on_a_torus() {
+    for (ship, side, period) in [("brain-butterfly", 20, 4), ("brain-ship", 9, 1), ("bug", 40, 6)] {
+        let on_the_plane = output(&format!("load {ship}; speed"));
+        // Some of these generations lie across an edge.
+        for at in [0, 17, 24, 40] {
+            let on_torus = format!("load {ship}; board {side}x{side} wrap; step {at}; speed");
+            assert_eq!(output(&on_torus), on_the_plane, "{on_torus}");
+            assert_eq!(output(&format!("{on_torus} --period {period}")), on_the_plane);
+        }
+    }
+    // Only the states tell its phases apart.
+    let clock = json("load 'x=0,y=0,rule=WireWorld:T20,20 .BA2C$C4.C$.4C!'; identify");
+    assert_eq!((&clock["kind"], &clock["period"]), (&"oscillator".into(), &"10".into()));
+}
