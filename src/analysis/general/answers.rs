@@ -5,10 +5,9 @@ use super::search::{GeneralFate, ListedAsh, STATE_COST, fate};
 use super::survey::survey;
 use crate::analysis::ash::{Census, common_name};
 use crate::analysis::cycle::{
-    Cycle, does_not_repeat, repeats_only_from, require_positive_period, still_grows,
+    Claim, Cycle, does_not_repeat, repeats_only_from, require_positive_period, still_grows,
 };
 use crate::analysis::describe::parts_of_census;
-use crate::analysis::equivalence::Equivalence;
 use crate::analysis::memory::if_it_fits;
 use crate::analysis::numbers::lcm_of;
 use crate::analysis::populations::Extremes;
@@ -96,16 +95,25 @@ pub(in crate::analysis) fn identify(
 
 fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
     require_positive_period(claimed)?;
-    // A brief look may find a cycle that is too long to run, or one that starts later.
-    let mut work = Work::new(start.pattern().control(), GLANCE_WORK);
-    if let GeneralFate::Cycle(cycle) = fate(start, None, &mut work)? {
-        return match cycle.first.generation() {
+    let control = start.pattern().control();
+    // A search may find a cycle that is too long to run, or one that starts later.
+    let by_search = |units| match fate(start, None, &mut Work::new(control, units))? {
+        GeneralFate::Cycle(cycle) => match cycle.first.generation() {
             _ if cycle.period.gcd(claimed) != cycle.period => Err(does_not_repeat(claimed)),
             later if later > start.generation() => Err(repeats_only_from(later, claimed)),
-            _ => Ok(*cycle),
-        };
+            _ => Ok(Some(*cycle)),
+        },
+        _ => Ok(None),
+    };
+    let by_jump = |units| match Cycle::check(start, claimed, 0, &mut Work::new(control, units))? {
+        Claim::Holds(cycle) => Ok(Some(*cycle)),
+        Claim::Fails => Err(does_not_repeat(claimed)),
+        Claim::Unchecked => Ok(None),
+    };
+    if let Some(cycle) = by_search(GLANCE_WORK)? {
+        return Ok(cycle);
     }
-    // The jump has no limit of its own, so an explosion is not run.
+    // The last jump has no limit of its own, so an explosion is not run.
     if *claimed > LONGEST_UNSAMPLED_CLAIM && start.rule().finite_grid().is_none() {
         let samples = sample(start, Some(claimed))?;
         if let [first, .., halfway, last] = &samples.all[..]
@@ -116,11 +124,14 @@ fn check_period(start: &Universe, claimed: &Int) -> Result<Cycle> {
             return Err(still_grows(&last.generation, claimed));
         }
     }
-    let equivalence = Equivalence::new(start.rule());
-    let moved = equivalence
-        .recurrence(start, &start.advanced(claimed)?)?
-        .ok_or_else(|| does_not_repeat(claimed))?;
-    Cycle::reached_by(std::slice::from_ref(start), None, claimed.clone(), moved, &equivalence)
+    // The jump comes before the search if it is soon done.
+    if let Some(cycle) = by_jump(0)? {
+        return Ok(cycle);
+    }
+    match by_search(DEFAULT_WORK)? {
+        Some(cycle) => Ok(cycle),
+        None => by_jump(u64::MAX)?.ok_or_else(|| does_not_repeat(claimed)),
+    }
 }
 
 fn describe(cycle: &Cycle, wants_statistics: Option<bool>) -> Result<Analysis> {
