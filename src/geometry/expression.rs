@@ -108,7 +108,10 @@ impl<'a> Parser<'a> {
         // `1,5` may be a decimal comma or two numbers; reading it as 15 would be a guess.
         if run.split(',').skip(1).any(|group| group.len() != 3) {
             let problem = self.invalid("a comma must be followed by three digits").problem();
-            return Err(Error::invalid(problem, "put a space between two numbers, as in `10 20`"));
+            return Err(Error::invalid(
+                problem,
+                "write one number as 1500 or 1,500, and two as `10 20`",
+            ));
         }
         Ok(run.replace(['_', ','], ""))
     }
