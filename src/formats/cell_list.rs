@@ -77,7 +77,8 @@ fn may_be_matrix_row(line: &Line) -> bool {
         && matches!(parse_cell_in_state(line), Ok(Some(_)))
 }
 
-pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
+/// Reads a list that has no signature.
+pub(super) fn read_bare(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let (ahead, is_all) = lines.ahead()?;
     let mut rows = ahead.iter().filter(|line| !is_tag(line));
     if let Some(first) = rows.clone().next()
@@ -89,6 +90,10 @@ pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> 
         let hint = "draw a matrix with `.` and `O`, or put `x,y,state` above a list";
         return Err(first.place.error(problem, hint));
     }
+    read(lines, reading)
+}
+
+pub(super) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
     let mut builder = ListBuilder::new(&reading.options.context);
     while let Some(line) = lines.next()? {
         if let Some(cell) = parse_plain_cell(line.start()) {

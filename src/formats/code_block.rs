@@ -4,7 +4,7 @@
 use super::detect::{detect, has_begun};
 use super::reading::Reading;
 use super::rule_file::{Text, declared_name};
-use super::tags::signature;
+use super::tags::{is_tag, signature};
 use super::text::{Line, Lines, find_mark};
 use super::{prose, rle};
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::error::Result;
 const OPENING_TAG: &str = "[code]";
 const CLOSING_TAG: &str = "[/code]";
 const FENCES: [&str; 2] = ["```", "~~~"];
+const RULED_LINE: &str = "~~~~";
 
 pub(super) const PROSE_HINT: &str =
     "remove the text around the pattern, or put the pattern between [code] and [/code]";
@@ -65,9 +66,10 @@ pub(super) fn enter_pattern_block(lines: &mut Lines) -> Result<Passed> {
             break;
         }
         let (inside, is_all) = lines.ahead()?;
-        let is_rule_file = inside.first().and_then(declared_name).is_some();
-        if detect(inside, is_all).is_some()
-            || !is_rule_file && !matches!(prose::find(inside, is_all), Ok(None))
+        let is_rule_file = is_only_rule_file(inside);
+        if !is_rule_file
+            && (detect(inside, is_all).is_some()
+                || !matches!(prose::find(inside, is_all), Ok(None)))
         {
             break;
         }
@@ -85,9 +87,17 @@ pub(super) fn enter_pattern_block(lines: &mut Lines) -> Result<Passed> {
     Ok(passed)
 }
 
+/// A pattern before the table is an example in the rule's description.
+fn is_only_rule_file(lines: &[Line]) -> bool {
+    let mut data = lines.iter().filter(|line| !is_tag(line));
+    let last_section = lines.rsplit(|line| line.first_byte == b'@').next().unwrap_or_default();
+    data.next().and_then(declared_name).is_some() && !last_section.iter().any(rle::is_header)
+}
+
 /// Narrows the lines to the code block that this line opens, if it does. It has just been read.
 pub(super) fn enter_block_at(line: &Line, lines: &mut Lines) -> bool {
-    let opening = Opening::on(line).filter(|_| !lines.is_in_block());
+    let opening =
+        Opening::on(line).filter(|_| !lines.is_in_block() && !line.text.starts_with(RULED_LINE));
     opening.map(|it| lines.enter_block(0, line.part(it.inside), it.closing_mark)).is_some()
 }
 
@@ -128,12 +138,12 @@ fn enter_code_block(lines: &mut Lines) -> Result<Vec<Line>> {
     Ok(Vec::new())
 }
 
-/// Looks at what follows the code block that has been read, in blocks or not. It takes the rule's
-/// file if that is still missing, and notes another pattern.
+/// Looks at what follows the code block that has been read, in blocks or not. It keeps the rule's
+/// file, and notes another pattern.
 pub(super) fn read_after_block(lines: &mut Lines, reading: &mut Reading) -> Result<()> {
     let mut has_more = false;
     for _ in 0..MAX_OTHER_BLOCKS {
-        if has_more && !reading.lacks_rule_text() || !lines.leave_block() {
+        if has_more && !reading.needs_rule_file() || !lines.leave_block() {
             break;
         }
         let (ahead, _) = lines.ahead()?;
@@ -142,7 +152,7 @@ pub(super) fn read_after_block(lines: &mut Lines, reading: &mut Reading) -> Resu
         let is_in_block = lines.is_in_block();
         let (ahead, is_all) = lines.ahead()?;
         let rule_start = ahead.iter().position(|line| reading.declares_rule(line));
-        if let Some(start) = rule_start.filter(|_| reading.lacks_rule_text()) {
+        if let Some(start) = rule_start.filter(|_| reading.needs_rule_file()) {
             let from_start = lines.rest().skip(start);
             reading.other_rule_texts.push(Text::of(from_start, reading.options.context.control())?);
         } else {

@@ -12,7 +12,9 @@ pub(super) enum InputFormat {
     /// Plaintext, dblife, and any other drawing.
     Picture,
     Life105,
+    /// A list of cells with no signature.
     CellList,
+    Life106,
     MCell,
     Apgcode,
     BoardCode,
@@ -27,7 +29,8 @@ pub(super) fn detect(lines: &[Line], is_all: bool) -> Option<(InputFormat, usize
         return Some(found);
     }
     let mut headers = (0..lines.len()).filter(|at| rle::is_header(&lines[*at]));
-    let with_cells = headers.clone().find(|at| !rle::starts_with_coordinates(&lines[*at..]));
+    let with_cells =
+        headers.clone().find(|at| !rle::starts_with_coordinates(&lines[*at..], rle::may_be_cells));
     if let Some(header) = with_cells.or_else(|| headers.next()) {
         let follows_a_pattern = rle::is_closed_body(&lines[..header]);
         return Some((InputFormat::Rle, if follows_a_pattern { 0 } else { header }));
@@ -48,8 +51,8 @@ fn by_signature(lines: &[Line], reach: usize) -> Option<(InputFormat, usize)> {
         (Signature::Macrocell, _) => InputFormat::Macrocell,
         (Signature::MCell, _) => InputFormat::MCell,
         (_, Some(data)) if rle::is_header(data) => InputFormat::Rle,
-        (_, Some(data)) if cell_list::is_cell(data) => InputFormat::CellList,
-        (Signature::Life106, data) if !data.is_some_and(picture::is_row) => InputFormat::CellList,
+        (_, Some(data)) if cell_list::is_cell(data) => InputFormat::Life106,
+        (Signature::Life106, data) if !data.is_some_and(picture::is_row) => InputFormat::Life106,
         _ => InputFormat::Life105,
     };
     Some((kind, index + 1))
@@ -81,8 +84,10 @@ fn by_shape(lines: &[Line], is_all: bool) -> Option<InputFormat> {
 
 /// Whether these lines hold the start of a pattern beyond doubt, and are not just prose.
 pub(super) fn has_begun(lines: &[Line]) -> bool {
-    let has_header =
-        |at| rle::is_full_header(&lines[at]) && !rle::starts_with_coordinates(&lines[at..]);
+    let has_header = |at| {
+        rle::is_full_header(&lines[at])
+            && !rle::starts_with_coordinates(&lines[at..], rle::is_surely_cells)
+    };
     lines.iter().any(|line| signature(line).is_some())
         || (0..lines.len()).any(has_header)
         || rle::is_closed_body(lines)

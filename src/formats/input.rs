@@ -8,7 +8,7 @@ use super::code_block::{enter_pattern_block, read_after_block};
 use super::detect::{InputFormat, detect, no_pattern, refuse_at_sight};
 use super::prose::{self, Embedded};
 use super::reading::{Loaded, ReadOptions, Reading};
-use super::rule_file::{SearchPath, Text};
+use super::rule_file::{SearchPath, declared_name};
 use super::tags::{self, is_tag, signature};
 use super::text::{Line, Lines, REPLACED_NOTE};
 use super::{apgcode, board_code, cell_list, macrocell, mcell, picture, png, rle, ship_list};
@@ -87,7 +87,8 @@ fn unpack(
 ) -> Result<Loaded> {
     let mut unpacker = Unpacker::new(entry, holds_pattern);
     let mut loaded = unpacker.unpack(&mut source, &|source, packed| {
-        read_unpacked(source, SearchPath { context: &options.context, packed, folder }, options)
+        let (context, in_force) = (&options.context, options.rule_in_force.as_ref());
+        read_unpacked(source, SearchPath { context, packed, folder, in_force }, options)
     })?;
     loaded.notes.extend(unpacker.notes.into_iter().map(Into::into));
     Ok(loaded)
@@ -125,7 +126,8 @@ fn read_unpacked(
         InputFormat::Macrocell => macrocell::read(lines, &mut reading),
         InputFormat::Picture => picture::read(lines, false, &mut reading),
         InputFormat::Life105 => picture::read(lines, true, &mut reading),
-        InputFormat::CellList => cell_list::read(lines, &mut reading),
+        InputFormat::CellList => cell_list::read_bare(lines, &mut reading),
+        InputFormat::Life106 => cell_list::read(lines, &mut reading),
         InputFormat::MCell => mcell::read(lines, &mut reading),
         InputFormat::Apgcode => apgcode::read(lines, &mut reading),
         InputFormat::BoardCode => board_code::read(lines, &mut reading),
@@ -142,9 +144,8 @@ fn read_unpacked(
 fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
     let passed = enter_pattern_block(lines)?;
-    for file in &passed.rule_files {
-        let text = Text::of(file.iter().cloned().map(Ok), reading.options.context.control())?;
-        reading.other_rule_texts.push(text);
+    for earlier in passed.rule_files.iter().chain([&passed.prose]) {
+        reading.keep_rule_files(earlier)?;
     }
     if let Some(line) = passed.block_starts.first() {
         reading.note(format!("the code block at line {line} holds no pattern, and was skipped"));
@@ -158,8 +159,7 @@ fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat>
     let (ahead, is_all) = lines.ahead()?;
     let Some((format, preamble)) = detect(ahead, is_all) else {
         let embedded = prose::find(ahead, is_all)?.ok_or_else(|| {
-            let rule_file =
-                passed.rule_files.iter().find_map(|file| prose::not_a_pattern(&file[0]));
+            let rule_file = passed.rule_files.iter().flatten().find_map(prose::not_a_pattern);
             rule_file.unwrap_or_else(|| no_pattern(&reading.name))
         })?;
         return skip_prose(embedded, lines, reading);
@@ -172,8 +172,14 @@ fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat>
         return skip_prose(embedded, lines, reading);
     }
     note_skipped_pattern(&ahead[..preamble], reading);
-    for _ in 0..preamble {
-        if let Some(line) = lines.next()?.filter(is_tag) {
+    let skipped = &ahead[..preamble];
+    reading.keep_rule_files(skipped)?;
+    // The comments within a rule file are not the pattern's tags.
+    let rule_start = skipped.iter().position(|line| declared_name(line).is_some());
+    let rule_end = skipped.iter().rposition(|line| !is_tag(line));
+    let in_rule = rule_start.zip(rule_end).map_or(0..0, |(start, end)| start..end);
+    for index in 0..preamble {
+        if let Some(line) = lines.next()?.filter(|it| is_tag(it) && !in_rule.contains(&index)) {
             tags::read(&line, reading)?;
         }
     }

@@ -5,13 +5,13 @@ use super::comments::{DescriptionField, MAX_COMMENT_LINES};
 use super::numbering::Numbering;
 use super::placement::{Placement, place};
 use super::rule_file::{SearchPath, Text, declared_name, file_stem};
-use super::text::{FilePlace, Line, trim};
+use super::text::{FilePlace, Line, span, trim};
 use super::written_rule;
 use crate::control::Reservation;
 use crate::error::{Error, Result};
 use crate::geometry::{Int, Point};
 use crate::phrase::{Phrase, Term, excerpt, phrase, printable};
-use crate::rule::{Dynamics, Grid, Overlay, Rule, State};
+use crate::rule::{Dynamics, Grid, Overlay, Rule, State, is_nickname};
 use crate::universe::{Builder, Context, Description, Pattern, Universe};
 
 /// What a comment takes in memory besides its text: its place in a growing list, and its allocation.
@@ -23,6 +23,8 @@ pub(crate) struct ReadOptions {
     pub(crate) context: Context,
     /// For typed text that names no rule.
     pub(crate) default_rule: Rule,
+    /// Its file may have come with an earlier pattern, and be nowhere else.
+    pub(crate) rule_in_force: Option<Rule>,
     /// Wins over the pattern's rule, even over one that cannot be run.
     pub(crate) rule: Option<Rule>,
     /// Whether a History or Super rule keeps its marks.
@@ -99,7 +101,7 @@ pub(super) struct Reading<'a> {
     /// The name of a rule file that is seen to follow the cells, and its text once that is read.
     pub(super) coming_rule_name: Option<String>,
     pub(super) rule_text: Option<Text>,
-    /// The rule files in other code blocks, which need not be the pattern's.
+    /// The rule files elsewhere in the text, which need not be the pattern's.
     pub(super) other_rule_texts: Vec<Text>,
     /// The caller's rule, which wins over the file's.
     forced: Option<Rule>,
@@ -210,11 +212,19 @@ impl<'a> Reading<'a> {
         declares(line, self.rule.name())
     }
 
-    /// Whether the rule is only a name, whose file the text has not held so far.
-    pub(super) fn lacks_rule_text(&self) -> bool {
+    /// Whether the rule is only a name so far.
+    pub(super) fn needs_rule_file(&self) -> bool {
         *self.rule.dynamics() == Dynamics::Named
-            && self.rule_text.is_none()
-            && self.other_rule_text(self.rule.name()).is_none()
+    }
+
+    /// Each runs from its `@RULE` to the next, or to the end of these lines.
+    pub(super) fn keep_rule_files(&mut self, lines: &[Line]) -> Result<()> {
+        let files = lines.chunk_by(|_, next| declared_name(next).is_none());
+        for file in files.filter(|file| declared_name(&file[0]).is_some()) {
+            let text = Text::of(file.iter().cloned().map(Ok), self.options.context.control())?;
+            self.other_rule_texts.push(text);
+        }
+        Ok(())
     }
 
     /// Reads the rule in a piece of a line, and finds its file if it has one.
@@ -233,12 +243,30 @@ impl<'a> Reading<'a> {
     /// sought only at the end, since its text may follow the cells.
     pub(super) fn read_header_rule(&mut self, line: &Line, piece: &str) -> Result<()> {
         match self.name_in(piece).map_or_else(|| written_rule::parse(line, piece), Ok) {
-            Ok(rule) => self.take_rule(&rule, &line.place_of(trim(piece)))?,
+            Ok(rule) => {
+                self.note_hidden_file(piece, &rule);
+                self.take_rule(&rule, &line.place_of(trim(piece)))?;
+            }
             Err(_) if self.forced.is_some() => {}
             Err(error) => return Err(error),
         }
         (self.is_rule_from_header, self.rule_doubt) = (true, None);
         Ok(())
+    }
+
+    /// Golly knows no nicknames, and would run the user's file.
+    fn note_hidden_file(&mut self, piece: &str, rule: &Rule) {
+        let (name, _) = span(trim(piece), |found| found != ':');
+        if self.forced.is_none()
+            && *rule.dynamics() != Dynamics::Named
+            && is_nickname(name)
+            && let Some(file) = self.search_path.users_file(name)
+        {
+            let (file, rule) = (file.display(), rule.name());
+            self.note(format!(
+                "{name} is the built-in name of {rule}, so {file} was not read; rename that rule to run it"
+            ));
+        }
     }
 
     /// Takes the rule of a tag, which wins over earlier tags.
@@ -350,9 +378,17 @@ impl<'a> Reading<'a> {
 
     /// The rule, with its file found if it was only a name.
     fn found_rule(&self) -> Result<Rule> {
-        let text = (self.other_rule_text(self.rule.name()).or(self.rule_text.as_ref()))
-            .filter(|_| *self.rule.dynamics() == Dynamics::Named);
         let is_its_own = |text: &&Text| self.declares_rule(&text.lines[0]);
+        let texts = self.other_rule_texts.iter().filter(is_its_own).chain(&self.rule_text);
+        let mut texts = texts.filter(|_| self.needs_rule_file());
+        let text = texts.next();
+        if let Some(one) = text
+            && let Some(other) = texts.filter(is_its_own).find(|other| !other.is_like(one))
+        {
+            let line = one.lines[0].number();
+            let problem = format!("this rule differs from the one of the same name at line {line}");
+            return Err(other.lines[0].place.error(problem, "remove the one that is not meant"));
+        }
         let found = self.search_path.find(&self.rule, text.filter(is_its_own));
         match (&self.written, text) {
             _ if self.forced.is_some() => found,
@@ -433,6 +469,14 @@ impl<'a> Reading<'a> {
         if let Some(Doubt { line, .. }) = self.rule_doubt.take().filter(|_| self.written.is_none())
         {
             self.note(format!("line {line} names no known rule, so the pattern runs as {rule}"));
+        }
+        if let (Some(text), None, None) =
+            (self.other_rule_texts.first(), &self.written, &self.forced)
+        {
+            let line = text.lines[0].number();
+            self.note(format!(
+                "the pattern does not name the rule at line {line}, so it runs as {rule}"
+            ));
         }
         if let Some(Doubt { line, .. }) = self.generation_doubt.take() {
             self.note(format!("line {line} holds no generation, so it was taken for a comment"));

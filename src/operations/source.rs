@@ -75,6 +75,7 @@ pub(crate) fn read_options(current: &Universe, rule: Option<&Rule>) -> ReadOptio
     ReadOptions {
         context: current.context().clone(),
         default_rule: current.rule().clone(),
+        rule_in_force: Some(current.rule().clone()),
         rule: rule.cloned(),
         keeps_marks: false,
         coloured: current.pattern().is_coloured(),

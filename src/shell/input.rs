@@ -27,8 +27,22 @@ pub(super) enum Awaiting {
     EndOfPattern,
 }
 
+/// How far a pattern has come that may have its rule's file after it.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Cells,
+    AfterCells,
+    /// A rule's description is prose, which may start with the name of a command.
+    RuleDescription,
+    RuleTable,
+}
+
 #[derive(Default)]
 pub(super) struct Gatherer {
+    /// Whether a pattern is held until it is seen whether a rule follows. Nobody waits for a file.
+    reads_ahead: bool,
+    stage: Stage,
     held: String,
     awaiting: Awaiting,
     first_line: usize,
@@ -36,6 +50,10 @@ pub(super) struct Gatherer {
 }
 
 impl Gatherer {
+    pub(super) fn new(reads_ahead: bool) -> Self {
+        Self { reads_ahead, ..Self::default() }
+    }
+
     pub(super) fn awaiting(&self) -> Awaiting {
         self.awaiting
     }
@@ -49,7 +67,18 @@ impl Gatherer {
         self.lines_seen += 1;
         let mut pieces = Vec::new();
         let first_word = line.split([' ', ';']).find(|word| !word.is_empty());
-        if self.awaiting == Awaiting::EndOfPattern && first_word.is_some_and(is_command) {
+        self.stage = match (self.stage, first_word) {
+            (Stage::AfterCells, Some("@RULE")) => Stage::RuleDescription,
+            (Stage::RuleDescription, Some("@TABLE" | "@TREE")) => Stage::RuleTable,
+            (stage, _) => stage,
+        };
+        let is_past_pattern = match self.stage {
+            Stage::Cells => first_word.is_some_and(is_command),
+            Stage::AfterCells => first_word.is_some(),
+            Stage::RuleDescription => false,
+            Stage::RuleTable => first_word.is_some_and(is_command) || starts_with_header(line),
+        };
+        if self.awaiting == Awaiting::EndOfPattern && is_past_pattern {
             pieces.extend(self.finish());
         }
         let mut line = line;
@@ -69,7 +98,13 @@ impl Gatherer {
         }
         self.held += line;
         let complete = match self.awaiting {
-            Awaiting::EndOfPattern => line.contains('!') && !bare(line).starts_with('#'),
+            Awaiting::EndOfPattern => {
+                if self.stage == Stage::Cells && line.contains('!') && !bare(line).starts_with('#')
+                {
+                    self.stage = Stage::AfterCells;
+                }
+                self.stage == Stage::AfterCells && !self.reads_ahead
+            }
             // The quote stands for all that is held, which is then not read again for each line.
             Awaiting::Closing(quote @ ('\'' | '"')) => self.closes(&format!("{quote}{line}")),
             _ => self.closes(line),
@@ -93,6 +128,7 @@ impl Gatherer {
     }
 
     fn take(&mut self) -> Piece {
+        self.stage = Stage::Cells;
         let is_pattern = mem::take(&mut self.awaiting) == Awaiting::EndOfPattern;
         Piece { text: mem::take(&mut self.held), is_pattern, first_line: self.first_line }
     }

@@ -64,7 +64,8 @@ impl Shell {
 
     /// Runs each line as soon as it has come, so that a program on a pipe can wait for its answer.
     pub(super) fn run_script(&mut self, script: impl BufRead, origin: Origin) -> Result<()> {
-        let (mut lines, mut gatherer) = (ScriptReader::new(script), Gatherer::default());
+        let mut lines = ScriptReader::new(script);
+        let mut gatherer = Gatherer::new(matches!(origin, Origin::File { .. }));
         let mut memory = self.control().reserve(0)?;
         for number in 1.. {
             self.control().check()?;

@@ -11,6 +11,7 @@ pub(crate) use header::is_header_text;
 pub(super) use header::{is_full_header, is_header};
 pub(super) use read::{MORE_PATTERNS_NOTE, holds_pattern, read};
 pub(super) use recognise::{
-    find_cut_header, find_inner_header, is_body, is_closed_body, is_prose, starts_with_coordinates,
+    find_cut_header, find_inner_header, is_body, is_closed_body, is_prose, is_surely_cells,
+    may_be_cells, starts_with_coordinates,
 };
 pub(super) use write::write;

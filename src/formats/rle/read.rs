@@ -16,7 +16,7 @@ use crate::formats::tags::{self, is_tag};
 use crate::formats::text::{Line, Lines};
 use crate::geometry::Point;
 use crate::phrase::{did_you_mean, quoted};
-use crate::rule::{Dynamics, Rule};
+use crate::rule::Rule;
 use crate::universe::Pattern;
 
 pub(in crate::formats) const MORE_PATTERNS_NOTE: &str =
@@ -170,7 +170,7 @@ fn ends_cells(prose: &Line, has_begun: bool, lines: &mut Lines) -> Result<bool> 
 
 /// Takes what follows the `!` for comments, unless it is another pattern or the rule's file.
 fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Result<()> {
-    let needs_file = *reading.rule().dynamics() == Dynamics::Named;
+    let needs_file = reading.needs_rule_file();
     let starts_rule = |line: &Line| needs_file && declared_name(line).is_some();
     let (ahead, _) = lines.ahead()?;
     let mut has_more = ahead.split(starts_rule).next().is_some_and(holds_pattern);

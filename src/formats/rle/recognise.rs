@@ -51,15 +51,30 @@ pub(in crate::formats) fn is_closed_body(lines: &[Line]) -> bool {
 }
 
 /// Whether the first of these lines, which looks like a header, is coordinates in a text: it names no
-/// rule, and no cells follow before the next header.
-pub(in crate::formats) fn starts_with_coordinates(lines: &[Line]) -> bool {
+/// rule, and nothing that `is_cells` follows before the next header.
+pub(in crate::formats) fn starts_with_coordinates(
+    lines: &[Line],
+    is_cells: fn(&Line) -> bool,
+) -> bool {
     let [line, later @ ..] = lines else { return false };
-    let has_own_cells = Header::parse(line)
-        .is_ok_and(|header| !header.cells.is_empty() && !is_prose(header.cells, false));
-    let is_words = |line: &Line| is_prose(line.start(), false) && !picture::is_drawn_row(line);
-    !has_own_cells
-        && find_mark(&line.text, "rule").is_none()
-        && later.iter().take_while(|line| !is_header(line)).all(|it| is_tag(it) || is_words(it))
+    let own_cells = Header::parse(line).ok().and_then(|header| line.part(header.cells));
+    let mut data = own_cells.iter().chain(later.iter().take_while(|line| !is_header(line)));
+    find_mark(&line.text, "rule").is_none() && !data.any(|line| !is_tag(line) && is_cells(line))
+}
+
+/// A lone word with a `!` is a pattern, if it comes after a header.
+pub(in crate::formats) fn may_be_cells(line: &Line) -> bool {
+    !is_prose(line.start(), false)
+        || picture::is_drawn_row(line)
+        || line.text.contains('!') && !is_sentence(&line.text)
+}
+
+/// Unlike `OK!` or `2.`, which are valid cell data too.
+pub(in crate::formats) fn is_surely_cells(line: &Line) -> bool {
+    is_closed_body(std::slice::from_ref(line))
+        || line.text.contains('$') && !is_prose(line.start(), false)
+        || is_plain_data(&line.text) && line.text.contains('o')
+        || picture::is_drawn_row(line) && picture::live_marks(line).next().is_some()
 }
 
 /// The first header that starts anywhere in a line, as a line of its own.

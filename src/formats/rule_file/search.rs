@@ -1,7 +1,8 @@
 //! Finds the rule file that a name stands for.
 //!
 //! The order is: the pattern's own text, its zip archive, the folders that the user has named, the
-//! pattern's folder, the user's data folder, the built-in tables, and an installed Golly's folders.
+//! pattern's folder, the user's data folder, the built-in tables, an installed Golly's folders, and
+//! the rule in force.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -45,7 +46,7 @@ impl Context {
 
 /// The rule itself, unless it is only a name.
 pub(crate) fn find_rule(rule: &Rule, context: &Context) -> Result<Rule> {
-    SearchPath { context, packed: &[], folder: None }.find(rule, None)
+    SearchPath { context, packed: &[], folder: None, in_force: None }.find(rule, None)
 }
 
 /// A name as part of a file's name. With no separator in it, it cannot lead out of a folder.
@@ -60,6 +61,7 @@ pub(in crate::formats) struct SearchPath<'a> {
     pub(in crate::formats) packed: &'a [PackedRule],
     /// The folder that holds the pattern's file.
     pub(in crate::formats) folder: Option<&'a Path>,
+    pub(in crate::formats) in_force: Option<&'a Rule>,
 }
 
 /// A place to look in.
@@ -73,6 +75,12 @@ impl SearchPath<'_> {
     /// Whether the pattern's archive has this rule.
     pub(in crate::formats) fn has_packed(&self, name: &str) -> bool {
         self.packed.iter().any(|file| file.stem == file_stem(name))
+    }
+
+    /// The rule's file in one of the user's folders.
+    pub(in crate::formats) fn users_file(&self, name: &str) -> Option<PathBuf> {
+        let file = format!("{}.rule", file_stem(name));
+        self.user_folders().iter().map(|folder| folder.join(&file)).find(|path| path.is_file())
     }
 
     /// The rule itself, unless it is only a name. `own` is a rule file within the pattern's text.
@@ -103,6 +111,11 @@ impl SearchPath<'_> {
             }
             found = found.map_or_else(|| self.other_rule_at(location, name), |it| Ok(Some(it)))?;
         }
+        if found.is_none()
+            && let Some(in_force) = self.in_force.and_then(|it| it.standing_for(rule))
+        {
+            return Ok(in_force);
+        }
         let found =
             found.ok_or_else(|| match texts.iter().find_map(|text| text.lines.first()) {
                 Some(first) => first.error(
@@ -124,7 +137,9 @@ impl SearchPath<'_> {
             return Ok(found.with_grid(rule.grid().copied()));
         };
         // The first file that has a section gives it.
-        own.into_iter().chain(&texts).any(|text| text.read_colours(&mut legend));
+        own.into_iter()
+            .chain(&texts)
+            .any(|text| text.read_colours(&mut legend, self.context.control()));
         own.into_iter().chain(&texts).any(|text| text.read_names(&mut legend));
         Ok(found.with_legend(legend).with_grid(rule.grid().copied()))
     }
@@ -188,6 +203,9 @@ impl SearchPath<'_> {
             files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".rule")?.into()));
         let known: Vec<String> = rule_names().map(String::from).chain(files).collect();
         let hint = match nearest(name, known.iter().map(String::as_str)) {
+            _ if Path::new(&format!("{}.rule", file_stem(name))).is_file() => {
+                phrase!["it is in the current folder; name that, as `.`, with ", Term::RuleFolders]
+            }
             Some(meant) => format!("did you mean {}?", printable(meant)).into(),
             None => phrase![
                 "write a rule such as B3/S23 or 345/2/4, or name its file's folder with ",

@@ -4,6 +4,7 @@ use super::{table, tree};
 use crate::colour::Colour;
 use crate::control::{Control, Reservation};
 use crate::error::{Result, format_bytes};
+use crate::event::WarningKind;
 use crate::formats::limits::MAX_RULE_FILE_BYTES;
 use crate::formats::text::{Line, is_space, span, trim};
 use crate::phrase::printable;
@@ -11,6 +12,8 @@ use crate::rule::{Automaton, Legend};
 
 /// What a line takes in memory besides its text.
 const BYTES_PER_LINE: u64 = 2 * size_of::<Line>() as u64;
+
+const AUTOMATON_HEADINGS: [&str; 2] = ["@TABLE", "@TREE"];
 
 /// The name on a line such as `@RULE WireWorld`.
 pub(in crate::formats) fn declared_name(line: &Line) -> Option<&str> {
@@ -44,6 +47,15 @@ impl Text {
         Ok(Self { lines, _memory: memory })
     }
 
+    /// Whether the two have the same table or tree, line by line.
+    pub(in crate::formats) fn is_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|text| {
+            let lines = text.section(&AUTOMATON_HEADINGS).map_or(&[][..], |(_, lines)| lines);
+            lines.iter().filter(|line| line.first_byte != b'#').map(|line| &line.text)
+        });
+        own.eq(others)
+    }
+
     /// The text to save after a pattern, with `@RULE name` as its first line.
     pub(super) fn joined(&self, name: &str) -> String {
         // A later `@RULE` has to stay, since it ends a section.
@@ -69,12 +81,13 @@ impl Text {
             "@TABLE" => table::read(&heading.place, lines, control),
             _ => tree::read(&heading.place, lines),
         };
-        self.section(&["@TABLE", "@TREE"]).map(read).transpose()
+        self.section(&AUTOMATON_HEADINGS).map(read).transpose()
     }
 
     /// Says whether it has the section. As in Golly, a line that makes no sense is skipped.
-    pub(super) fn read_colours(&self, legend: &mut Legend) -> bool {
-        let Some((_, lines)) = self.section(&["@COLORS"]) else { return false };
+    pub(super) fn read_colours(&self, legend: &mut Legend, control: &Control) -> bool {
+        let Some((_, lines)) = self.section(&["@COLORS", "@COLOURS"]) else { return false };
+        let mut faulty = None;
         for line in lines {
             let words = line.text.split(|found| is_space(found) || found == ',');
             let numbers = words.filter(|word| !word.is_empty()).map_while(|word| word.parse().ok());
@@ -85,8 +98,13 @@ impl Text {
                 [state, red, green, blue, ..] if usize::from(state) < legend.colours.len() => {
                     legend.colours[usize::from(state)] = Colour::new(red, green, blue);
                 }
+                [_] | [_, _] | [_, _, _] => faulty = faulty.or(Some(&line.place)),
                 _ => {}
             }
+        }
+        if let Some(place) = faulty {
+            let advice = "write a state, and then its red, green and blue from 0 to 255";
+            control.warn(WarningKind::Input, format!("{place}: this colour was skipped; {advice}"));
         }
         true
     }

@@ -7,6 +7,8 @@ use ahash::AHashMap;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::event::WarningKind;
+use crate::formats::is_header_text;
 use crate::formats::text::{FilePlace, Line, after, is_space, span, trim};
 use crate::phrase::{did_you_mean, quoted};
 use crate::rule::{Automaton, MAX_STATES, Ring, StateSet, Symmetries, Table};
@@ -62,11 +64,20 @@ pub(super) fn read(heading: &FilePlace, lines: &[Line], control: &Control) -> Re
         let text = trim(span(line.start(), |found| found != '#').0);
         if let Some(definition) = after(text, "var").filter(|rest| rest.starts_with(is_space)) {
             reader.read_variable(line, definition)?;
+        } else if reader.is_stray(text) {
+            let hint = "if it is no part of the rule, remove it, or put the rule between [code] and [/code]";
+            return Err(line.place.error("this line is neither a setting nor a transition", hint));
         } else if let Some((key, value)) = text.split_once(':') {
             reader.read_setting(line, trim(key), trim(value))?;
         } else if !text.is_empty() {
             reader.read_transition(line, text)?;
         }
+    }
+    if let Some(place) = reader.first_surplus.take() {
+        let message = format!(
+            "{place}: the transition has too many entries; as in Golly, only the first count"
+        );
+        control.warn(WarningKind::Input, message);
     }
     reader.table(heading)?;
     Ok(Automaton::Table(reader.table.expect("it has just been made")))
@@ -81,6 +92,8 @@ struct TableReader<'a> {
     table: Option<Table>,
     /// Each with its values in the order of its definition, and no repeats.
     variables: AHashMap<&'a str, Vec<u8>>,
+    /// The first transition that has entries past its new state.
+    first_surplus: Option<FilePlace>,
 }
 
 impl<'a> TableReader<'a> {
@@ -91,6 +104,13 @@ impl<'a> TableReader<'a> {
         let ring = self.ring.ok_or_else(|| missing("neighborhood"))?;
         let symmetries = self.symmetries.ok_or_else(|| missing("symmetries"))?;
         Ok(self.table.get_or_insert_with(|| Table::new(states, ring, symmetries)))
+    }
+
+    /// Whether a line is what may follow a rule in a post: a pattern, or words.
+    fn is_stray(&self, text: &str) -> bool {
+        let (first, rest) = span(text, |found| found.is_alphabetic() || found == '\'');
+        let is_words = rest.starts_with(is_space) && trim(rest).starts_with(char::is_alphabetic);
+        (is_words || is_header_text(text)) && !self.variables.contains_key(first)
     }
 
     fn read_setting(&mut self, line: &Line, key: &str, value: &str) -> Result<()> {
@@ -200,13 +220,20 @@ impl<'a> TableReader<'a> {
 
     /// The first `count` entries of a transition. Until a variable is defined, states of one digit
     /// need no separator.
-    fn entries<'t>(&self, line: &Line, text: &'t str, count: usize) -> Result<Vec<&'t str>> {
+    fn entries<'t>(&mut self, line: &Line, text: &'t str, count: usize) -> Result<Vec<&'t str>> {
         let is_separator = |found: char| is_space(found) || found == ',';
         let is_compact = self.states <= Some(10) && self.variables.is_empty();
-        let words: Vec<&str> = match is_compact && !text.contains(is_separator) {
-            true => text.split_inclusive(|_| true).take(count).collect(),
-            false => text.split(is_separator).filter(|word| !word.is_empty()).take(count).collect(),
+        let mut words: Vec<&str> = match is_compact && !text.contains(is_separator) {
+            true => text.split_inclusive(|_| true).collect(),
+            false => text.split(is_separator).filter(|word| !word.is_empty()).collect(),
         };
+        // Other words are a remark.
+        let is_entry =
+            |word: &&str| word.parse::<u8>().is_ok() || self.variables.contains_key(word);
+        if words.get(count).is_some_and(is_entry) {
+            self.first_surplus.get_or_insert_with(|| line.place.clone());
+        }
+        words.truncate(count);
         if let Some(set) = words.iter().find(|word| word.starts_with('{')) {
             let hint = "give the set a name first, as in `var a={0,1,2}`";
             return Err(line.error(set, "a set cannot stand in a transition", hint));

@@ -61,7 +61,11 @@ fn coordinates_in_a_text_are_not_its_header() {
             assert_eq!(read(&text).rule().to_string(), "B36/S23", "{text}");
         }
     }
-    for (first, population) in [("\n!", 0), (", rule = B2/S", 0), (" 2o!", 2)] {
+    for words in ["!", "\nOK!", "\nLWSS", "\n2.", "\n100", "\n..."] {
+        let text = format!("Put it at\nx = 10, y = 20{words}\n[code]{GLIDER}[/code]");
+        assert_eq!(cells(&text), glider_at(0, 0), "{text}");
+    }
+    for (first, population) in [("\nkkk!", 3), ("\n!", 0), (", rule = B2/S", 0), (" 2o!", 2)] {
         let text = format!("x = 2, y = 2{first}\n{GLIDER}");
         assert_eq!(cells(&text).len(), population, "{text}");
     }
@@ -102,6 +106,7 @@ fn a_matrix_of_three_columns_is_not_taken_for_a_list() {
         assert_eq!(cells(format!("x,y,state\n{matrix}")), [(0, 0), (1, 1)].into());
     }
     assert_eq!(cells("0,1,1\n2,0,1").len(), 2);
+    assert_eq!(cells("#Life 1.06\n0 0 1\n1 0 1").len(), 2);
 }
 
 #[test]

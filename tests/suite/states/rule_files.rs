@@ -307,3 +307,90 @@ fn a_rules_name_cannot_hold_a_terminals_escape() {
     let said = Universe::read(file("Q\x1bc").as_bytes()).unwrap_err().to_string();
     assert!(said.contains("invalid rule") && !said.contains('\x1b'), "{said}");
 }
+
+/// In this rule a lone cell dies, or else lives on.
+fn lonely(name: &str, lives: bool) -> String {
+    let settings = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none";
+    format!(
+        "@RULE {name}\nShow it to a friend.\n@TABLE\n{settings}\n# Good\n1,0,0,0,0,{}\n",
+        u8::from(lives)
+    )
+}
+
+fn lone_cell(rule: &str) -> String {
+    format!("x = 1, y = 1, rule = {rule}\no!\n")
+}
+
+#[test]
+fn a_rule_before_its_pattern_wins_over_any_file() {
+    let folder = Folder::new();
+    folder.write("Lonely.rule", lonely("Lonely", false));
+    for name in ["Lonely", "WireWorld", "Lava"] {
+        let (rule, cell) = (lonely(name, true), lone_cell(name));
+        for text in [
+            format!("{rule}\n#N Mine\n{cell}"),
+            format!("Code: Select all\n{rule}Code: Select all\n{cell}"),
+            format!("[code]{}{rule}{cell}[/code]", lonely("Other", false)),
+            format!("{rule}[code]{cell}[/code]"),
+            format!("[code]# Mine\n{rule}[/code][code]{cell}[/code]"),
+            format!(
+                "[code]{}[/code][code]{cell}[/code]",
+                rule.replace("Show it to a friend.", "x = 2, y = 1\n2o!")
+            ),
+            format!("{cell}~~~~~~~~\n{}", rule.replace("@TABLE", "~~~~\n@TABLE")),
+            format!("[code]{rule}[/code]\n[code]{cell}[/code]\n[code]{rule}[/code]"),
+        ] {
+            folder.write("post.txt", &text);
+            let outcome = folder.run(&["-c", "load post.txt; step; cells; save - "]);
+            assert!(outcome.output().starts_with("0 0 1\n"), "{text}");
+            assert!(!outcome.output().contains("#C Good") && outcome.stderr.is_empty(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_is_doubtful_in_a_rule_is_named() {
+    let folder = Folder::new();
+    let run = |text: String| {
+        folder.write("in", text);
+        folder.run(&["pop", "in"])
+    };
+    let (rule, other, cell) = (lonely("A", true), lonely("A", false), lone_cell("A"));
+    for text in [
+        format!("[code]{rule}[/code][code]{other}[/code][code]{cell}[/code]"),
+        format!("[code]{cell}[/code][code]{rule}[/code][code]{other}[/code]"),
+        format!("{rule}{cell}{other}"),
+    ] {
+        assert!(run(text).failure().contains("differs from the one of the same name"));
+    }
+    for after in ["Have fun!", "Or this one:", &cell] {
+        assert!(run(format!("{cell}{rule}{after}")).failure().contains("no part of the rule"));
+    }
+    for (lines, warning) in [
+        ("1,1,0,0,0,0,0,0,0,1", "in:11:1: the transition has too many entries"),
+        ("@COLORS\n1 0 300 0", "in:12:1: this colour was skipped"),
+        ("@COLOURS\n1 green", "in:12:1: this colour was skipped"),
+    ] {
+        let outcome = run(format!("{cell}{rule}{lines}"));
+        assert!(outcome.output() == "1" && outcome.stderr.contains(warning), "{}", outcome.stderr);
+    }
+    let unnamed = run(format!("[code]{rule}[/code][code]o![/code]")).stderr;
+    assert!(unnamed.contains("does not name the rule at line 1"), "{unnamed}");
+    folder.write("Lava.rule", lonely("Lava", true));
+    assert!(run(lone_cell("Lava")).stderr.contains("Lava.rule was not read"));
+    folder.write("Fire.rule", lonely("Fire", true));
+    assert!(folder.run(&["-c", "rule Fire"]).failure().contains("it is in the current folder"));
+}
+
+#[test]
+fn a_script_holds_a_rule_that_serves_later_patterns_too() {
+    let folder = Folder::new();
+    let (rule, cell) = (lonely("Lonely", true), lone_cell("Lonely"));
+    folder.write("later.rle", &cell);
+    let commands = "step; pop\n";
+    folder.write(
+        "s.leap",
+        format!("{cell}\n{rule}{commands}{cell}{commands}load later.rle\n{commands}"),
+    );
+    assert_eq!(folder.run(&["run", "s.leap"]).output(), "1\n1\n1");
+}
