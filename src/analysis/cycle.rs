@@ -125,6 +125,8 @@ impl Cycle {
             let (in_place, repeats) = equivalence.in_place(&displacement);
             let light = &period * member.rule().reach() as i64;
             let outruns_light = displacement.x.abs().max(displacement.y.abs()) > light;
+            // Ships that fly opposite ways meet halfway round. Only a basic rule can rule that out.
+            let may_be_swap = repeats == 2 && !member.rule().is_basic();
             match Drift::of(member, &(&period * &repeats))? {
                 Drift::Common(own, moved) if moved != Point::default() => {
                     let times = |factor: &Int, point: &Point| point.map(|along| along * factor);
@@ -133,7 +135,7 @@ impl Cycle {
                         displacement = times(&quotient(&period, &own), &moved);
                     }
                 }
-                Drift::Unknown if !outruns_light => {}
+                Drift::Unknown if !outruns_light && !may_be_swap => {}
                 _ => {
                     let moved =
                         in_place.along_infinite_sides(&displacement).map(|moved| moved * &repeats);

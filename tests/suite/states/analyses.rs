@@ -156,6 +156,8 @@ fn a_ship_has_its_own_speed_on_a_torus() {
             assert_eq!(output(&format!("{on_torus} --period {period}")), on_the_plane);
         }
     }
+    let opposed = json("load 'x=0,y=0,rule=/2/3:T12,12 AB$AB5$BA$BA!'; identify");
+    assert_eq!((&opposed["kind"], &opposed["period"]), (&"oscillator".into(), &"12".into()));
     // Only the states tell its phases apart.
     let clock = json("load 'x=0,y=0,rule=WireWorld:T20,20 .BA2C$C4.C$.4C!'; identify");
     assert_eq!((&clock["kind"], &clock["period"]), (&"oscillator".into(), &"10".into()));
