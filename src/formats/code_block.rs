@@ -3,7 +3,7 @@
 
 use super::detect::{detect, has_begun};
 use super::reading::Reading;
-use super::rule_file::{Text, declared_name};
+use super::rule_file::{Text, declared_name, declares};
 use super::tags::{is_tag, signature};
 use super::text::{Line, Lines, find_mark};
 use super::{prose, rle};
@@ -26,8 +26,8 @@ const MAX_OTHER_BLOCKS: usize = 32;
 pub(super) struct Passed {
     /// The lines that are in no block, or in one that is not a rule file.
     pub(super) prose: Vec<Line>,
-    /// The first line of each such block.
-    pub(super) block_starts: Vec<usize>,
+    /// The line at which the first such block starts.
+    pub(super) first_block: Option<usize>,
     pub(super) rule_files: Vec<Vec<Line>>,
 }
 
@@ -80,7 +80,7 @@ pub(super) fn enter_pattern_block(lines: &mut Lines) -> Result<Passed> {
         if is_rule_file {
             passed.rule_files.push(inside);
         } else {
-            passed.block_starts.extend(inside.first().map(Line::number));
+            passed.first_block = passed.first_block.or(inside.first().map(Line::number));
             passed.prose.extend(inside);
         }
     }
@@ -151,10 +151,10 @@ pub(super) fn read_after_block(lines: &mut Lines, reading: &mut Reading) -> Resu
         enter_code_block(lines)?;
         let is_in_block = lines.is_in_block();
         let (ahead, is_all) = lines.ahead()?;
-        let rule_start = ahead.iter().position(|line| reading.declares_rule(line));
+        let rule_start = ahead.iter().position(|line| declares(line, reading.rule().name()));
         if let Some(start) = rule_start.filter(|_| reading.needs_rule_file()) {
-            let from_start = lines.rest().skip(start);
-            reading.other_rule_texts.push(Text::of(from_start, reading.options.context.control())?);
+            let text = Text::of(lines.rest().skip(start), reading.options.context.control())?;
+            reading.enclosed_rules.elsewhere.push(text);
         } else {
             has_more |= is_in_block && detect(ahead, is_all).is_some();
         }

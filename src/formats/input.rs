@@ -143,11 +143,11 @@ fn read_unpacked(
 /// Reads up to where a format's reader takes over, and tells which.
 fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat> {
     refuse_at_sight(&reading.name, lines.ahead()?.0.first()).map_or(Ok(()), Err)?;
-    let passed = enter_pattern_block(lines)?;
+    let (passed, control) = (enter_pattern_block(lines)?, reading.options.context.control());
     for earlier in passed.rule_files.iter().chain([&passed.prose]) {
-        reading.keep_rule_files(earlier)?;
+        reading.enclosed_rules.keep(earlier, control)?;
     }
-    if let Some(line) = passed.block_starts.first() {
+    if let Some(line) = passed.first_block {
         reading.note(format!("the code block at line {line} holds no pattern, and was skipped"));
     }
     note_skipped_pattern(&passed.prose, reading);
@@ -173,7 +173,7 @@ fn find_pattern(lines: &mut Lines, reading: &mut Reading) -> Result<InputFormat>
     }
     note_skipped_pattern(&ahead[..preamble], reading);
     let skipped = &ahead[..preamble];
-    reading.keep_rule_files(skipped)?;
+    reading.enclosed_rules.keep(skipped, control)?;
     // The comments within a rule file are not the pattern's tags.
     let rule_start = skipped.iter().position(|line| declared_name(line).is_some());
     let rule_end = skipped.iter().rposition(|line| !is_tag(line));

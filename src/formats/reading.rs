@@ -4,7 +4,7 @@ use super::colours::ColourRuns;
 use super::comments::{DescriptionField, MAX_COMMENT_LINES};
 use super::numbering::Numbering;
 use super::placement::{Placement, place};
-use super::rule_file::{SearchPath, Text, declared_name, file_stem};
+use super::rule_file::{EnclosedRules, SearchPath};
 use super::text::{FilePlace, Line, span, trim};
 use super::written_rule;
 use crate::control::Reservation;
@@ -98,11 +98,7 @@ pub(super) struct Reading<'a> {
     pub(super) has_strict_tags: bool,
     pub(super) numbering: Numbering,
     search_path: SearchPath<'a>,
-    /// The name of a rule file that is seen to follow the cells, and its text once that is read.
-    pub(super) coming_rule_name: Option<String>,
-    pub(super) rule_text: Option<Text>,
-    /// The rule files elsewhere in the text, which need not be the pattern's.
-    pub(super) other_rule_texts: Vec<Text>,
+    pub(super) enclosed_rules: EnclosedRules,
     /// The caller's rule, which wins over the file's.
     forced: Option<Rule>,
     /// The rule that the pattern will have, by what has been read so far.
@@ -146,9 +142,7 @@ impl<'a> Reading<'a> {
             has_strict_tags: false,
             numbering: Numbering::Golly,
             search_path,
-            coming_rule_name: None,
-            rule_text: None,
-            other_rule_texts: Vec::new(),
+            enclosed_rules: EnclosedRules::default(),
             rule: forced.clone().unwrap_or_else(|| options.default_rule.clone()),
             forced,
             written: None,
@@ -197,34 +191,14 @@ impl<'a> Reading<'a> {
     }
 
     fn name_in(&self, piece: &str) -> Option<Rule> {
-        let is_in_text = |name: &str| {
-            self.coming_rule_name.as_deref() == Some(name) || self.other_rule_text(name).is_some()
-        };
-        written_rule::name(piece, |name| is_in_text(name) || self.search_path.has_packed(name))
-    }
-
-    fn other_rule_text(&self, name: &str) -> Option<&Text> {
-        self.other_rule_texts.iter().find(|text| declares(&text.lines[0], name))
-    }
-
-    /// Whether the line starts the file of the pattern's rule.
-    pub(super) fn declares_rule(&self, line: &Line) -> bool {
-        declares(line, self.rule.name())
+        let is_at_hand =
+            |name: &str| self.enclosed_rules.has(name) || self.search_path.has_packed(name);
+        written_rule::name(piece, is_at_hand)
     }
 
     /// Whether the rule is only a name so far.
     pub(super) fn needs_rule_file(&self) -> bool {
         *self.rule.dynamics() == Dynamics::Named
-    }
-
-    /// Each runs from its `@RULE` to the next, or to the end of these lines.
-    pub(super) fn keep_rule_files(&mut self, lines: &[Line]) -> Result<()> {
-        let files = lines.chunk_by(|_, next| declared_name(next).is_none());
-        for file in files.filter(|file| declared_name(&file[0]).is_some()) {
-            let text = Text::of(file.iter().cloned().map(Ok), self.options.context.control())?;
-            self.other_rule_texts.push(text);
-        }
-        Ok(())
     }
 
     /// Reads the rule in a piece of a line, and finds its file if it has one.
@@ -234,7 +208,7 @@ impl<'a> Reading<'a> {
             Some(WrittenRule { rule, .. }) if rule.to_string() == named.to_string() => {
                 Ok(rule.clone())
             }
-            _ => (self.search_path.find(&named, self.other_rule_text(named.name())))
+            _ => (self.search_path.find(&named, self.enclosed_rules.named(named.name())?))
                 .map_err(|error| written_rule::placed(error, &line.place_of(piece))),
         }
     }
@@ -378,21 +352,14 @@ impl<'a> Reading<'a> {
 
     /// The rule, with its file found if it was only a name.
     fn found_rule(&self) -> Result<Rule> {
-        let is_its_own = |text: &&Text| self.declares_rule(&text.lines[0]);
-        let texts = self.other_rule_texts.iter().filter(is_its_own).chain(&self.rule_text);
-        let mut texts = texts.filter(|_| self.needs_rule_file());
-        let text = texts.next();
-        if let Some(one) = text
-            && let Some(other) = texts.filter(is_its_own).find(|other| !other.is_like(one))
-        {
-            let line = one.lines[0].number();
-            let problem = format!("this rule differs from the one of the same name at line {line}");
-            return Err(other.lines[0].place.error(problem, "remove the one that is not meant"));
+        if !self.needs_rule_file() {
+            return Ok(self.rule.clone());
         }
-        let found = self.search_path.find(&self.rule, text.filter(is_its_own));
-        match (&self.written, text) {
+        let enclosed = self.enclosed_rules.named(self.rule.name())?;
+        let found = self.search_path.find(&self.rule, enclosed);
+        match (&self.written, &self.enclosed_rules.after_cells) {
             _ if self.forced.is_some() => found,
-            (_, Some(text)) if !is_its_own(&text) => {
+            (_, Some(text)) if enclosed.is_none() => {
                 let problem =
                     format!("this is not the pattern's rule, {}", excerpt(self.rule.name()));
                 Err(text.lines[0].place.error(problem, "give the two the same name"))
@@ -471,7 +438,7 @@ impl<'a> Reading<'a> {
             self.note(format!("line {line} names no known rule, so the pattern runs as {rule}"));
         }
         if let (Some(text), None, None) =
-            (self.other_rule_texts.first(), &self.written, &self.forced)
+            (self.enclosed_rules.elsewhere.first(), &self.written, &self.forced)
         {
             let line = text.lines[0].number();
             self.note(format!(
@@ -502,10 +469,6 @@ impl<'a> Reading<'a> {
             self.note("cells in state 6, a wall, were loaded as dead, so the run can differ");
         }
     }
-}
-
-fn declares(line: &Line, rule_name: &str) -> bool {
-    declared_name(line).is_some_and(|name| file_stem(name) == file_stem(rule_name))
 }
 
 fn no_such_state(rule: &Rule, state: u32, place: &FilePlace) -> Error {

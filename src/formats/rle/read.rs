@@ -23,7 +23,8 @@ pub(in crate::formats) const MORE_PATTERNS_NOTE: &str =
     "there are more patterns; only the first was loaded";
 
 pub(in crate::formats) fn read(lines: &mut Lines, reading: &mut Reading) -> Result<Pattern> {
-    reading.coming_rule_name = lines.ahead()?.0.iter().find_map(declared_name).map(String::from);
+    reading.enclosed_rules.coming_name =
+        lines.ahead()?.0.iter().find_map(declared_name).map(String::from);
     let size = read_header(lines, reading)?;
     reading.check_tags()?;
     let is_one_row = size.is_some_and(|(_, height)| height == 1);
@@ -179,7 +180,8 @@ fn read_trailer(lines: &mut Lines, is_closed: bool, reading: &mut Reading) -> Re
     {
         if starts_rule(&line) {
             lines.put_back(line);
-            reading.rule_text = Some(Text::of(lines.rest(), reading.options.context.control())?);
+            reading.enclosed_rules.after_cells =
+                Some(Text::of(lines.rest(), reading.options.context.control())?);
             break;
         }
         has_more = has_more || starts_pattern(&line);
