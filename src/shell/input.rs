@@ -35,7 +35,7 @@ enum Stage {
     AfterCells,
     /// A rule's description is prose, which may start with the name of a command.
     RuleDescription,
-    RuleTable,
+    RuleSections,
 }
 
 #[derive(Default)]
@@ -58,6 +58,11 @@ impl Gatherer {
         self.awaiting
     }
 
+    /// The pattern's first line, if all since its `@RULE` has been taken for a description.
+    pub(super) fn in_rule_description(&self) -> Option<usize> {
+        (self.stage == Stage::RuleDescription).then_some(self.first_line)
+    }
+
     pub(super) fn bytes_held(&self) -> usize {
         self.held.len()
     }
@@ -69,14 +74,14 @@ impl Gatherer {
         let first_word = line.split([' ', ';']).find(|word| !word.is_empty());
         self.stage = match (self.stage, first_word) {
             (Stage::AfterCells, Some("@RULE")) => Stage::RuleDescription,
-            (Stage::RuleDescription, Some("@TABLE" | "@TREE")) => Stage::RuleTable,
+            (Stage::RuleDescription, Some(word)) if word.starts_with('@') => Stage::RuleSections,
             (stage, _) => stage,
         };
         let is_past_pattern = match self.stage {
             Stage::Cells => first_word.is_some_and(is_command),
             Stage::AfterCells => first_word.is_some(),
             Stage::RuleDescription => false,
-            Stage::RuleTable => first_word.is_some_and(is_command) || starts_with_header(line),
+            Stage::RuleSections => first_word.is_some_and(is_command) || starts_with_header(line),
         };
         if self.awaiting == Awaiting::EndOfPattern && is_past_pattern {
             pieces.extend(self.finish());

@@ -85,6 +85,12 @@ impl Shell {
                 return Ok(());
             }
         }
+        if let Some(line) = gatherer.in_rule_description() {
+            let problem = "the `@RULE` after this pattern has no section, so its end is not known";
+            return Err(
+                origin.locate(Error::invalid(problem, "add its `@TABLE`, or remove it"), line)
+            );
+        }
         gatherer.finish().map_or(Ok(()), |piece| self.run_piece(&piece, origin))
     }
 

@@ -394,3 +394,15 @@ fn a_script_holds_a_rule_that_serves_later_patterns_too() {
     );
     assert_eq!(folder.run(&["run", "s.leap"]).output(), "1\n1\n1");
 }
+
+#[test]
+fn a_rule_with_no_table_does_not_swallow_the_rest_of_a_script() {
+    let folder = Folder::new();
+    let run = |sections: &str| {
+        folder
+            .write("s.leap", format!("{}@RULE WireWorld\n{sections}pop\n", lone_cell("WireWorld")));
+        folder.run(&["run", "s.leap"])
+    };
+    assert_eq!(run("@COLORS\n1 1 2 3\n").output(), "1");
+    assert!(run("").failure().contains("s.leap:1: the `@RULE` after this pattern has no section"));
+}
