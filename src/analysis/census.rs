@@ -75,11 +75,9 @@ fn count(
     separator: &mut Separator,
     work: &mut Work<'_>,
 ) -> Result<Option<(Census, Vec<Vec<Cell>>)>> {
-    let Some(groups) = separator.group_with_sparks(cells, horizon, work)? else { return Ok(None) };
-    let mut separation = separator.recognise(groups, max_period, work)?;
-    if work.left() == 0 {
+    let Some(mut separation) = separator.separate_up_to(cells, horizon, max_period, work)? else {
         return Ok(None);
-    }
+    };
     let mut census = separator.census(&separation, work.control())?;
     // The whole recurs, so what is left does too: a far spark, say, with its maker.
     if separation.active.len() > 1 {

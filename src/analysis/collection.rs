@@ -122,22 +122,21 @@ impl Collection {
     }
 
     /// `None` if a member is too large to be told apart into objects.
-    pub(super) fn whole_census(&self) -> Result<Option<Census>> {
-        let (census, too_large) = self.census()?;
-        Ok(too_large.is_empty().then_some(census))
+    pub(super) fn census(&self) -> Result<Option<Census>> {
+        let mut census = Census::default();
+        for (_, objects) in self.censuses() {
+            let Some(objects) = objects? else { return Ok(None) };
+            census.add_census(&objects, 1);
+        }
+        Ok(Some(census))
     }
 
-    /// The objects, and the members that are too large to be told apart into objects.
-    pub(super) fn census(&self) -> Result<(Census, Vec<&Cycle>)> {
-        let (mut census, mut too_large) = (Census::default(), Vec::new());
-        for member in &self.members {
+    /// Each member with its objects, unless it is too large for them to be told apart.
+    pub(super) fn censuses(&self) -> impl Iterator<Item = (&Cycle, Result<Option<Census>>)> {
+        self.members.iter().map(|member| {
             let mut work = Work::new(member.first.pattern().control(), CENSUS_WORK);
-            match census_of_cycle(member, &mut work)? {
-                Some(objects) => census.add_census(&objects, 1),
-                None => too_large.push(member),
-            }
-        }
-        Ok((census, too_large))
+            (member, census_of_cycle(member, &mut work))
+        })
     }
 }
 

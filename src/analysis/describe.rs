@@ -84,11 +84,14 @@ pub(super) fn parts_of_census(census: &Census, rule: &Rule) -> Vec<Part> {
 
 /// A member that is too large to be told apart into objects is one part.
 pub(super) fn parts_of_collection(collection: &Collection) -> Result<Vec<Part>> {
-    let (census, too_large) = collection.census()?;
-    let mut parts = parts_of_census(&census, collection.whole.first.rule());
-    for member in too_large {
-        parts.push(Part::of(describe_cycle(member, None)?));
+    let (mut census, mut parts) = (Census::default(), Vec::new());
+    for (member, objects) in collection.censuses() {
+        match objects? {
+            Some(objects) => census.add_census(&objects, 1),
+            None => parts.push(Part::of(describe_cycle(member, None)?)),
+        }
     }
+    parts.extend(parts_of_census(&census, collection.whole.first.rule()));
     Ok(Part::merged(parts))
 }
 

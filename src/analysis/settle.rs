@@ -67,7 +67,7 @@ impl Universe {
         match triage(self, max)? {
             Triage::Decided(fate) => self.settlement(fate, None),
             Triage::Collection(collection) => {
-                let census = if_it_fits(collection.whole_census())?.flatten();
+                let census = if_it_fits(collection.census())?.flatten();
                 self.settled(&collection.whole.first, &collection.whole.period, census)
             }
             Triage::Outgrows(estimate, _) => unsettled(true, Some(estimate.reached)),
@@ -89,7 +89,7 @@ impl Universe {
             Fate::Cycle(cycle) => {
                 let census = || match census_of_cycle(&cycle, &mut Work::new(control, CYCLE_WORK))?
                 {
-                    None => Collection::dividing(&cycle)?.map_or(Ok(None), |it| it.whole_census()),
+                    None => Collection::dividing(&cycle)?.map_or(Ok(None), |it| it.census()),
                     found => Ok(found),
                 };
                 self.settled(&cycle.first, &cycle.period, if_it_fits(census())?.flatten())

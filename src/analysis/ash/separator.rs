@@ -81,8 +81,19 @@ impl Separator {
         horizon: usize,
         work: &mut Work<'_>,
     ) -> Result<Option<Separation>> {
+        self.separate_up_to(cells, horizon, horizon, work)
+    }
+
+    /// Like `separate`, where the periods are known to be shorter than the `horizon`.
+    pub(in crate::analysis) fn separate_up_to(
+        &mut self,
+        cells: &[Cell],
+        horizon: usize,
+        max_period: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Option<Separation>> {
         let Some(groups) = self.group_with_sparks(cells, horizon, work)? else { return Ok(None) };
-        let separation = self.recognise(groups, horizon, work)?;
+        let separation = self.recognise(groups, max_period, work)?;
         Ok((work.left() > 0).then_some(separation))
     }
 
